@@ -1,0 +1,1 @@
+"""One module a subject. Each has `measure(corpora)`, which yields figures."""

@@ -1,0 +1,43 @@
+"""Stylome tells who wrote a text, how sure that is, and why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from stylome.errors import StylomeError as StylomeError
+from stylome.version import VERSION
+
+if TYPE_CHECKING:
+    from stylome.corpus import Corpus as Corpus
+
+__version__ = VERSION
+
+# Loaded on first use, so that `stylome --help` does not wait for numba.
+_HOMES = {
+    "Attributor": "tasks.attribute.attributor",
+    "ChangeDetector": "tasks.changes.detector",
+    "Clusterer": "tasks.cluster.clusterer",
+    "Corpus": "corpus",
+    "Delta": "tasks.classic.delta",
+    "FeatureTransformer": "tasks.describe.transformer",
+    "FuzzyFingerprint": "tasks.classic.fuzzy",
+    "Library": "library",
+    "Profiler": "tasks.profile.profiler",
+    "Verifier": "tasks.verify.verifier",
+    "compare": "tasks.describe.comparison",
+    "crawl": "ingest.crawl.crawler",
+    "describe": "tasks.describe.description",
+    "feature_table": "tasks.describe.table",
+    "load": "saving",
+    "read": "ingest.reading",
+}
+__all__ = ["StylomeError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'stylome' has no attribute {name!r}")
+    return getattr(import_module(f"stylome.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from stylome.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Feature families, one a file, and the vectors that every task takes from them."""

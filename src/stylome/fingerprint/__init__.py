@@ -1,0 +1,1 @@
+"""Sketches, memberships and the scoring of fuzzy fingerprints."""

@@ -1,0 +1,1 @@
+"""Files, tables, mail and web sites into a clean corpus."""

@@ -1,0 +1,1 @@
+"""Ridge, stacking, calibration, splits and metrics, on plain arrays."""

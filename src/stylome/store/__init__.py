@@ -1,0 +1,1 @@
+"""A library's documents and index segments on disk."""

@@ -1,0 +1,1 @@
+"""Text into arrays: Unicode classes, tokens, sentences, n-grams and tags."""
