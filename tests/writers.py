@@ -2,8 +2,17 @@
 
 import random
 
-FUNCTION_WORDS = ["the", "of", "and", "to", "a", "in", "that", "it", "is", "was", "for", "on", "with", "as", "but", "at", "by", "this", "not", "from", "or", "so", "if", "when", "while", "upon", "then", "there", "which", "very", "just", "also", "though", "because", "about", "into", "over", "after", "some", "any", "all", "we", "you", "they"]
-CONTENT_WORDS = ["house", "river", "morning", "letter", "garden", "window", "market", "road", "winter", "child", "doctor", "village", "table", "story", "money", "friend", "horse", "school", "paper", "water", "evening", "bridge", "kitchen", "station", "mountain", "answer", "question", "people", "walked", "opened", "carried", "watched", "found", "wrote", "asked", "turned", "waited", "remembered", "brought", "called", "left", "kept", "thought", "showed", "needed", "wanted", "quiet", "old", "small", "bright", "heavy", "strange", "early", "careful", "cold", "green", "long", "simple", "happy", "slowly", "often", "never", "again", "almost", "always", "nearly", "together", "outside", "really", "perhaps"]
+FUNCTION_WORDS = """
+the of and to a in that it is was for on with as but at by this not from or so if when while upon then
+there which very just also though because about into over after some any all we you they
+""".split()
+CONTENT_WORDS = """
+house river morning letter garden window market road winter child doctor village table story money friend
+horse school paper water evening bridge kitchen station mountain answer question people walked opened
+carried watched found wrote asked turned waited remembered brought called left kept thought showed needed
+wanted quiet old small bright heavy strange early careful cold green long simple happy slowly often never
+again almost always nearly together outside really perhaps
+""".split()
 WORDS = FUNCTION_WORDS + CONTENT_WORDS
 
 

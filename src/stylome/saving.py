@@ -62,7 +62,7 @@ def load(path: str | os.PathLike[str]) -> Any:
             manifest = json.loads(file.read(_MANIFEST))
             if manifest["format"] > FORMAT:
                 raise StylomeError(
-                    f"{path} was saved by Stylome {manifest['stylome']}, in a newer format. Upgrade to read it."
+                    f"{path} was saved by Stylome {manifest['stylome']}, a newer one. Upgrade to read it."
                 )
             return _decode(manifest["model"], file)
     except OSError as error:
