@@ -1,0 +1,125 @@
+"""Dot products between many sparse vectors: by matrix product for common keys, by postings for the rest."""
+
+import numpy as np
+
+from stylome import parallel
+from stylome.jit import kernel
+from stylome.saving import Stored
+from stylome.text import ragged
+from stylome.text.rows import Rows
+from stylome.text.vocabulary import Vocabulary
+
+# Where a matrix product, some 40 times faster a cell, starts to beat walking the postings.
+_DENSE_SHARE = 0.14
+_BLOCK_ELEMENTS = 1 << 21
+
+
+class Index(Stored):
+    """Rows arranged for taking their dot products with any others."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.vocabulary, columns = Vocabulary.of(rows.keys)
+        common = self.vocabulary.counts >= max(2, _DENSE_SHARE * len(rows))
+        self.places = np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
+        self.offsets = ragged.offsets_of(np.where(common, 0, self.vocabulary.counts))
+        self.dense = np.zeros((len(rows), int(common.sum())), np.float32)
+        self.holders, self.values = _invert(
+            rows.offsets, columns, rows.values, self.places, self.offsets, self.dense
+        )
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+    def products(self, rows: Rows) -> np.ndarray:
+        """A float32 matrix: each of `rows` against each indexed row."""
+        products = np.zeros((len(rows), len(self)), np.float32)
+        dense = np.zeros((len(rows), self.dense.shape[1]), np.float32)
+
+        def walk(block: tuple[int, int]) -> None:
+            part, span = rows.part(*block), slice(*block)
+            columns = self.vocabulary.columns(part.keys)
+            postings = (self.offsets, self.holders, self.values)
+            _walk(part.offsets, columns, part.values, self.places, *postings, dense[span], products[span])
+
+        parallel.each(walk, parallel.blocks(rows.offsets, _BLOCK_ELEMENTS))
+        products += dense @ self.dense.T
+        return products
+
+    def gram(self) -> np.ndarray:
+        """Each indexed row against each, at half the cost of `products`."""
+        gram = self.dense @ self.dense.T
+        _add_pairs(self.offsets, self.holders, self.values, gram)
+        return gram
+
+
+@kernel
+def _invert(
+    rows: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    places: np.ndarray,
+    offsets: np.ndarray,
+    dense: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    holders, held = np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], np.float32)
+    free = offsets.copy()
+    for row in range(len(rows) - 1):
+        for at in range(rows[row], rows[row + 1]):
+            column = columns[at]
+            if places[column] >= 0:
+                dense[row, places[column]] = values[at]
+            else:
+                holders[free[column]], held[free[column]] = row, values[at]
+                free[column] += 1
+    return holders, held
+
+
+@kernel
+def _walk(
+    rows: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    places: np.ndarray,
+    offsets: np.ndarray,
+    holders: np.ndarray,
+    held: np.ndarray,
+    dense: np.ndarray,
+    products: np.ndarray,
+) -> None:
+    for row in range(len(rows) - 1):
+        sums = products[row]
+        for at in range(rows[row], rows[row + 1]):
+            column, value = columns[at], values[at]
+            if column < 0:
+                continue
+            if places[column] >= 0:
+                dense[row, places[column]] = value
+            else:
+                for posting in range(np.uint64(offsets[column]), np.uint64(offsets[column + 1])):
+                    sums[holders[posting]] += value * held[posting]
+
+
+@kernel
+def _add_pairs(offsets: np.ndarray, holders: np.ndarray, held: np.ndarray, gram: np.ndarray) -> None:
+    # Regrouped by row, so that the sums being added to stay in the nearest cache.
+    ends = np.zeros(len(gram) + 1, np.int64)
+    for holder in holders:
+        ends[holder + 1] += 1
+    for row in range(len(gram)):
+        ends[row + 1] += ends[row]
+    spans = np.empty((len(holders), 2), np.uint32)
+    for column in range(len(offsets) - 1):
+        for posting in range(offsets[column], offsets[column + 1]):
+            at = ends[holders[posting]]
+            spans[at, 0], spans[at, 1] = offsets[column], posting
+            ends[holders[posting]] += 1
+    for row in range(len(gram)):
+        sums = gram[row]
+        for at in range(ends[row - 1] if row else 0, ends[row]):
+            value = held[spans[at, 1]]
+            for posting in range(np.uint64(spans[at, 0]), np.uint64(spans[at, 1]) + np.uint64(1)):
+                sums[holders[posting]] += value * held[posting]
+    for first in range(0, len(gram), 32):
+        for column in range(min(first + 32, len(gram))):
+            for row in range(max(first, column + 1), min(first + 32, len(gram))):
+                gram[column, row] = gram[row, column]

@@ -1,0 +1,110 @@
+"""Wording that texts have in common. A pasted passage is no evidence of style."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylome.jit import kernel
+from stylome.saving import Stored
+from stylome.text import ragged
+from stylome.text.analysis import Analysis
+from stylome.text.ngrams import ngram_keys
+from stylome.text.symbols import word_symbols
+from stylome.text.vocabulary import Vocabulary
+
+_SHINGLE = 8
+SHORTEST_PASSAGE = 12
+# A word in a script without spaces is a few tokens, and a row of numbers is no passage.
+_SHORTEST_CHARACTERS = 50
+COPY_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Characters start..end of text `text`, which hold `words` words and recur in known text `source`."""
+
+    text: int
+    start: int
+    end: int
+    words: int
+    source: int
+
+
+class Wording(Stored):
+    """Every run of eight words in the known texts."""
+
+    def __init__(self, known: Analysis, authors: np.ndarray) -> None:
+        """`authors` numbers the author of each text."""
+        keys, texts = _shingles(known)
+        self.vocabulary, columns = Vocabulary.of(keys)
+        self.sources = np.full(len(self.vocabulary), -1, np.int32)
+        others = _sources(columns, texts, authors.astype(np.int64), self.sources)
+        self._shared = _passages(known, others)
+
+    def shared(self) -> list[Passage]:
+        """The passages of known texts that another author has too."""
+        return self._shared
+
+    def found_in(self, questioned: Analysis) -> list[Passage]:
+        """The passages of other texts that stand in a known one."""
+        columns = self.vocabulary.columns(_shingles(questioned)[0])
+        return _passages(questioned, np.append(self.sources, np.int32(-1))[columns])
+
+
+def copies(analysis: Analysis, passages: list[Passage]) -> dict[int, int]:
+    """For each text that is mostly such passages, the known text that gave the most."""
+    taken: dict[int, dict[int, int]] = {}
+    for passage in passages:
+        sources = taken.setdefault(passage.text, {})
+        sources[passage.source] = sources.get(passage.source, 0) + passage.words
+    return {
+        text: max(sources, key=sources.__getitem__)
+        for text, sources in taken.items()
+        if sum(sources.values()) >= COPY_SHARE * analysis.words[text]
+    }
+
+
+def without(analysis: Analysis, passages: list[Passage]) -> Analysis:
+    """The texts with those passages blanked, and everything else where it stood."""
+    if not passages:
+        return analysis
+    spans: dict[int, list[tuple[int, int]]] = {}
+    for passage in passages:
+        spans.setdefault(passage.text, []).append((passage.start, passage.end))
+    return analysis.blanked(spans)
+
+
+def _shingles(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    words = word_symbols(analysis)
+    keys = ngram_keys(words.ids, _SHINGLE)
+    return keys, ragged.owners(words.offsets)[: len(keys)]
+
+
+@kernel
+def _sources(columns: np.ndarray, texts: np.ndarray, authors: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """Fill in the first text of each shingle; return, for each place, a text of another author that has it."""
+    rivals = np.full(len(firsts), -1, np.int32)
+    for at in range(len(columns)):
+        if firsts[columns[at]] < 0:
+            firsts[columns[at]] = texts[at]
+        elif authors[firsts[columns[at]]] != authors[texts[at]]:
+            rivals[columns[at]] = texts[at]
+    others = np.full(len(columns), -1, np.int32)
+    for at in range(len(columns)):
+        if rivals[columns[at]] >= 0:
+            is_first = authors[firsts[columns[at]]] == authors[texts[at]]
+            others[at] = rivals[columns[at]] if is_first else firsts[columns[at]]
+    return others
+
+
+def _passages(analysis: Analysis, sources: np.ndarray) -> list[Passage]:
+    """Runs of shingles that have a source. Asking for several in a row also rules out hash collisions."""
+    words = word_symbols(analysis)
+    texts = ragged.owners(words.offsets)
+    found = (sources >= 0) & (texts[: len(sources)] == texts[_SHINGLE - 1 :])
+    firsts, stops = np.flatnonzero(np.diff(found, prepend=False, append=False)).reshape(-1, 2).T
+    sizes = stops - firsts + _SHINGLE - 1
+    starts, ends = words.spans(firsts, sizes)
+    kept = (sizes >= SHORTEST_PASSAGE) & (ends - starts >= _SHORTEST_CHARACTERS)
+    columns = (texts[firsts], starts, ends, sizes, sources[(firsts + stops) // 2])
+    return [Passage(*row) for row in zip(*(column[kept].tolist() for column in columns), strict=True)]

@@ -1,0 +1,1 @@
+"""Attribution: which of these people wrote it, if any."""

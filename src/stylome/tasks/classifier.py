@@ -1,0 +1,112 @@
+"""What every estimator of authors or labels shares with scikit-learn, without importing it."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+
+from stylome.corpus import Corpus, Texts, as_corpus, as_known, author_name
+from stylome.errors import StylomeError
+from stylome.saving import Model
+
+
+class Estimator(Model):
+    """The constructor only stores its arguments; `fit` checks them."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **values: Any) -> Self:
+        if unknown := values.keys() - self.get_params().keys():
+            raise StylomeError(f"There is no option {min(unknown)!r}. Use {', '.join(self.get_params())}.")
+        vars(self).update(values)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        changed = [
+            f"{name}={value!r:.60}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(defaults[name].default)
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        labels = isinstance(self, Classifier)
+        return Tags(
+            estimator_type="classifier" if labels else None,
+            target_tags=TargetTags(required=labels),
+            classifier_tags=ClassifierTags() if labels else None,
+            input_tags=InputTags(string=True, two_d_array=False),
+        )
+
+
+class Classifier(Estimator, ABC):
+    classes_: np.ndarray
+
+    @abstractmethod
+    def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
+        """Fit on documents sorted by label and text. `labels` index `classes_`; `groups` count from 0."""
+
+    @abstractmethod
+    def scores(self, questioned: Corpus) -> np.ndarray:
+        """A row for each text and a column for each class; higher is likelier."""
+
+    def fit(
+        self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
+    ) -> Self:
+        """`groups` names what must be held out together, such as the work that each text is from."""
+        known, self.classes_, labels, numbered = in_order(as_known(texts, authors), groups)
+        self.learn(known, labels, numbered)
+        return self
+
+    def decision_function(self, texts: Texts) -> np.ndarray:
+        self.require_fitted()
+        questioned = as_corpus(texts)
+        return self.scores(questioned) if len(questioned) else np.zeros((0, len(self.classes_)))
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        """The best class for each text, however poor the match."""
+        best = self.decision_function(texts).argmax(axis=1)
+        return self.classes_[best]
+
+    def score(self, texts: Texts, authors: Iterable[Any] | None = None) -> float:
+        """Accuracy."""
+        truth = as_known(texts, authors)
+        return float(np.mean(self.predict(truth) == np.array(truth.authors)))
+
+    def require_fitted(self) -> None:
+        if not hasattr(self, "classes_"):
+            raise StylomeError(f"This {type(self).__name__} has no known texts yet. Call fit first.")
+
+
+def in_order(
+    known: Corpus, groups: Iterable[Any] | None
+) -> tuple[Corpus, np.ndarray, np.ndarray, np.ndarray]:
+    """The documents in an order that depends on their content alone; their classes, labels and groups."""
+    given = known.columns.get("group", known.columns.get("work")) if groups is None else list(groups)
+    if given is not None and len(given) != len(known):
+        raise StylomeError(f"There are {len(known)} texts but {len(given)} groups. Give one group a text.")
+    try:
+        classes = sorted(set(known.authors))  # type: ignore[type-var]
+    except TypeError:
+        raise StylomeError("The labels mix text and numbers. Make them all text.") from None
+    numbers = {name: number for number, name in enumerate(classes)}
+    keys = list(zip(map(numbers.__getitem__, known.authors), known.texts, strict=True))
+    order = sorted(range(len(known)), key=keys.__getitem__)
+    labels = np.array([keys[row][0] for row in order])
+    numbered = np.arange(len(order))
+    if given is not None:
+        seen: dict[Any, int] = {}
+        names = [(row,) if author_name(given[row]) is None else given[row] for row in order]
+        numbered = np.array([seen.setdefault(name, len(seen)) for name in names])
+    return (
+        known.select(order),
+        np.array(classes, object if isinstance(classes[0], str) else None),
+        labels,
+        numbered,
+    )
