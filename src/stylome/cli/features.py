@@ -1,0 +1,34 @@
+"""The options that choose which features an analysis uses."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
+
+import typer
+
+
+@dataclass
+class Tagging:
+    tagger: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE|LANGUAGE",
+            help="Add grammar features: a UDPipe model, or an installed one's language.",
+        ),
+    ] = None
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The language of the texts, such as cs or pt.")
+    ] = None
+
+    def options(self) -> dict[str, Any]:
+        """Keyword arguments for the API."""
+        return asdict(self)
+
+
+@dataclass
+class Features(Tagging):
+    style_only: Annotated[
+        bool, typer.Option("--style-only", help="Leave out the features that follow the topic.")
+    ] = False
+    file_habits: Annotated[
+        bool, typer.Option("--file-habits", help="Also use formatting, quote marks and publishing time.")
+    ] = False
