@@ -1,0 +1,1 @@
+"""Finding where the writer of a document changes."""

@@ -1,0 +1,1 @@
+"""Grouping texts by author, with no suspects."""

@@ -1,0 +1,104 @@
+"""What clustering returns."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from stylome.results import Result, Table, percent
+from stylome.tasks.cluster.layout import Edge
+from stylome.tasks.cluster.tree import Tree
+
+_SHOWN_GROUPS, _SHOWN_MEMBERS, _SHOWN_LINKS = 30, 12, 10
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two texts or accounts, and the probability that one person wrote both."""
+
+    first: str
+    second: str
+    probability: float
+
+
+@dataclass(repr=False)
+class Clustering(Result):
+    """`groups` numbers the author of each of `ids`, from 0 for the largest group.
+
+    `confidence` is, for each group, the mean probability that two of its texts share an author; None for one
+    text. `points` is the map, a row a text. `distances` is kept for up to 2,000 texts. `consensus` needs
+    several word counts. `authors` are the names that the texts came with, which the grouping never sees.
+    """
+
+    ids: list[str]
+    authors: list[str | None]
+    groups: list[int]
+    confidence: list[float | None]
+    links: list[Link]
+    tree: Tree
+    consensus: Tree | None
+    points: np.ndarray
+    distances: np.ndarray | None
+    edges: list[Edge]
+    cautions: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Clustering: {self.headline}>"
+
+    @property
+    def members(self) -> list[list[str]]:
+        members: list[list[str]] = [[] for _ in self.confidence]
+        for name, group in zip(self.ids, self.groups, strict=True):
+            members[group].append(name)
+        return members
+
+    @property
+    def headline(self) -> str:
+        count, alone = len(self.confidence), self.confidence.count(None)
+        groups = "one group" if count == 1 else f"{count:,} groups"
+        how = "as asked" if self.settings.get("authors") else "by likely author"
+        rest = f" {alone:,} of them {'stands' if alone == 1 else 'stand'} alone." if alone else ""
+        return f"The {len(self.ids):,} texts fall into {groups}, {how}.{rest}"
+
+    def data(self) -> dict[str, Any]:
+        table = self.table()
+        return {
+            "groups": [
+                {"group": number, "texts": members, "confidence": sure}
+                for number, (members, sure) in enumerate(zip(self.members, self.confidence, strict=True), 1)
+            ],
+            "texts": [dict(zip(table.columns, row, strict=True)) for row in table.rows],
+            "links": [asdict(link) for link in self.links],
+            "tree": self.tree.data(),
+            "consensus": self.consensus.data() if self.consensus else None,
+            "cautions": self.cautions,
+            "settings": self.settings,
+        }
+
+    def table(self) -> Table:
+        placed = zip(self.ids, self.authors, self.groups, self.points.tolist(), strict=True)
+        rows = [(name, author, group + 1, *point) for name, author, group, point in placed]
+        return Table("", ["id", "author", "group", "x", "y"], rows)
+
+    def edge_list(self) -> Table:
+        """The network as stylo writes it for Gephi."""
+        rows = [(self.ids[one], self.ids[other], weight, "undirected") for one, other, weight in self.edges]
+        return Table("", ["Source", "Target", "Weight", "Type"], rows)
+
+    def summary(self) -> Sequence[str | Table]:
+        rows = [
+            (number, len(members), "" if sure is None else percent(sure), _listed(members))
+            for number, (members, sure) in enumerate(zip(self.members, self.confidence, strict=True), 1)
+        ]
+        title = f"The largest {_SHOWN_GROUPS} groups" if len(rows) > _SHOWN_GROUPS else ""
+        groups = Table(title, ["Group", "Size", "One author", "Texts"], rows[:_SHOWN_GROUPS])
+        links = [(link.first, link.second, percent(link.probability)) for link in self.links[:_SHOWN_LINKS]]
+        strongest = [Table("Strongest links", ["Text", "Text", "Same author"], links)] if links else []
+        return [self.headline, *self.cautions, groups, *strongest]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _SHOWN_MEMBERS
+    return ", ".join(names[:_SHOWN_MEMBERS]) + (f" and {more:,} more" if more > 0 else "")
