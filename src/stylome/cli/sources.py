@@ -1,0 +1,74 @@
+"""The options by which every command reads its sources."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from stylome import progress
+from stylome.corpus import Corpus, Notice
+
+_SHOWN = 5
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+@dataclass
+class Reading:
+    encoding: Annotated[str | None, _option("NAME", "Of text files; detected if not given.")] = None
+    input_format: Annotated[str | None, _option("NAME", "Read every file as txt, csv, html...")] = None
+    text_column: Annotated[str | None, _option("NAME", "A table's column of texts.")] = None
+    author_column: Annotated[str | None, _option("NAME", "A table's column of authors.")] = None
+    id_column: Annotated[str | None, _option("NAME", "A table's column of ids.")] = None
+    date_column: Annotated[str | None, _option("NAME", "A table's column of dates.")] = None
+    date_order: Annotated[str | None, _option("dmy|mdy", "How to read 01/02/2024.")] = None
+    metadata: Annotated[Path | None, _option("TABLE", "Authors and other columns, one row a file.")] = None
+    authors_from: Annotated[str | None, _option("names|folders|contents", "Where files name authors.")] = None
+    without_speech: Annotated[bool, typer.Option("--without-speech", help="Leave out quoted speech.")] = False
+    keep_duplicates: Annotated[bool, typer.Option("--keep-duplicates", help="Keep repeated texts.")] = False
+
+    def known(self, *paths: str | Path) -> Corpus:
+        """Texts to learn from: unreadable files, empty texts and duplicates are skipped, and named."""
+        return self._read(paths, known=True)
+
+    def questioned(self, *paths: str | Path) -> Corpus:
+        """Texts that must each get an answer: none is dropped, and an unreadable file is an error."""
+        return self._read(paths, questioned=True)
+
+    def everything(self, *paths: str | Path) -> Corpus:
+        """As `known`, with the questioned part of a layout that has one; the `split` column marks it."""
+        return self._read(paths)
+
+    def stream(self, *paths: str | Path, questioned: bool = False) -> Iterator[Corpus]:
+        """The known or the questioned texts in batches of a bounded size."""
+        from stylome.ingest.reading import stream
+
+        for batch in stream(*paths, **asdict(self), questioned=questioned, known=not questioned):
+            tell(batch.notices)
+            yield batch
+
+    def _read(self, paths: Iterable[str | Path], **role: bool) -> Corpus:
+        from stylome.ingest.reading import read
+
+        corpus = read(*paths, **asdict(self), **role)
+        tell(corpus.notices)
+        return corpus
+
+
+def tell(notices: Iterable[Notice]) -> None:
+    """Name what was skipped or unclear. What cleaning removed is for `stylome corpus` to show."""
+    by_kind = defaultdict(list)
+    for notice in notices:
+        if notice.kind != "removed":
+            by_kind[notice.kind].append(notice.message)
+    for kind, messages in by_kind.items():
+        shown = messages if kind == "unreadable" else messages[:_SHOWN]
+        for message in shown:
+            progress.note(message)
+        if len(messages) > len(shown):
+            progress.note(f"... and {len(messages) - len(shown):,} more like that: see `stylome corpus`.")

@@ -1,0 +1,31 @@
+"""One text on its way from a file into a corpus."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+FORMATTING = ("bold", "italic", "links", "lists", "headings")
+COLUMNS = ("title", "date", "language", "source", *FORMATTING)
+
+
+@dataclass(slots=True)
+class Document:
+    text: str
+    author: str | None = None
+    id: str = ""
+    columns: dict[str, Any] = field(default_factory=dict)
+    """Any of COLUMNS, `work`, `group`, and the user's own."""
+    removed: dict[str, int] = field(default_factory=dict)
+    """Words taken out of the text, by what they were."""
+    place: int | None = None
+    """Its row, message or piece, in a file of many."""
+    saved_by: str | None = None
+    """The name in a file's properties: often a typist's or a computer's, so any other author wins."""
+    questioned: bool = False
+    fault: str | None = None
+    """Why this row or message could not be read; the others in its file still can."""
+    doubt: str | None = None
+    """Something unclear that the user should hear of."""
+
+    def note_removal(self, what: str, text: str) -> None:
+        if words := len(text.split()):
+            self.removed[what] = self.removed.get(what, 0) + words

@@ -1,0 +1,133 @@
+"""A file to be read, wherever it is: on disk, in a zip archive, gzipped, or on standard input."""
+
+import gzip
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+from stylome.errors import StylomeError
+from stylome.ingest import limits
+from stylome.ingest.decoding import size_of
+
+STANDARD_INPUT = "-"
+
+
+@dataclass(slots=True)
+class Entry:
+    """A listed file with what the layout says of it. It can be pickled and read in another process."""
+
+    path: str
+    name: str
+    """Its path below the source that the user gave, with forward slashes."""
+    member: str | None = None
+    """Its name in the zip archive at `path`."""
+    author: str | None = None
+    title: str | None = None
+    certain: bool = False
+    """The user stated the author, so the file's own word does not count."""
+    questioned: bool = False
+    columns: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def source(self) -> str:
+        if self.path == STANDARD_INPUT:
+            return "standard input"
+        return displayable(self.path if self.member is None else f"{self.path}/{self.member}")
+
+    @property
+    def folder(self) -> str:
+        return Path(self.source).absolute().parent.name
+
+
+def displayable(path: str) -> str:
+    """The path without the stand-ins for bytes that were not UTF-8, which no file could store."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="replace")
+
+
+def open_archive(file: str | IO[bytes]) -> zipfile.ZipFile:
+    """A zip archive within the limits. zipfile never reads past the size that a member declares."""
+    packed = os.stat(file).st_size if isinstance(file, str) else size_of(file)  # noqa: PTH116
+    archive = zipfile.ZipFile(file)
+    try:
+        if len(archive.filelist) > limits.ARCHIVE_FILES:
+            raise StylomeError(f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files. Unpack it.")
+        limits.check_expansion(packed, sum(member.file_size for member in archive.filelist))
+    except StylomeError:
+        archive.close()
+        raise
+    return archive
+
+
+@contextmanager
+def blaming(source: str) -> Iterator[None]:
+    """Turn whatever goes wrong with a file into one message that names it."""
+    try:
+        yield
+    except Exception as error:  # Parsers of damaged files raise errors of every kind.
+        raise StylomeError(f"Cannot read {source}: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, StylomeError):
+        return str(error)
+    if isinstance(error, UnicodeDecodeError):
+        return f"it is not valid {error.encoding}. Name its encoding with --encoding."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror.lower()}. Check the path and its permissions."
+    detail = str(error).partition("\n")[0][:150] or type(error).__name__
+    return f"it is damaged, or not what its name says ({detail}). Save it again."
+
+
+class Opener(ExitStack):
+    """Opens entries. An archive stays open from one of its members to the next."""
+
+    _archive: zipfile.ZipFile | None = None
+
+    @contextmanager
+    def open(self, entry: Entry) -> Iterator[IO[bytes]]:
+        """The entry's bytes, unpacked and seekable."""
+        with ExitStack() as stack:
+            file: IO[bytes]
+            if entry.member is not None:
+                file = stack.enter_context(_spooled(self._member(entry.path, entry.member)))
+            elif entry.path == STANDARD_INPUT:
+                file = stack.enter_context(_spooled(sys.stdin.buffer))
+            else:
+                file = stack.enter_context(open(entry.path, "rb"))  # noqa: PTH123
+                file = file if file.seekable() else stack.enter_context(_spooled(file))
+            is_gzip = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            yield stack.enter_context(_gunzipped(file)) if is_gzip else file
+
+    def _member(self, path: str, member: str) -> IO[bytes]:
+        if self._archive is None or self._archive.filename != path:
+            self.close()
+            self._archive = self.enter_context(open_archive(path))
+        if self._archive.getinfo(member).flag_bits & 1:
+            raise StylomeError("it is protected by a password. Unpack the archive first.")
+        return self._archive.open(member)
+
+
+@contextmanager
+def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    with tempfile.SpooledTemporaryFile(limits.ONE_TEXT) as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
+
+
+@contextmanager
+def _gunzipped(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    with tempfile.SpooledTemporaryFile(limits.ONE_TEXT) as copy, gzip.open(file) as stream:
+        while block := stream.read(limits.MB):
+            copy.write(block)
+            limits.check_expansion(file.tell(), copy.tell())
+        copy.seek(0)
+        yield copy

@@ -1,0 +1,193 @@
+"""The rows of CSV, spreadsheet, JSON and Parquet files, as dicts under the corpus's column names."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import chain, count, islice
+from typing import IO, Any
+
+from stylome.errors import StylomeError
+from stylome.ingest import limits
+from stylome.ingest.columns import column_names, names_a_column
+from stylome.ingest.decoding import decoded, text_stream, whole
+from stylome.ingest.files import open_archive
+from stylome.ingest.options import Options
+from stylome.results import inert_cell
+
+Record = tuple[int, dict[str, Any] | str]
+"""A row's number, and its cells or what is wrong with it."""
+
+_HEADER_WITHIN = 30
+_PARQUET_ROWS = 5_000
+
+
+def csv_rows(file: IO[bytes], options: Options, delimiters: str = ",;\t|") -> Iterator[list[str]]:
+    csv.field_size_limit(limits.RECORD)
+    stream = text_stream(file, options.encoding, newline="")
+    lines = _lines(stream)
+    head = list(islice(lines, _HEADER_WITHIN))
+    if not head:
+        return
+    head[0] = head[0].removeprefix("\ufeff")
+    delimiter = max(delimiters, key=partial(_fitness, head, options))
+    # Tab-separated exports often quote nothing, and then a text may start with a quotation mark.
+    is_bare = delimiter == "\t" and not _is_quoted(chain(head, lines), delimiter)
+    stream.seek(0)
+    lines = _lines(stream)
+    rows = csv.reader(
+        chain([next(lines).removeprefix("\ufeff")], lines),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for row in rows:
+            yield [cell[1:] if cell[:1] == "'" and inert_cell(cell[1:]) == cell else cell for cell in row]
+            line = rows.line_num + 1
+    except csv.Error as error:
+        raise StylomeError(
+            f"the row at line {line} has a quotation mark out of place ({error}). "
+            "Put the cell in quotation marks and double those inside it."
+        ) from error
+
+
+def _lines(stream: IO[str]) -> Iterator[str]:
+    while line := stream.readline(limits.RECORD + 1):
+        limits.check_size(len(line), limits.RECORD, "one of its lines")
+        yield line
+
+
+def _fitness(head: list[str], options: Options, delimiter: str) -> tuple[int, int]:
+    """A delimiter is right if it uncovers a header, or failing that cuts the first line."""
+    rows = [[cell.strip('"\r\n ') for cell in line[:5000].split(delimiter)[:200]] for line in head]
+    return max(_header_score(row, options) for row in rows), len(rows[0])
+
+
+def _is_quoted(lines: Iterable[str], delimiter: str) -> bool:
+    with suppress(csv.Error):
+        for _ in csv.reader(lines, delimiter=delimiter, strict=True):
+            pass
+        return True
+    return False
+
+
+def _header_score(row: Sequence[str], options: Options) -> int:
+    """How many columns a row names, if it has nothing as long as a text."""
+    if any(len(cell) > 200 for cell in row):
+        return 0
+    return sum(names_a_column(cell, options) for cell in row)
+
+
+def under_header(rows: Iterable[list[str]], options: Options) -> Iterator[Record]:
+    """Find the header below any title, and name the cells of the rows after it."""
+    filled = ((number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
+    head = list(islice(filled, _HEADER_WITHIN))
+    if not head:
+        return
+    at = max(range(len(head)), key=lambda at: _header_score(head[at][1], options))
+    header = head[at][1]
+    names = column_names(header, options)
+    unnamed = [name for name, cell in zip(names, header, strict=True) if not cell.strip()]
+    for number, row in chain(head[at + 1 :], filled):
+        if len(row) > len(names) and any(map(str.strip, row[len(names) :])):
+            yield (
+                number,
+                f"it has {len(row)} cells under {len(names)} headers. Put its text in quotation marks.",
+            )
+        elif row != header:
+            record = dict.fromkeys(names) | {
+                name: cell or None for name, cell in zip(names, row, strict=False)
+            }
+            for name in unnamed:
+                if record[name] is None:
+                    del record[name]
+            yield number, record
+
+
+def sheets(file: IO[bytes]) -> Iterator[tuple[str, list[list[str]]]]:
+    import fastexcel
+
+    with open_archive(file) as archive:
+        limits.check_size(sum(member.file_size for member in archive.filelist), 4 * limits.WHOLE_FILE)
+    book = fastexcel.read_excel(whole(file))
+    for name in book.sheet_names:
+        table = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        yield name, [[_without_midnight(cell or "") for cell in row] for row in table.iter_rows()]
+
+
+def _without_midnight(cell: str) -> str:
+    """A spreadsheet keeps a plain date as that day's midnight."""
+    return cell.removesuffix(" 00:00:00") if len(cell) == 19 and cell[4] == "-" else cell
+
+
+def json_records(file: IO[bytes], options: Options) -> Iterator[Record]:
+    try:
+        value = json.loads(decoded(whole(file), options.encoding).strip() or "[]", strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise StylomeError(f"line {error.lineno} is not JSON ({error.msg}). Mend it there.") from error
+        file.seek(0)
+        yield from json_lines(file, options)
+        return
+    if isinstance(value, dict) and "text" not in _names(tuple(value), options, strict=False):
+        lists = [item for item in value.values() if isinstance(item, list) and item and type(item[0]) is dict]
+        value = lists[0] if len(lists) == 1 else value
+    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        yield number, _named(item, options)
+
+
+def json_lines(file: IO[bytes], options: Options) -> Iterator[Record]:
+    decode = json.JSONDecoder(strict=False).decode
+    for number, line in enumerate(_lines(text_stream(file, options.encoding)), 1):
+        if line := line.lstrip("\ufeff").strip():
+            try:
+                item = decode(line)
+            except (ValueError, RecursionError) as error:
+                yield number, f"it is not JSON ({getattr(error, 'msg', 'too large')}). Mend or remove it."
+            else:
+                yield number, _named(item, options)
+
+
+def parquet_records(file: IO[bytes], options: Options) -> Iterator[Record]:
+    import polars as pl
+
+    # Given a path, polars reads one row group at a time.
+    source = file.name if isinstance(getattr(file, "name", None), str) else whole(file)
+    numbers = count(1)
+    try:
+        for batch in pl.scan_parquet(source, glob=False).collect_batches(chunk_size=_PARQUET_ROWS):
+            for row in batch.iter_rows(named=True):
+                yield next(numbers), _named(row, options)
+    except pl.exceptions.PanicException as error:  # Not an Exception, so nothing above would catch it.
+        raise ValueError(error) from error
+
+
+def _named(item: Any, options: Options) -> dict[str, Any] | str:
+    if isinstance(item, str):
+        return {"text": item}
+    if not isinstance(item, dict):
+        return "it is neither a text nor an object with one. Mend or remove it."
+    flat = dict(_flattened(item, "")) if dict in map(type, item.values()) else item
+    return dict(zip(_names(tuple(flat), options), flat.values(), strict=True))
+
+
+def _flattened(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in item.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+@lru_cache(maxsize=256)
+def _names(keys: tuple[str, ...], options: Options, strict: bool = True) -> list[str]:
+    try:
+        return column_names(keys, options)
+    except StylomeError:
+        if strict:
+            raise
+        return []

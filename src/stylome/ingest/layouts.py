@@ -1,0 +1,93 @@
+"""Authors and titles from the names of files and folders."""
+
+from collections import defaultdict
+
+from stylome.errors import StylomeError
+from stylome.ingest.files import Entry
+from stylome.ingest.formats import split_name
+from stylome.ingest.options import Options
+
+_SPLITS = {
+    **dict.fromkeys(("primary_set", "training_set", "reference_set", "train", "known"), "train"),
+    **dict.fromkeys(("secondary_set", "test_set", "test", "unknown", "questioned"), "test"),
+}
+_NOT_AUTHORS = frozenset({"corpus", "texts", *_SPLITS})
+_TITLE_STARTS = frozenset("the a an o os as der die das le la les el il on in my".split())
+
+
+def name_authors(entries: list[Entry], options: Options) -> None:
+    """Give the files of one source the authors, titles and splits that their paths show."""
+    paths = [entry.name.split("/")[:-1] for entry in entries]
+    _mark_splits(entries, paths)
+    paths = [[part for part in path if part.lower() not in _NOT_AUTHORS] for path in paths]
+    shared = _shared_depth(paths)
+    folders = [_author_folder(path, shared) for path in paths]
+    stems = [split_name(entry.name)[0] for entry in entries]
+    named = [_author_and_title(stem) for stem in stems]
+    way = options.authors_from or (
+        "contents"
+        if options.questioned
+        else _way(folders, named, several=any(path[shared:] for path in paths))
+    )
+    for entry, folder, stem, (author, title) in zip(entries, folders, stems, named, strict=True):
+        if way == "contents":
+            author, title = None, stem
+        elif way == "folders" and folder:
+            author, title = folder, title if author == folder else stem
+        elif options.authors_from == "folders":
+            author, title = entry.folder, stem
+        entry.author, entry.title, entry.certain = author, title, bool(options.authors_from and author)
+
+
+def _mark_splits(entries: list[Entry], paths: list[list[str]]) -> None:
+    splits = [
+        next((_SPLITS[part.lower()] for part in path if part.lower() in _SPLITS), None) for path in paths
+    ]
+    if {"train", "test"} <= set(splits):
+        for entry, split in zip(entries, splits, strict=True):
+            entry.columns["split"], entry.questioned = split, split == "test"
+
+
+def _shared_depth(paths: list[list[str]]) -> int:
+    """How many folders wrap all the files, as the top folder of an archive does."""
+    depth = 0
+    while paths and all(len(path) > depth and path[depth] == paths[0][depth] for path in paths):
+        depth += 1
+    return depth
+
+
+def _author_folder(path: list[str], shared: int) -> str | None:
+    return path[min(shared, len(path) - 1)].removesuffix(".zip") if path else None
+
+
+def _author_and_title(stem: str) -> tuple[str | None, str]:
+    author, found, title = stem.partition("_-_" if "_-_" in stem else "_")
+    return (author, title) if found and author.strip() else (None, stem)
+
+
+def _way(folders: list[str | None], named: list[tuple[str | None, str]], several: bool) -> str:
+    """Whether the folders or the starts of the file names are the authors."""
+    pairs = [(folder, author) for folder, (author, _) in zip(folders, named, strict=True) if folder]
+    homes = defaultdict(set)
+    for folder, author in pairs:
+        homes[author].add(folder)
+    if not several:
+        return (
+            "names"
+            if any(author and not author.islower() for author in homes)
+            or (None not in homes and len(homes) > 1)
+            else "folders"
+        )
+    if None in homes or len(homes) < 2:
+        return "folders"
+    spread = {
+        author
+        for author, own in homes.items()
+        if author and len(own) > 1 and author.istitle() and author.lower() not in _TITLE_STARTS
+    }
+    if len(spread) > 1 and 2 * sum(author in spread for _, author in pairs) > len(pairs):
+        raise StylomeError(
+            f"It is unclear whether the authors are the folders ({pairs[0][0]}, ...) or the starts of the "
+            f"file names ({min(spread)}, ...). Give --authors-from folders or --authors-from names."
+        )
+    return "folders"

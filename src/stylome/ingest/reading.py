@@ -1,0 +1,137 @@
+"""Sources into a corpus, whole or in batches."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from stylome import progress
+from stylome.corpus import Corpus, Notice, author_name
+from stylome.errors import StylomeError
+from stylome.ingest.batches import batches, joined
+from stylome.ingest.document import Document
+from stylome.ingest.files import Entry, Opener, blaming
+from stylome.ingest.formats import FORMATS, reader, split_name
+from stylome.ingest.listing import Source, list_files
+from stylome.ingest.options import Options
+
+
+def read(*sources: Source | Iterable[Source], **options: Any) -> Corpus:
+    """Read files, folders, archives or "-" (standard input) into a clean corpus.
+
+    The options are the fields of `Options`. With `questioned=True` nothing is dropped and an unreadable
+    file is an error; otherwise `Corpus.notices` says what was skipped or removed, and why.
+    """
+    return joined(stream(*sources, **options))
+
+
+def stream(*sources: Source | Iterable[Source], **options: Any) -> Iterator[Corpus]:
+    """What `read` gives, as batches of a bounded size. No batch is empty."""
+    paths, chosen = _paths(sources), Options.of(options)
+    listing = list_files(paths, chosen)
+    pending, last = listing.notices, None
+    for batch in read_entries(listing.entries, chosen):
+        if len(batch):
+            if last is not None:
+                yield last
+            batch.notices, pending, last = pending + batch.notices, [], batch
+        else:
+            pending += batch.notices
+    if last is None:
+        raise _nothing_read(paths, pending)
+    last.notices += pending
+    yield last
+
+
+def read_entries(entries: list[Entry], options: Options) -> Iterator[Corpus]:
+    """Read any share of what `list_files` gave. A batch may hold notices alone."""
+    return batches(_documents(entries, options), options)
+
+
+def _paths(sources: Iterable[Any]) -> list[str]:
+    paths = []
+    for source in sources:
+        for path in source if isinstance(source, Iterable) and not isinstance(source, str) else [source]:
+            if not isinstance(path, str | os.PathLike):
+                raise StylomeError(f"Expected the path of a file or folder, not {type(path).__name__}.")
+            paths.append(os.fspath(path))
+    if not paths:
+        raise StylomeError("There is nothing to read. Give a file or a folder.")
+    return paths
+
+
+def _nothing_read(paths: list[str], notices: list[Notice]) -> StylomeError:
+    causes = [notice.message for notice in notices if notice.kind in ("unreadable", "empty")]
+    if not causes:
+        return StylomeError(f"There are no texts in {', '.join(paths[:5])}. Give a file or folder of texts.")
+    more = f"\n... and {len(causes) - 5:,} more." if len(causes) > 5 else ""
+    return StylomeError("\n".join(causes[:5]) + more)
+
+
+def _documents(entries: list[Entry], options: Options) -> Iterator[Document | Notice]:
+    with Opener() as opener, progress.stage("Reading", len(entries)) as advance:
+        for entry in entries:
+            try:
+                for document in _file_documents(entry, opener, options):
+                    if document.fault is None:
+                        yield _placed(document, entry, options)
+                    else:
+                        message = f"Cannot read {entry.source}:{document.place}: {document.fault}"
+                        yield _unreadable(entry, StylomeError(message), options)
+                    advance(0)
+            except StylomeError as error:
+                yield _unreadable(entry, error, options)
+            advance(1)
+
+
+def _unreadable(entry: Entry, error: StylomeError, options: Options) -> Notice:
+    if options.questioned:
+        raise error
+    return Notice("unreadable", entry.source, str(error))
+
+
+def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[Document]:
+    with blaming(entry.source), opener.open(entry) as file:
+        format = options.input_format or split_name(entry.name)[1]
+        if format not in FORMATS:
+            from stylome.ingest.formats.sniffing import format_of
+
+            format = format_of(file, options)
+        is_empty = True
+        for document in reader(format)(file, options):
+            is_empty = False
+            yield document
+        if is_empty:
+            raise StylomeError("it holds no texts. Check that it is the right file.")
+
+
+def _placed(document: Document, entry: Entry, options: Options) -> Document:
+    """The document with what the layout knows of its file."""
+    is_whole = document.place is None or "piece" in document.columns
+    document.id = document.id or (entry.name if document.place is None else f"{entry.name}:{document.place}")
+    document.author = _author(document, entry, is_whole)
+    document.questioned = entry.questioned
+    columns = document.columns
+    columns.update(entry.columns)
+    columns.setdefault("source", entry.source)
+    if is_whole and not columns.get("title"):
+        columns["title"] = entry.title
+    if "piece" in columns:
+        columns.setdefault("work", entry.name)
+    return document
+
+
+def _author(document: Document, entry: Entry, is_whole: bool) -> str | None:
+    stated, placed = author_name(document.author), author_name(entry.author)
+    if entry.certain:
+        return placed
+    if not stated:
+        # `posts_2024.csv` names no author, though `Ann/posts.csv` does.
+        return (placed if is_whole or placed == entry.folder else None) or author_name(document.saved_by)
+    # Austen_Emma.xml by "Jane Austen" belongs with Austen_Persuasion.txt.
+    if (
+        is_whole
+        and placed
+        and placed.casefold() in stated.casefold().replace(",", " ").replace("@", " ").split()
+    ):
+        return placed
+    return stated
