@@ -1,18 +1,56 @@
 """Every feature family. Append a class to `FAMILIES` and each task picks it up."""
 
 from stylome.features.family import Family
+from stylome.features.language import OfLanguage
+from stylome.features.measures.clauses import Clauses
+from stylome.features.measures.emoticons import Emoticons
+from stylome.features.measures.formatting import Formatting
+from stylome.features.measures.layout import Layout
+from stylome.features.measures.paragraph_length import ParagraphLength
+from stylome.features.measures.publishing_time import PublishingTime
+from stylome.features.measures.punctuation import Punctuation
+from stylome.features.measures.repetition import Repetition
+from stylome.features.measures.richness import Richness
+from stylome.features.measures.sentence_length import SentenceLength
+from stylome.features.measures.slips import Slips
+from stylome.features.measures.stop_words import StopWords
+from stylome.features.measures.typesetting import Typesetting
+from stylome.features.measures.typography import Typography
+from stylome.features.measures.word_length import WordLength
 from stylome.features.views.characters import Characters
 from stylome.features.views.masked import Masked
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
 
-FAMILIES: list[type[Family]] = [Characters, Words, Masked, Shapes]
+FAMILIES: list[type[Family]] = [
+    Characters,
+    Words,
+    Masked,
+    Shapes,
+    StopWords,
+    WordLength,
+    SentenceLength,
+    Clauses,
+    ParagraphLength,
+    Punctuation,
+    Typography,
+    Emoticons,
+    Slips,
+    Richness,
+    Repetition,
+    Typesetting,
+    Layout,
+    Formatting,
+    PublishingTime,
+]
 
 
-def deciding_families(style_only: bool = False, file_habits: bool = False) -> list[Family]:
+def deciding_families(
+    style_only: bool = False, file_habits: bool = False, language: str | None = None
+) -> list[Family]:
     """New instances of the families that a decision may rest on."""
     return [
-        family()
+        family(language) if issubclass(family, OfLanguage) else family()
         for family in FAMILIES
         if not (style_only and family.topical) and (file_habits or not family.of_file)
     ]

@@ -21,7 +21,7 @@ class FeatureChoice(Stored):
 
     def families(self) -> list[Family]:
         """New instances of the families that a decision may rest on."""
-        return deciding_families(self.style_only, self.file_habits)
+        return deciding_families(self.style_only, self.file_habits, self.language)
 
     def analyse(self, texts: Texts) -> Analysis:
         return analyse(texts)

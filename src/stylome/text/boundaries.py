@@ -17,6 +17,7 @@ _ROLES = {
     _HYPHEN: "-",
     _FULL_STOP: ".",
 }
+_QUOTES = tuple(map(ord, "\"'“”‘’«»"))
 _ABBREVIATIONS = "mr mrs ms dr prof st vs sr sra dra mme např tzv tj resp mgr ing bzw"
 
 
@@ -91,6 +92,8 @@ def _flags(
                 role == _HYPHEN and (not joined or kinds[at - 1] >= tokens.PUNCTUATION) and (gap or joined)
             ):
                 pending |= CLAUSE
+            elif role == 0 and pending and gap and after == tokens.LOWER_WORD and text[starts[at]] in _QUOTES:
+                pending = CLAUSE  # "Stop!" she said.
             if newlines > 1 or (newlines and after != tokens.LOWER_WORD and role != _PAUSE):
                 pending = CLAUSE | SENTENCE
 

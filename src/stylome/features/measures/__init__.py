@@ -1,0 +1,1 @@
+"""The families of named numbers that need no tagger."""
