@@ -55,7 +55,7 @@ def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray, groups: np.ndarr
 
 
 def macro_f1(truth: np.ndarray, predicted: np.ndarray, among: np.ndarray | None = None) -> float:
-    """The mean F1 of every label that is true or predicted somewhere, or of those of them `among` the given."""
+    """The mean F1 of every label that is true or predicted somewhere, or of such labels `among` these."""
     names, numbers = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
     true, said = np.split(numbers, 2)
     scores = 2 * np.bincount(true[true == said], minlength=len(names)) / np.bincount(numbers)
@@ -77,9 +77,9 @@ def accuracy_among(ranks: np.ndarray, columns: int | np.ndarray, candidates: int
 
 
 def confusions(truth: np.ndarray, predicted: np.ndarray) -> list[tuple[int, int, int]]:
-    """(true label, predicted label, count) for every pair of numbered labels that occurs, the commonest first."""
+    """(true, predicted, count) for every pair of numbered labels that occurs, the commonest first."""
     pairs, counts = np.unique(np.column_stack([truth, predicted]), axis=0, return_counts=True)
-    return [(*pairs[at].tolist(), int(counts[at])) for at in np.argsort(-counts, kind="stable")]
+    return list(map(tuple, np.column_stack([pairs, counts])[np.argsort(-counts, kind="stable")].tolist()))
 
 
 def calibration_bins(confidence: np.ndarray, right: np.ndarray, bins: int = 10) -> list[Bin]:

@@ -8,20 +8,20 @@ from stylome.jit import kernel
 from stylome.saving import Stored
 
 DISTANCES = ("burrows", "eder", "argamon", "cosine", "minmax")
-_STYLO_NAMES = {"delta": "burrows", "wurzburg": "cosine", "würzburg": "cosine"}
+STYLO_NAMES = {"delta": "burrows", "wurzburg": "cosine", "würzburg": "cosine"}
 _TILE = 256
 
 
 def distance_name(name: str) -> str:
     """Our name for a distance, given that or stylo's."""
-    found = _STYLO_NAMES.get(lowered := str(name).lower(), lowered)
+    found = STYLO_NAMES.get(lowered := str(name).lower(), lowered)
     if found not in DISTANCES:
         raise StylomeError(f"There is no distance {name!r}. Use one of: {', '.join(DISTANCES)}.")
     return found
 
 
 class Metric(Stored):
-    """A distance, with each word's mean and sample deviation in a population. A constant word adds nothing."""
+    """A distance, with each word's mean and deviation in a population. A constant word adds nothing."""
 
     def __init__(self, distance: str, mean: np.ndarray, deviation: np.ndarray) -> None:
         self.distance, self.mean = distance_name(distance), mean

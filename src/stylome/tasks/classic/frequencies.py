@@ -1,22 +1,25 @@
 """The most frequent words of a corpus, and each one's percentage of every text."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from numbers import Integral
+from numbers import Integral, Real
 
 import numpy as np
 
-from stylome.corpus import Texts, as_corpus
+from stylome import progress
+from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.saving import Stored
-from stylome.tasks.classic.tokens import Stream, stream_of
-from stylome.text import ragged
-from stylome.text.vocabulary import Vocabulary
+from stylome.tasks.classic.counts import Counted, Tabled, counts_of
+
+Wordlist = Sequence[str] | str | os.PathLike[str]
+MOST_CELLS = 200_000_000
+_BLOCK_CELLS = 1 << 22
 
 
 @dataclass(eq=False, repr=False)
-class FrequencyTable(Stored):
+class FrequencyTable:
     """`percentages` has a row for each of `ids` and a column for each of `words`, the commonest first."""
 
     ids: list[str]
@@ -28,72 +31,72 @@ def frequency_table(
     texts: Texts,
     words: int = 100,
     culling: float = 0,
-    wordlist: Sequence[str] | None = None,
+    wordlist: Wordlist | None = None,
     tokens: str = "stylo",
 ) -> FrequencyTable:
-    """The first `words` words that at least `culling` per cent of the texts hold."""
-    corpus = as_corpus(texts)
-    stream = stream_of(corpus.texts, tokens)
-    chosen, keys = choose_words(stream, words, culling, wordlist, tokens)
-    return FrequencyTable(corpus.ids, chosen, percentages(stream, keys))
+    """The first `words` words that `culling` per cent of the texts hold: by frequency, or from `wordlist`."""
+    corpus, lexicon = as_corpus(texts), Lexicon(tokens)
+    blocks = lexicon.fit(corpus, words, culling, wordlist)
+    return FrequencyTable(corpus.ids, lexicon.words, lexicon.whole(blocks, len(corpus)))
 
 
-def choose_words(
-    stream: Stream, count: int, culling: float, wordlist: Sequence[str] | None, tokens: str
-) -> tuple[list[str], np.ndarray]:
-    """Words and their keys: in the order of `wordlist`, or else by frequency and then alphabetically."""
-    check_choice(count, culling)
-    vocabulary, columns = Vocabulary.of(stream.keys)
-    allowed = np.ones(len(vocabulary), bool)
-    if culling:
-        allowed = _holders(columns, stream.offsets, len(allowed)) * 100 >= culling * (len(stream.offsets) - 1)
-    if wordlist is None:
-        counts = vocabulary.counts * allowed
-        least = np.sort(counts)[-count:][:1].max(initial=1)
-        # Columns are numbered in order of first appearance, so their running maximum finds each one's.
-        rivals = np.flatnonzero(counts >= least)
-        firsts = np.searchsorted(np.maximum.accumulate(columns), rivals.astype(columns.dtype))
-        ranked = sorted(zip(-counts[rivals], map(stream.spelling, firsts), rivals, strict=True))
-        found = {vocabulary.keys[column]: word for _, word, column in ranked}
-    else:
-        listed = _keyed(wordlist, tokens)
-        held = np.append(allowed, not culling)[vocabulary.columns(np.array(list(listed), np.uint32))]
-        found = {key: word for (key, word), kept in zip(listed.items(), held, strict=True) if kept}
-    if not found:
-        raise StylomeError(
-            f"No word is in {culling:g}% of the texts. Lower the culling."
-            if culling
-            else "The texts hold no words. Check that the files are the right ones."
-        )
-    return list(found.values())[:count], np.array(list(found)[:count], np.uint32)
+class Lexicon(Stored):
+    """The words that a method counts. Percentages come as blocks of consecutive texts, to spare memory."""
+
+    words: list[str]
+    keys: np.ndarray | None
+
+    def __init__(self, tokens: str) -> None:
+        self.tokens = tokens
+
+    def fit(
+        self, corpus: Corpus, count: int, culling: float, wordlist: Wordlist | None
+    ) -> Iterator[np.ndarray]:
+        """Choose the words from a corpus, and give its percentages."""
+        if not isinstance(count, Integral) or count < 1:
+            raise StylomeError(f"The number of words is {count!r}. Give a whole number from 1, such as 100.")
+        if not isinstance(culling, Real) or not 0 <= float(culling) <= 100:
+            raise StylomeError(f"The culling is {culling!r}. Give a percentage of the texts, from 0 to 100.")
+        counts = counts_of(corpus, self.tokens)
+        allowed = counts.holders() * 100 >= culling * len(corpus) if culling else True
+        columns = counts.commonest(count, allowed) if wordlist is None else _listed(counts, wordlist, allowed)
+        if not len(columns):
+            raise StylomeError(
+                f"No word is in {culling:g}% of the texts. Lower the culling."
+                if culling
+                else "The texts hold no words to count. Check the files, and the word list if there is one."
+            )
+        self.words, self.keys = counts.words(columns[:count]), counts.keys(columns[:count])
+        return _blocks(counts, columns[:count], len(corpus))
+
+    def percentages(self, corpus: Corpus) -> Iterator[np.ndarray]:
+        counts = counts_of(corpus, self.tokens)
+        return _blocks(counts, counts.columns(self.words, self.keys), len(corpus))
+
+    def whole(self, blocks: Iterator[np.ndarray], texts: int) -> np.ndarray:
+        """The blocks as one table."""
+        if texts * len(self.words) > MOST_CELLS:
+            raise StylomeError(
+                f"A table of {texts:,} texts and {len(self.words):,} words is over the limit of "
+                f"{MOST_CELLS:,} cells. Use fewer words, or Delta by author."
+            )
+        return np.concatenate(list(blocks))
 
 
-def check_choice(count: int, culling: float) -> None:
-    if not isinstance(count, Integral) or count < 1:
-        raise StylomeError(f"The number of words is {count!r}. Give a whole number from 1 up, such as 100.")
-    if not 0 <= culling <= 100:
-        raise StylomeError(f"The culling is {culling!r}. Give a percentage of the texts, from 0 to 100.")
+def _listed(counts: Counted | Tabled, wordlist: Wordlist, allowed: np.ndarray | bool) -> np.ndarray:
+    """As in stylo, a listed word that no text has is dropped."""
+    if isinstance(wordlist, str | os.PathLike):
+        from stylome.tasks.classic.files import read_wordlist
+
+        wordlist = read_wordlist(wordlist)
+    columns = np.array([*dict.fromkeys(counts.columns(list(wordlist)).tolist())], np.int64)
+    columns = columns[columns >= 0]
+    return columns[allowed[columns]] if isinstance(allowed, np.ndarray) else columns
 
 
-def percentages(stream: Stream, keys: np.ndarray) -> np.ndarray:
-    """A row for each text and a column for each key."""
-    lengths, columns = np.diff(stream.offsets), Vocabulary.of(keys)[0].columns(stream.keys)
-    cells = (ragged.owners(stream.offsets).astype(np.int64) * len(keys) + columns)[columns >= 0]
-    counts = np.bincount(cells, minlength=len(lengths) * len(keys)).reshape(len(lengths), len(keys))
-    return counts * (100 / np.maximum(lengths, 1))[:, None]
-
-
-def _holders(columns: np.ndarray, offsets: np.ndarray, size: int) -> np.ndarray:
-    """The number of texts that hold each column."""
-    holders = np.zeros(size, np.int64)
-    for first, stop in pairwise(offsets):
-        holders[columns[first:stop]] += 1  # A repeated index counts once.
-    return holders
-
-
-def _keyed(wordlist: Sequence[str], tokens: str) -> dict[int, str]:
-    stream = stream_of(wordlist, tokens)
-    for word, length in zip(wordlist, np.diff(stream.offsets), strict=True):
-        if length != 1:
-            raise StylomeError(f"{word!r} in the word list is not one of the {tokens} tokens. Remove it.")
-    return {key: stream.spelling(at) for at, key in enumerate(stream.keys.tolist())}
+def _blocks(counts: Counted | Tabled, columns: np.ndarray, texts: int) -> Iterator[np.ndarray]:
+    step = min(2048, max(1, _BLOCK_CELLS // len(columns)))
+    with progress.stage("Counting words", texts) as advance:
+        for first in range(0, texts, step):
+            yield counts.percentages(columns, first, first + step)
+            advance(min(step, texts - first))

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome.errors import StylomeError
+from stylome.fingerprint import published
 from stylome.text import ragged, tokens, unicode
+from stylome.text.analysis import Analysis, analyse
+from stylome.text.ngrams import ngram_keys
 from stylome.text.normal import normalized
+from stylome.text.symbols import Symbols
 
 _CONTRACTION = re.compile(r"'(?<=[^\W\d_]')(?=(?i:[tsdm]|ll|ve|em|im|re)\b)")
 _DASH = re.compile("--+")
@@ -20,7 +24,7 @@ _STYLO_CLASSES = np.array(
 
 @dataclass(eq=False, repr=False)
 class Stream:
-    """The key of every token, the `offsets` that bound each text's, and the spelling of the token at a place."""
+    """Every token's key, the `offsets` that bound each text's, and the spelling of the token at a place."""
 
     keys: np.ndarray
     offsets: np.ndarray
@@ -28,9 +32,38 @@ class Stream:
 
 
 def stream_of(texts: Sequence[str], kind: str) -> Stream:
-    if kind != "stylo":
-        raise StylomeError(f"There are no tokens called {kind!r}. Use stylo.")
-    return _stylo_words(texts)
+    if kind == "stylo":
+        return _stylo_words(texts)
+    if kind not in list(published.TOKENS):
+        raise StylomeError(f"There are no tokens called {kind!r}. Use stylo, {', '.join(published.TOKENS)}.")
+    (read, size), analysis = published.TOKENS[kind], analyse(texts)
+    symbols = read(analysis)
+    return _tokens(analysis, symbols) if size == 1 else _character_grams(symbols, size)
+
+
+def _tokens(analysis: Analysis, symbols: Symbols) -> Stream:
+    lengths = published._CLAUSE_LENGTHS
+
+    def spelling(at: int) -> str:
+        text = symbols.offsets.searchsorted(at, side="right") - 1
+        first, stop = analysis.offsets[text : text + 2]
+        token, key = (
+            first + analysis.starts[first:stop].searchsorted(symbols.starts[at]),
+            int(symbols.ids[at]),
+        )
+        if analysis.hashes[token] == key:
+            return analysis.spelling(token).lower().replace("’", "'")
+        return f"<clause:{lengths[key]}>" if key < len(lengths) else f"<sentence:{key - len(lengths)}>"
+
+    return Stream(symbols.ids, symbols.offsets, spelling)
+
+
+def _character_grams(symbols: Symbols, size: int) -> Stream:
+    firsts = symbols.offsets[:-1]
+    offsets, places = ragged.ranges(firsts, np.maximum(firsts, symbols.offsets[1:] - size + 1))
+    shown = symbols.ids.tobytes().decode("utf-32-le").replace(" ", "␣").replace("\n", "¶")
+    keys = ngram_keys(symbols.ids, size)[places]
+    return Stream(keys, offsets, lambda at: shown[places[at] : places[at] + size])
 
 
 def _stylo_words(texts: Sequence[str]) -> Stream:
