@@ -1,0 +1,110 @@
+"""A name, a topic or a profile field, cut out of a line such as "By Ann Lee | 3 May 2020 | Age: 34"."""
+
+import re
+from collections.abc import Sequence
+
+from stylome.ingest.crawl import cues
+from stylome.ingest.crawl.dates import dates_in, weekdays
+from stylome.ingest.crawl.page import Piece, marks
+
+EDGE = "\x1f"  # Between the texts of two elements.
+_BREAK = "|"
+_SEPARATORS = re.compile(
+    r"[|·•»«›()\[\];—\x1f]|(?:^| )[-–/~:]+(?= |$)|\b\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?"
+    # A comma goes on to a further author in "Ann Lee, Ben Ray and Cat Fox".
+    r"|,(?! [^\W\d]+ [^\W\d]+,? (?:and|&|a|e) [^\W\da-z])"
+    r"|(?<!\w)[^\W\d]+:(?!/)|(?:^| )(?:on|at|in|under|dne|v|ve|em|às)(?= |$)"
+)
+_GLUE = re.compile(r"[\s,&]*(?:and|a|e|und|et|y)?\s*")
+_LONGEST = {"author": 12, "topic": 6}
+
+
+def link_marks(piece: Piece) -> str:
+    """What a link is called, and where it goes, less the name at its end."""
+    if piece.link is None:
+        return ""
+    return (
+        marks(piece.link) + " " + re.sub(r"^\w*:?//[^/]*|(?<=/)[^/?]+/?$", "", piece.link.get("href").lower())
+    )
+
+
+def joined(pieces: Sequence[Piece]) -> str:
+    """The text with the edges of elements marked, and links to co-authors made one."""
+    parts: list[str] = []
+    author_at = None
+    for at, piece in enumerate(pieces):
+        text = " ".join(piece.text.split())
+        if text and cues.MARKS["author"].search(link_marks(piece)):
+            between = "" if author_at is None else "".join(glue.text for glue in pieces[author_at + 1 : at])
+            if author_at is not None and _follows(pieces[author_at], piece) and _GLUE.fullmatch(between):
+                text = f"{parts[author_at]} & {text}"
+                parts[author_at:] = [""] * (at - author_at)
+            author_at = at
+        parts.append(text)
+    return EDGE.join(filter(None, parts))
+
+
+def _follows(first: Piece, second: Piece) -> bool:
+    return (
+        first.line is second.line
+        and first.link is not second.link
+        and link_marks(first) == link_marks(second)
+    )
+
+
+def after_label(text: str, label: str) -> str | None:
+    """What follows the label, in any of its genders and numbers: Napsal, Napsala; Autor, Autores."""
+    for found in re.finditer(rf"(?<!\w){re.escape(label)}(?:a|ka|e?s)?(?!\w)[\s:]*", text):
+        earlier = re.split(r"[|·•,.\x1f]", text[: found.start()])[-1] + label
+        if not cues.NOT_WRITER.search(cues.plain(earlier[-30:])):
+            return text[found.end() :]
+    return None
+
+
+def fragments(text: str) -> list[str]:
+    """The stretches between separators, dates and labels."""
+    for match, _ in reversed(list(dates_in(text))):
+        text = text[: match.start()] + _BREAK + text[match.end() :]
+    parts = (part.strip(" :") for part in _SEPARATORS.split(text))
+    return [part for part in parts if re.search(r"\w", part) and not _is_filler(cues.plain(part))]
+
+
+def _is_filler(word: str) -> bool:
+    return word in weekdays() or bool(cues.CONNECTIVES.fullmatch(word))
+
+
+def labelled_value(rest: str) -> str | None:
+    """The value just after a label. An empty one must not borrow the next field's."""
+    rest = rest.lstrip(" :\x1f")
+    found = fragments(rest)
+    if not found or not rest.lstrip("(@-– ").startswith(found[0].lstrip("@")):
+        return None
+    is_label = any(label.fullmatch(cues.plain(found[0])) for label in cues.LABELS.values())
+    return None if is_label else found[0]
+
+
+def tidied(name: str, value: str) -> str | None:
+    """The value in its final form, or None if it cannot be one of this field."""
+    if name == "age":
+        found = re.match(r"\d{1,3}(?!\d)", value)
+        return found[0] if found and 0 < int(found[0]) < 120 else None
+    if name == "author":
+        value = _name(value)
+    if not re.search(r"\.\w\.$|\b[JS]r\.$| \w\.$", value):
+        value = value.rstrip(".")
+    return value if value and len(value.split()) <= _LONGEST.get(name, 30) else None
+
+
+def _name(value: str) -> str:
+    if (label := cues.BYLINE_LABEL.match(cues.plain(value))) and not value[label.end() :].islower():
+        value = value[label.end() :]
+    if wrote := cues.WROTE.search(cues.plain(value)):
+        value = value[: wrote.start()]
+    words = value.split()
+    if len(words) > 2 and words[0][0].isupper():
+        while words[-1].islower():
+            words.pop()
+    value = " ".join(words)
+    if re.match(r"[\d\W]+( |$)|https?:", value) or cues.NOBODY.fullmatch(cues.plain(value)):
+        return ""
+    return value
