@@ -32,6 +32,10 @@ class Reading:
     without_speech: Annotated[bool, typer.Option("--without-speech", help="Leave out quoted speech.")] = False
     keep_duplicates: Annotated[bool, typer.Option("--keep-duplicates", help="Keep repeated texts.")] = False
 
+    def options(self) -> dict[str, Any]:
+        """The keywords of `stylome.read`."""
+        return asdict(self)
+
     def known(self, *paths: str | Path) -> Corpus:
         """Texts to learn from: unreadable files, empty texts and duplicates are skipped, and named."""
         return self._read(paths, known=True)
@@ -48,14 +52,14 @@ class Reading:
         """The known or the questioned texts in batches of a bounded size."""
         from stylome.ingest.reading import stream
 
-        for batch in stream(*paths, **asdict(self), questioned=questioned, known=not questioned):
+        for batch in stream(*paths, **self.options(), questioned=questioned, known=not questioned):
             tell(batch.notices)
             yield batch
 
     def _read(self, paths: Iterable[str | Path], **role: bool) -> Corpus:
         from stylome.ingest.reading import read
 
-        corpus = read(*paths, **asdict(self), **role)
+        corpus = read(*paths, **self.options(), **role)
         tell(corpus.notices)
         return corpus
 

@@ -2,16 +2,28 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from stylome.corpus import Corpus, Notice, author_name
+from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.cleaning import clean
 from stylome.ingest.document import COLUMNS, Document
+from stylome.ingest.duplicates import Duplicates
+from stylome.ingest.files import blaming, unreadable
 from stylome.ingest.options import Options
 from stylome.text.language import languages
 
 _LANGUAGE_CODE = re.compile(r"(?!und)([a-z]{2})(?:[-_]\w+)*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Removal(Notice):
+    """Words that cleaning took out of one document."""
+
+    what: str
+    words: int
 
 
 def corpus_of(documents: Iterable[Document], **options: Any) -> Corpus:
@@ -37,6 +49,7 @@ def batches(items: Iterable[Document | Notice], options: Options) -> Iterator[Co
     documents: list[Document] = []
     notices: list[Notice] = []
     size = 0
+    duplicates = None if options.keep_duplicates or options.questioned else Duplicates()
     for item in items:
         if isinstance(item, Notice):
             notices.append(item)
@@ -44,20 +57,27 @@ def batches(items: Iterable[Document | Notice], options: Options) -> Iterator[Co
             documents.append(item)
             size += len(item.text)
         if size >= limits.BATCH_CHARACTERS or len(documents) >= limits.BATCH_DOCUMENTS:
-            yield _corpus(documents, notices)
+            yield _corpus(documents, notices, duplicates)
             documents, notices, size = [], [], 0
-    yield _corpus(documents, notices)
+    yield _corpus(documents, notices, duplicates)
 
 
 def _is_kept(document: Document, options: Options, notices: list[Notice]) -> bool:
     document.author = author_name(document.author)
     document.questioned |= options.questioned
-    clean(document, options)
     name = document.id
+    try:
+        with blaming(name):
+            clean(document, options)
+    except StylomeError as error:
+        notices.append(unreadable(name, error, options))
+        return False
     if document.doubt:
         notices.append(Notice("unclear", name, f"{name}: {document.doubt}"))
     for what, words in document.removed.items():
-        notices.append(Notice("removed", name, f"Removed from {name}: {what}, {words:,} words."))
+        notices.append(
+            Removal("removed", name, f"Removed from {name}: {what}, {words:,} words.", what, words)
+        )
     if document.text or document.questioned:
         return True
     why = (
@@ -67,7 +87,9 @@ def _is_kept(document: Document, options: Options, notices: list[Notice]) -> boo
     return False
 
 
-def _corpus(documents: list[Document], notices: list[Notice]) -> Corpus:
+def _corpus(documents: list[Document], notices: list[Notice], duplicates: Duplicates | None) -> Corpus:
+    if duplicates:
+        documents = duplicates.without(documents, notices)
     _identify_languages(documents)
     names = dict.fromkeys(COLUMNS) | {name: None for document in documents for name in document.columns}
     return Corpus(

@@ -1,9 +1,107 @@
 """What is not the writer's own, taken out of a text."""
 
+import re
+
 from stylome.ingest.document import Document
 from stylome.ingest.options import Options
+from stylome.ingest.replies import is_name, strip_replies
 from stylome.text.normal import normalized
+
+_GUTENBERG_START = re.compile(
+    r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*{3}|\*END\*? ?THE SMALL PRINT.*"
+)
+_GUTENBERG_END = re.compile(
+    r"^(?:\*{3} ?END OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg)", re.MULTILINE
+)
+_GUTENBERG_CREDIT = re.compile(
+    r"\s*(?:Produced|E-?text prepared|Transcribed) (?:by|from) (?:.+\n){1,8}?\s*\n"
+)
+_GUTENBERG_FIELD = re.compile(r"^(Author|Title): (.+)", re.MULTILINE)
+_BYLINE = re.compile(
+    r"(?:(?:written )?by|por|escrito por|(?:author|autor|autorka|autora|text|texto) ?:|napsala?:?) +"
+    r"(?!the |an? )([^,|·(]+)(?:[,|·(].{2,50}[^,;.])?",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(r"\s*<(?:p|div|html|h[1-6]|blockquote|!doctype html)[\s>]", re.IGNORECASE)
+_SPEECH = re.compile(
+    r"""„[^“”"\n]*[“”"]|“[^”\n]*(?:”|$)|«[^»\n]*»|»[^«\n]*«|「[^」\n]*」|‚[^‘\n]*‘
+    |(?<!\w)"(?=\S)[^"\n]*"|^"[^"\n]*$
+    |(?<![\w.,!?])[‘'](?=\w)(?:[^‘'’\n]|(?<=\w)['’](?=\w))*(?<=[.,!?…;—])['’](?!\w)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_DASH_DIALOGUE = re.compile(r"^[—–―] ?(.+)", re.MULTILINE)
+_VERSE_BREAK = re.compile(r"(?<!\n)\n(?!\n)")
 
 
 def clean(document: Document, options: Options) -> None:
-    document.text = normalized(document.text).strip()
+    if document.columns.get("conllu"):  # Its tags must keep lining up with its text.
+        return
+    if document.text.rstrip().endswith(">") and _MARKUP.match(document.text):
+        _strip_markup(document)
+    if "\r" in document.text:
+        document.text = document.text.replace("\r\n", "\n").replace("\r", "\n")
+    if "Gutenberg" in document.text or "GUTENBERG" in document.text:
+        _strip_gutenberg(document)
+    if "\n" in document.text.strip():
+        strip_replies(document)
+        _strip_bylines(document)
+    document.text = normalized(document.text)
+    if options.without_speech:
+        _strip_speech(document)
+
+
+def _strip_markup(document: Document) -> None:
+    """Exports of blogs and forums keep HTML in their cells."""
+    from stylome.ingest.html import html_document
+
+    extracted = html_document(document.text)
+    document.text, document.columns = extracted.text, extracted.columns | document.columns
+    document.removed |= extracted.removed
+
+
+def _strip_gutenberg(document: Document) -> None:
+    text = document.text
+    start, end = 0, len(text)
+    if opening := _GUTENBERG_START.search(text):
+        credit = _GUTENBERG_CREDIT.match(text, opening.end())
+        start = (credit or opening).end()
+        stated = dict(_GUTENBERG_FIELD.findall(text[: opening.start()]))
+        document.author = document.author or stated.get("Author", "").strip() or None
+        document.columns["title"] = stated.get("Title", "").strip() or document.columns.get("title")
+    if closing := _GUTENBERG_END.search(text, start):
+        end = closing.start()
+    document.note_removal("Project Gutenberg wrappers", f"{text[:start]} {text[end:]}")
+    document.text = text[start:end]
+
+
+def _strip_bylines(document: Document) -> None:
+    """A line near the top, or the last, that only says who wrote the text."""
+    lines = document.text.strip().split("\n")
+    filled = [at for at, line in enumerate(lines[:12]) if line.strip()][:3]
+    found = [at for at in {*filled, len(lines) - 1} if _is_byline(lines, at, document.author)]
+    if found and len(found) < sum(map(bool, lines)):
+        document.note_removal("bylines", " ".join(lines[at] for at in found))
+        document.text = "\n".join(line for at, line in enumerate(lines) if at not in found).replace(
+            "\n\n\n", "\n"
+        )
+
+
+def _is_byline(lines: list[str], at: int, author: str | None) -> bool:
+    line = lines[at].strip()
+    if len(line) > 100 or "".join(lines[at + 1 : at + 2])[:1].islower():
+        return False
+    if match := _BYLINE.fullmatch(line):
+        return is_name(match[1]) and (" " in match[1].strip() or not line.endswith("."))
+    name = line.lstrip("-–—~ ")
+    return author is not None and name.casefold() == str(author).casefold() and not name.isdigit()
+
+
+def _strip_speech(document: Document) -> None:
+    """Quotation marks may close on a later line of a stanza, but never in a later paragraph."""
+    text = _SPEECH.sub("", _VERSE_BREAK.sub("\u2028", document.text)).replace("\u2028", "\n")
+    # After a dialogue dash, speech and narration take turns.
+    text = _DASH_DIALOGUE.sub(lambda match: " ".join(re.split(r" [—–―] ?", match[1])[1::2]), text)
+    lines = (re.sub(r"(?<=\w) {2,}", " ", line.strip()) for line in text.split("\n"))
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    document.count_removal("quoted speech", len(document.text.split()) - len(text.split()))
+    document.text = text

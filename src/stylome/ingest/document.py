@@ -27,5 +27,8 @@ class Document:
     """Something unclear that the user should hear of."""
 
     def note_removal(self, what: str, text: str) -> None:
-        if words := len(text.split()):
+        self.count_removal(what, len(text.split()))
+
+    def count_removal(self, what: str, words: int) -> None:
+        if words > 0:
             self.removed[what] = self.removed.get(what, 0) + words

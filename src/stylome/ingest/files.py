@@ -12,9 +12,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
+from stylome.corpus import Notice
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.decoding import size_of
+from stylome.ingest.options import Options
 
 STANDARD_INPUT = "-"
 
@@ -30,6 +32,7 @@ class Entry:
     """Its name in the zip archive at `path`."""
     author: str | None = None
     title: str | None = None
+    id: str | None = None
     certain: bool = False
     """The user stated the author, so the file's own word does not count."""
     questioned: bool = False
@@ -71,10 +74,17 @@ def blaming(source: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Parsers of damaged files raise errors of every kind.
-        raise StylomeError(f"Cannot read {source}: {_cause(error)}") from error
+        raise StylomeError(f"Cannot read {source}: {cause_of(error)}") from error
 
 
-def _cause(error: Exception) -> str:
+def unreadable(source: str, error: StylomeError, options: Options) -> Notice:
+    """A known file is named and the rest go on. A questioned one must get an answer, so it is an error."""
+    if options.questioned:
+        raise error
+    return Notice("unreadable", source, str(error))
+
+
+def cause_of(error: Exception) -> str:
     if isinstance(error, StylomeError):
         return str(error)
     if isinstance(error, UnicodeDecodeError):

@@ -1,8 +1,12 @@
 """Authors and titles from the names of files and folders."""
 
+import re
+import unicodedata
 from collections import defaultdict
 
+from stylome.corpus import author_name
 from stylome.errors import StylomeError
+from stylome.ingest.document import Document
 from stylome.ingest.files import Entry
 from stylome.ingest.formats import split_name
 from stylome.ingest.options import Options
@@ -15,7 +19,7 @@ _NOT_AUTHORS = frozenset({"corpus", "texts", *_SPLITS})
 _TITLE_STARTS = frozenset("the a an o os as der die das le la les el il on in my".split())
 
 
-def name_authors(entries: list[Entry], options: Options) -> None:
+def name_authors(entries: list[Entry], options: Options, is_described: bool) -> None:
     """Give the files of one source the authors, titles and splits that their paths show."""
     paths = [entry.name.split("/")[:-1] for entry in entries]
     _mark_splits(entries, paths)
@@ -24,11 +28,9 @@ def name_authors(entries: list[Entry], options: Options) -> None:
     folders = [_author_folder(path, shared) for path in paths]
     stems = [split_name(entry.name)[0] for entry in entries]
     named = [_author_and_title(stem) for stem in stems]
-    way = options.authors_from or (
-        "contents"
-        if options.questioned
-        else _way(folders, named, several=any(path[shared:] for path in paths))
-    )
+    way = options.authors_from or "contents"
+    if not (options.authors_from or options.questioned):
+        way = _way(folders, named, any(path[shared:] for path in paths), may_ask=not is_described)
     for entry, folder, stem, (author, title) in zip(entries, folders, stems, named, strict=True):
         if way == "contents":
             author, title = None, stem
@@ -65,7 +67,7 @@ def _author_and_title(stem: str) -> tuple[str | None, str]:
     return (author, title) if found and author.strip() else (None, stem)
 
 
-def _way(folders: list[str | None], named: list[tuple[str | None, str]], several: bool) -> str:
+def _way(folders: list[str | None], named: list[tuple[str | None, str]], several: bool, may_ask: bool) -> str:
     """Whether the folders or the starts of the file names are the authors."""
     pairs = [(folder, author) for folder, (author, _) in zip(folders, named, strict=True) if folder]
     homes = defaultdict(set)
@@ -85,9 +87,51 @@ def _way(folders: list[str | None], named: list[tuple[str | None, str]], several
         for author, own in homes.items()
         if author and len(own) > 1 and author.istitle() and author.lower() not in _TITLE_STARTS
     }
-    if len(spread) > 1 and 2 * sum(author in spread for _, author in pairs) > len(pairs):
+    if may_ask and len(spread) > 1 and 2 * sum(author in spread for _, author in pairs) > len(pairs):
         raise StylomeError(
             f"It is unclear whether the authors are the folders ({pairs[0][0]}, ...) or the starts of the "
             f"file names ({min(spread)}, ...). Give --authors-from folders or --authors-from names."
         )
     return "folders"
+
+
+def placed(document: Document, entry: Entry) -> Document:
+    """The document with what the layout knows of its file."""
+    columns = document.columns
+    is_whole = document.place is None or "piece" in columns
+    name = entry.id or entry.name
+    document.id = document.id or (name if document.place is None else f"{name}:{document.place}")
+    document.questioned = entry.questioned
+    _settle_author(document, entry, is_whole)
+    columns.update(entry.columns)
+    columns.setdefault("source", entry.source)
+    if is_whole and not columns.get("title"):
+        columns["title"] = entry.title
+    if "piece" in columns:
+        columns.setdefault("work", name)
+    return document
+
+
+def _settle_author(document: Document, entry: Entry, is_whole: bool) -> None:
+    """Between the author that a file states and the one that its path shows."""
+    stated, shown = author_name(document.author), author_name(entry.author)
+    if entry.certain:
+        document.author = shown
+    elif not stated:
+        # `Posts_2024.csv` names no author, though `Ann/posts.csv` does.
+        is_named = shown and (is_whole or entry.author == entry.folder)
+        document.author = shown if is_named else document.saved_by
+    elif shown and is_whole:
+        # Capek_RUR.xml by "Karel Čapek" belongs with Capek_Krakatit.txt.
+        if f" {_bare(shown)} " in f" {_bare(stated)} " or _bare(shown) == _bare(stated).replace(" ", ""):
+            document.author = shown
+        elif shown.istitle() and shown.isalpha():
+            document.doubt = (
+                f"its path names {shown} but it says {stated}, which was taken. Choose with --authors-from."
+            )
+
+
+def _bare(name: str) -> str:
+    """A name's words without case or accents."""
+    letters = "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+", letters.casefold()))

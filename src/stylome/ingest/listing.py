@@ -1,20 +1,22 @@
 """The files that the sources hold, listed without reading their texts."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylome.corpus import Notice
-from stylome.errors import StylomeError
-from stylome.ingest.files import STANDARD_INPUT, Entry, blaming, displayable, open_archive
-from stylome.ingest.formats import FORMATS, split_name
+from stylome.ingest.files import Entry
+from stylome.ingest.formats import TABLES, split_name
 from stylome.ingest.layouts import name_authors
+from stylome.ingest.metadata import apply_row, describes_files, read_metadata
 from stylome.ingest.options import Options
+from stylome.ingest.pan import as_pan
+from stylome.ingest.walking import Walk
 
 Source = str | os.PathLike[str]
 
-_SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
+_NOT_TEXTS = frozenset({"readme", "license", "licence", "stylo_config", "wordlist", "table_with_frequencies"})
 
 
 @dataclass
@@ -26,97 +28,92 @@ class Listing:
 def list_files(sources: Sequence[Source], options: Options) -> Listing:
     """Every file to read, in a fixed order, with the author and columns that its place gives it."""
     listing = Listing()
-    taken: set[str] = set()
+    walk = Walk(options, listing.notices)
     for source in sources:
-        for entry in _Walk(options, listing.notices).source(os.fspath(source)):
-            if entry.name in taken:
-                entry.name = entry.source
-            taken.add(entry.name)
-            listing.entries.append(entry)
+        listing.entries += _own_part(_source_entries(os.fspath(source), walk), walk, os.fspath(source))
+    if options.metadata and not options.questioned:
+        _describe(listing.entries, Entry(os.fspath(options.metadata), Path(options.metadata).name), walk)
+    taken: set[str] = set()
+    for entry in listing.entries:
+        if entry.name in taken:
+            entry.name = entry.source
+        taken.add(entry.name)
     return listing
 
 
-@dataclass
-class _Walk:
-    options: Options
-    notices: list[Notice]
-    visited: set[Path] = field(default_factory=set)
+def _source_entries(path: str, walk: Walk) -> list[Entry]:
+    options, entries = walk.options, walk.files(path)
+    if (problems := as_pan(entries, options)) is not None:
+        return problems
+    is_one_file = len(entries) == 1 and entries[0].path == path and entries[0].member is None
+    if is_one_file and Path(path).is_file() and _is_metadata(entries[0], options):
+        return _listed_in(entries[0], walk)
+    texts, tables = [], []
+    for entry in entries:
+        if is_one_file:
+            texts.append(entry)
+        elif split_name(entry.name)[0].lower() in _NOT_TEXTS:
+            walk.ignore(entry.source, "it is about the texts, not one of them")
+        elif not (options.metadata and _is_same_file(entry, options.metadata)):
+            (tables if _is_metadata(entry, options) else texts).append(entry)
+    name_authors(texts, options, is_described=bool(tables or options.metadata))
+    for table in tables:
+        folder = table.name.removesuffix(table.name.rpartition("/")[2])
+        _describe([entry for entry in texts if entry.name.startswith(folder)] or texts, table, walk)
+    return texts
 
-    def source(self, path: str) -> list[Entry]:
-        if path == STANDARD_INPUT:
-            return [Entry(path, "stdin")]
-        with blaming(displayable(path[:200])):
-            os.stat(path)  # noqa: PTH116
-        if Path(path).is_dir():
-            entries = list(self._folder(path, ""))
-        elif split_name(path)[1] == "zip":
-            entries = self._archive(path, "")
-        else:
-            entries = [Entry(path, displayable(Path(path).name))]
-        name_authors(entries, self.options)
+
+def _is_metadata(entry: Entry, options: Options) -> bool:
+    return split_name(entry.name)[1] in TABLES and describes_files(entry, options)
+
+
+def _is_same_file(entry: Entry, path: Source) -> bool:
+    return entry.name.endswith(Path(path).name) and Path(entry.path).resolve() == Path(path).resolve()
+
+
+def _describe(entries: list[Entry], table: Entry, walk: Walk) -> None:
+    metadata = read_metadata(table, walk.options)
+    for row in metadata.describe(entries):
+        message = f"{table.source} names {row['file']!r}, which is not among the files."
+        walk.notices.append(Notice("unclear", table.source, message))
+    walk.notices += metadata.notices
+
+
+def _listed_in(table: Entry, walk: Walk) -> list[Entry]:
+    """The files that a table names. As in JGAAP, those without an author are the questioned ones."""
+    metadata = read_metadata(table, walk.options)
+    walk.notices += metadata.notices
+    has_unknown = len({row.get("author") is None for row in metadata.rows}) == 2
+    folder, entries = Path(table.path).parent, []
+    for row in metadata.rows:
+        written = str(row.get("file") or row.get("id") or "").replace("\\", "/")
+        path = _located(written, folder)
+        if path is None or (walk.options.confined and not path.resolve().is_relative_to(folder.resolve())):
+            walk.skip(written, f"Cannot read {written!r}, which {table.source} names: there is no such file.")
+            continue
+        entry = Entry(str(path), written, title=split_name(written)[0])
+        apply_row(row, entry)
+        if has_unknown:
+            entry.questioned = entry.author is None
+            entry.columns["split"] = "test" if entry.questioned else "train"
+        entries.append(entry)
+    return entries
+
+
+def _located(written: str, folder: Path) -> Path | None:
+    """Beside the table or from here; failing that, the path may start on another computer."""
+    parts = written.split("/")
+    tails = (folder.joinpath(*parts[at:]) for at in range(1, len(parts)))
+    places = (folder / written, folder / f"{written}.txt", Path(written), *tails)
+    return next(filter(os.path.isfile, places), None)
+
+
+def _own_part(entries: list[Entry], walk: Walk, source: str) -> list[Entry]:
+    """Of a layout with known and questioned texts, the part that was asked for."""
+    options, questioned = walk.options, [entry for entry in entries if entry.questioned]
+    if not questioned or not (options.known or options.questioned):
         return entries
-
-    def _folder(self, path: str, prefix: str) -> Iterator[Entry]:
-        if (real := Path(path).resolve()) in self.visited:
-            self._ignore(path, "it links to a folder that was read already")
-            return
-        self.visited.add(real)
-        try:
-            with blaming(displayable(path)):
-                children = sorted(os.scandir(path), key=lambda child: child.name)
-        except StylomeError as error:
-            self._skip(path, str(error))
-            return
-        for child in children:
-            name = prefix + displayable(child.name)
-            if _is_hidden(child.name):
-                self._ignore(child.path, "it is a hidden or system file")
-            elif os.path.isdir(child.path) if child.is_symlink() else child.is_dir():  # noqa: PTH112
-                yield from self._folder(child.path, name + "/")
-            elif not (os.path.isfile(child.path) if child.is_symlink() else child.is_file()):  # noqa: PTH113
-                self._skip(child.path, f"Cannot read {child.path}: it is a broken link or a device.")
-            elif split_name(name)[1] == "zip":
-                yield from self._archive(child.path, name + "/")
-            elif self._is_readable(entry := Entry(child.path, name)):
-                yield entry
-
-    def _archive(self, path: str, prefix: str) -> list[Entry]:
-        """Members are read from the archive and never written out, so no name can escape it."""
-        try:
-            with blaming(displayable(path)), open_archive(path) as archive:
-                members = sorted({member for member in archive.namelist() if not member.endswith("/")})
-        except StylomeError as error:
-            self._skip(path, str(error))
-            return []
-        entries = []
-        for member in members:
-            parts = [part for part in member.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-            entry = Entry(path, prefix + "/".join(parts), member)
-            if any(map(_is_hidden, parts)):
-                self._ignore(entry.source, "it is a hidden or system file")
-            elif self._is_readable(entry):
-                entries.append(entry)
-        return entries
-
-    def _is_readable(self, entry: Entry) -> bool:
-        suffix = split_name(entry.name)[1]
-        if not suffix or suffix in FORMATS or self.options.input_format:
-            return True
-        remedy = "Unpack it first" if suffix == "zip" else "Save it as txt, docx or PDF"
-        where = " inside an archive" if suffix == "zip" else ""
-        message = f"Cannot read {entry.source}: Stylome does not read .{suffix} files{where}. {remedy}."
-        self._skip(entry.source, message)
-        return False
-
-    def _skip(self, source: str, message: str) -> None:
-        if self.options.questioned:
-            raise StylomeError(message)
-        self.notices.append(Notice("unreadable", displayable(source), displayable(message)))
-
-    def _ignore(self, source: str, why: str) -> None:
-        source = displayable(source)
-        self.notices.append(Notice("ignored", source, f"Left out {source}: {why}."))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+    if options.questioned:
+        return questioned
+    walk.ignore(f"the {len(questioned):,} questioned files of {source}", "they are not known texts")
+    return [entry for entry in entries if not entry.questioned]

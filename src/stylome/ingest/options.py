@@ -33,6 +33,8 @@ class Options:
     authors_from: str | None = None
     without_speech: bool = False
     keep_duplicates: bool = False
+    confined: bool = False
+    """For uploads: a table that lists files may not reach outside its own folder."""
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

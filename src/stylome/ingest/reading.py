@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from stylome import progress
-from stylome.corpus import Corpus, Notice, author_name
+from stylome.corpus import Corpus, Notice
 from stylome.errors import StylomeError
 from stylome.ingest.batches import batches, joined
 from stylome.ingest.document import Document
-from stylome.ingest.files import Entry, Opener, blaming
+from stylome.ingest.files import Entry, Opener, blaming, unreadable
 from stylome.ingest.formats import FORMATS, reader, split_name
+from stylome.ingest.layouts import placed
 from stylome.ingest.listing import Source, list_files
 from stylome.ingest.options import Options
 
@@ -73,20 +74,14 @@ def _documents(entries: list[Entry], options: Options) -> Iterator[Document | No
             try:
                 for document in _file_documents(entry, opener, options):
                     if document.fault is None:
-                        yield _placed(document, entry, options)
+                        yield placed(document, entry)
                     else:
                         message = f"Cannot read {entry.source}:{document.place}: {document.fault}"
-                        yield _unreadable(entry, StylomeError(message), options)
+                        yield unreadable(entry.source, StylomeError(message), options)
                     advance(0)
             except StylomeError as error:
-                yield _unreadable(entry, error, options)
+                yield unreadable(entry.source, error, options)
             advance(1)
-
-
-def _unreadable(entry: Entry, error: StylomeError, options: Options) -> Notice:
-    if options.questioned:
-        raise error
-    return Notice("unreadable", entry.source, str(error))
 
 
 def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[Document]:
@@ -102,36 +97,3 @@ def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[
             yield document
         if is_empty:
             raise StylomeError("it holds no texts. Check that it is the right file.")
-
-
-def _placed(document: Document, entry: Entry, options: Options) -> Document:
-    """The document with what the layout knows of its file."""
-    is_whole = document.place is None or "piece" in document.columns
-    document.id = document.id or (entry.name if document.place is None else f"{entry.name}:{document.place}")
-    document.author = _author(document, entry, is_whole)
-    document.questioned = entry.questioned
-    columns = document.columns
-    columns.update(entry.columns)
-    columns.setdefault("source", entry.source)
-    if is_whole and not columns.get("title"):
-        columns["title"] = entry.title
-    if "piece" in columns:
-        columns.setdefault("work", entry.name)
-    return document
-
-
-def _author(document: Document, entry: Entry, is_whole: bool) -> str | None:
-    stated, placed = author_name(document.author), author_name(entry.author)
-    if entry.certain:
-        return placed
-    if not stated:
-        # `posts_2024.csv` names no author, though `Ann/posts.csv` does.
-        return (placed if is_whole or placed == entry.folder else None) or author_name(document.saved_by)
-    # Austen_Emma.xml by "Jane Austen" belongs with Austen_Persuasion.txt.
-    if (
-        is_whole
-        and placed
-        and placed.casefold() in stated.casefold().replace(",", " ").replace("@", " ").split()
-    ):
-        return placed
-    return stated

@@ -26,7 +26,7 @@ FORMATS = {
     "json": "formats.tables:read_json",
     "jsonl": "formats.tables:read_json_lines",
     "parquet": "formats.tables:read_parquet",
-    "conllu": "conllu:read_conllu",
+    "conllu": "formats.plain:read_conllu",
 }
 TABLES = frozenset({"csv", "tsv", "xlsx", "json", "jsonl", "parquet"})
 _SYNONYMS = {

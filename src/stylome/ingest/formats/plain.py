@@ -1,10 +1,10 @@
-"""Plain text."""
+"""Plain text, bare or with its tags in CoNLL-U."""
 
 from collections.abc import Iterator
 from typing import IO
 
 from stylome.ingest import limits
-from stylome.ingest.decoding import decoded, size_of, text_stream
+from stylome.ingest.decoding import decoded, size_of, text_stream, whole
 from stylome.ingest.document import Document
 from stylome.ingest.options import Options
 
@@ -15,6 +15,15 @@ def read_text(file: IO[bytes], options: Options) -> Iterator[Document]:
         return
     for number, piece in enumerate(_pieces(text_stream(file, options.encoding)), 1):
         yield Document(piece, place=number, columns={"piece": number})
+
+
+def read_conllu(file: IO[bytes], options: Options) -> Iterator[Document]:
+    from stylome.ingest.conllu import documents
+
+    found = documents(decoded(whole(file), options.encoding), "it")
+    for number, (id, text, annotation) in enumerate(found, 1):
+        own_id = id if id and len(found) > 1 else ""
+        yield Document(text, None, own_id, {"conllu": annotation}, place=number if len(found) > 1 else None)
 
 
 def _pieces(stream: IO[str]) -> Iterator[str]:

@@ -1,0 +1,61 @@
+"""OpenDocument text."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from lxml.etree import _Element
+
+from stylome.ingest.dates import iso_date
+from stylome.ingest.document import Document
+from stylome.ingest.formats.office import Paragraph, office_document, person
+from stylome.ingest.formats.packages import Package, attribute, first_text, local_name
+from stylome.ingest.options import Options
+
+_UNSEEN = ("note", "annotation", "tracked-changes", "table-of-content", "frame")
+_CHARACTERS = {"tab": "\t", "line-break": "\n"}
+_FACES = {"bold": ("font-weight", "Strong_20_Emphasis"), "italic": ("font-style", "Emphasis")}
+_MOST_SPACES = 200
+
+Styles = dict[str | None, _Element]
+
+
+def read_odt(file: IO[bytes], options: Options) -> Iterator[Document]:
+    with Package(file) as package:
+        content, properties = package.xml("content.xml"), package.optional_xml("meta.xml")
+    styles = {attribute(style, "name"): style for style in content.iter("{*}style")}
+    for unseen in list(content.iter(*(f"{{*}}{tag}" for tag in _UNSEEN))):
+        unseen.clear(keep_tail=True)
+    document = office_document(_paragraph(element, styles) for element in content.iter("{*}p", "{*}h"))
+    document.saved_by = person(first_text(properties, "initial-creator", "creator"))
+    document.columns["title"] = first_text(properties, "title")
+    document.columns["date"] = iso_date(first_text(properties, "creation-date"))
+    yield document
+
+
+def _paragraph(element: _Element, styles: Styles) -> Paragraph:
+    name = attribute(element, "style-name")
+    style = attribute(styles.get(name), "parent-style-name") or name or ""
+    return Paragraph(
+        "heading" if local_name(element) == "h" else style.replace("_20_", " "),
+        is_listed=local_name(element.getparent()) == "list-item",
+        links=len(element.findall(".//{*}a")),
+        runs=list(_runs(element, styles, set())),
+    )
+
+
+def _runs(element: _Element, styles: Styles, faces: set[str]) -> Iterator[tuple[str, set[str]]]:
+    name = attribute(element, "style-name")
+    looks = styles[name].find("{*}text-properties") if name in styles else None
+    faces = faces | {
+        face for face, (key, style) in _FACES.items() if name == style or attribute(looks, key) == face
+    }
+    yield element.text or "", faces
+    for child in element:
+        tag = local_name(child)
+        if tag == "s":
+            yield " " * min(int(attribute(child, "c") or 1), _MOST_SPACES), faces
+        elif tag in _CHARACTERS:
+            yield _CHARACTERS[tag], faces
+        elif tag not in ("p", "h"):
+            yield from _runs(child, styles, faces)
+        yield child.tail or "", faces

@@ -1,0 +1,45 @@
+"""Rich Text Format."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from striprtf.striprtf import rtf_to_text
+
+from stylome.errors import StylomeError
+from stylome.ingest.decoding import whole
+from stylome.ingest.document import Document
+from stylome.ingest.formats.office import person
+from stylome.ingest.options import Options
+from stylome.ingest.prose import typed_text
+
+_LINE = re.compile(r"(?<!\\)\\line\b ?")
+_LINE_SEPARATOR = "\u2028"
+_PAGE = re.compile(r"\\ansicpg\d+")
+_PROPERTY = re.compile(r"\{\\(author|title) ([^{}]*)\}")
+_FIELD_CODE = re.compile(r"\{\\\*\\fldinst\b[^{}]*(\{[^{}]*\}[^{}]*)*\}")
+_COUNTED = {"bold": r"\\b(?![a-z0])", "italic": r"\\i(?![a-z0])", "links": "HYPERLINK"}
+
+
+def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
+    encoding = options.encoding or "cp1252"
+    source = whole(file).decode(encoding, "replace").lstrip()
+    if not source.startswith(r"{\rtf"):
+        raise StylomeError("it does not start as RTF does. Give it the suffix of its real format.")
+    header = r"{\rtf1" + "".join(_PAGE.findall(source)[:1]) + " "
+    stated = {name: _text(header + value + "}", encoding) for name, value in _PROPERTY.findall(source)}
+    # striprtf gives the same character for the end of a line and of a paragraph, and prints links' addresses.
+    text = _text(_FIELD_CODE.sub("", _LINE.sub(_LINE_SEPARATOR, source)), encoding)
+    counts = {
+        name: len(re.findall(pattern, source.partition(r"\pard")[2])) for name, pattern in _COUNTED.items()
+    }
+    yield Document(
+        typed_text(paragraph.replace(_LINE_SEPARATOR, "\n") for paragraph in text.split("\n")),
+        columns={**counts, "title": stated.get("title")},
+        saved_by=person(stated.get("author")),
+    )
+
+
+def _text(source: str, encoding: str) -> str:
+    """RTF writes an emoji as the two halves of a surrogate pair."""
+    return rtf_to_text(source, encoding).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
