@@ -89,10 +89,9 @@ class View(Family):
 
     def occurrences(self, analysis: Analysis, text: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The key, start and end of every n-gram in one text."""
-        symbols = self.symbols(analysis if len(analysis) == 1 else analysis.select([text]))
-        shift = 0 if len(analysis) == 1 or not len(symbols.ids) else analysis.starts[analysis.offsets[text]]
+        symbols = self.symbols(analysis if len(analysis) == 1 else analysis.alone(text))
         keys, starts, ends = map(np.concatenate, zip(*self._by_size(symbols), strict=True))
-        return keys, starts + shift, ends + shift
+        return keys, starts, ends
 
     def _by_size(self, symbols: Symbols) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         for size in range(self.shortest, self.longest + 1):

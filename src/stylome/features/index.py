@@ -45,6 +45,16 @@ class Index(Stored):
         products += dense @ self.dense.T
         return products
 
+    def combined(self, shares: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        """The value at each of `keys` in the sum of the indexed rows, each times its share."""
+        columns = self.vocabulary.columns(keys)
+        known = columns[columns >= 0]
+        offsets, postings = ragged.ranges(self.offsets[known], self.offsets[known + 1])
+        sums = ragged.row_sums(self.values[postings] * shares[self.holders[postings]], offsets)
+        combined = np.zeros(len(keys))
+        combined[columns >= 0] = sums + np.append(shares @ self.dense, 0)[self.places[known]]
+        return combined
+
     def gram(self) -> np.ndarray:
         """Each indexed row against each, at half the cost of `products`."""
         gram = self.dense @ self.dense.T

@@ -24,35 +24,70 @@ class Scaling(Protocol):
 class TfIdf(Stored):
     """Logarithmic counts, weighted by rarity. A key that the population lacks is the rarest."""
 
-    def __init__(self, power: float = 1.0) -> None:
-        self.power = power
+    def __init__(self, power: float = 1.0, binary: bool = False) -> None:
+        """`power` is that of the rarity; `binary` counts a key once, however often a text has it."""
+        self.power, self.binary = power, binary
 
     def fit(self, rows: Rows) -> Rows:
         self.vocabulary, columns = Vocabulary.of(rows.keys)
         holders = np.append(self.vocabulary.counts, 0)  # Column -1 takes the last.
         self.rarity = ((1 + np.log((1 + len(rows)) / (1 + holders))) ** self.power).astype(np.float32)
-        return rows.with_values(_weighted(rows.offsets, columns, rows.values, self.rarity, _SUBLINEAR))
+        return self._weighted(rows, columns)
 
     def scaled(self, rows: Rows) -> Rows:
         columns = self.vocabulary.columns(rows.keys)
-        return rows.with_values(_weighted(rows.offsets, columns, rows.values, self.rarity, _SUBLINEAR))
+        return self._weighted(rows, columns)
+
+    def _weighted(self, rows: Rows, columns: np.ndarray) -> Rows:
+        counts = np.minimum(rows.values, 1) if self.binary else rows.values
+        return rows.with_values(_weighted(rows.offsets, columns, counts, self.rarity, _SUBLINEAR))
 
 
 class ZScores(Stored):
     """Each measure in deviations from the population's mean. What is NaN counts as the mean."""
 
     def fit(self, rows: Rows) -> Rows:
-        matrix = np.ma.masked_invalid(_matrix(rows))
-        self.mean = matrix.mean(axis=0, dtype=np.float64).filled(0)
-        deviation = matrix.std(axis=0, dtype=np.float64).filled(0)
-        self.deviation = np.where(deviation > 1e-6 * (np.abs(self.mean) + 1e-6), deviation, np.inf)
+        self.mean, deviation = _moments(_matrix(rows))
+        self.deviation = np.where(deviation > 1e-5 * (np.abs(self.mean) + 1e-5), deviation, np.inf)
         return self.scaled(rows)
 
     def scaled(self, rows: Rows) -> Rows:
         if not len(rows):
             return rows
-        scores = np.nan_to_num((_matrix(rows) - self.mean) / self.deviation).clip(-_FURTHEST, _FURTHEST)
-        return Rows.from_dense(scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-9))
+        return rows.with_values(_unit_scores(_matrix(rows), self.mean, 1 / self.deviation).ravel())
+
+
+class Commonest(Stored):
+    """Z-scores of the most widespread keys, as in cosine Delta, on the square roots of their frequencies.
+
+    A key of the result is a place in `vocabulary`.
+    """
+
+    def __init__(self, count: int) -> None:
+        self.count, self.z_scores = count, ZScores()
+
+    def fit(self, rows: Rows) -> Rows:
+        seen = Vocabulary.of(rows.keys)[0]
+        ranks = seen.keys - (seen.counts.astype(np.int64) << 32)
+        self.vocabulary = Vocabulary.of(np.sort(ranks)[: self.count].astype(np.uint32))[0]
+        return self.z_scores.fit(self._frequencies(rows))
+
+    def scaled(self, rows: Rows) -> Rows:
+        return self.z_scores.scaled(self._frequencies(rows))
+
+    def _frequencies(self, rows: Rows) -> Rows:
+        matrix = np.zeros((len(rows), max(1, len(self.vocabulary))), np.float32)
+        _spread_roots(rows.offsets, self.vocabulary.columns(rows.keys), rows.values, matrix)
+        return Rows.from_dense(matrix)
+
+
+@kernel
+def _spread_roots(offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, matrix: np.ndarray) -> None:
+    for row in range(len(matrix)):
+        total = counts[offsets[row] : offsets[row + 1]].sum()
+        for at in range(offsets[row], offsets[row + 1]):
+            if columns[at] >= 0:
+                matrix[row, columns[at]] = np.sqrt(counts[at] / total)
 
 
 def _matrix(rows: Rows) -> np.ndarray:
@@ -77,3 +112,34 @@ def _weighted(
         for at in range(offsets[row], offsets[row + 1]):
             values[at] *= scale
     return values
+
+
+@kernel
+def _moments(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    counts, sums, squares = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1])
+    for row in matrix:
+        for column in range(len(row)):
+            value = np.float64(row[column]) if np.isfinite(row[column]) else 0.0
+            counts[column] += np.isfinite(row[column])
+            sums[column] += value
+            squares[column] += value * value
+    for column in range(len(sums)):
+        sums[column] /= max(counts[column], 1)
+        squares[column] = np.sqrt(max(0, squares[column] / max(counts[column], 1) - sums[column] ** 2))
+    return sums, squares
+
+
+@kernel
+def _unit_scores(matrix: np.ndarray, mean: np.ndarray, precision: np.ndarray) -> np.ndarray:
+    scores = np.empty(matrix.shape, np.float32)
+    for row in range(len(matrix)):
+        squares = 1e-18
+        for column in range(len(mean)):
+            score = (matrix[row, column] - mean[column]) * precision[column]
+            score = min(max(score, -_FURTHEST), _FURTHEST) if np.isfinite(score) else 0.0
+            scores[row, column] = score
+            squares += score * score
+        scale = np.float32(1 / np.sqrt(squares))
+        for column in range(len(mean)):
+            scores[row, column] *= scale
+    return scores

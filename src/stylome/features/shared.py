@@ -9,7 +9,7 @@ from stylome.saving import Stored
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 from stylome.text.ngrams import ngram_keys
-from stylome.text.symbols import word_symbols
+from stylome.text.symbols import Symbols, word_symbols
 from stylome.text.vocabulary import Vocabulary
 
 _SHINGLE = 8
@@ -35,23 +35,33 @@ class Wording(Stored):
 
     def __init__(self, known: Analysis, authors: np.ndarray) -> None:
         """`authors` numbers the author of each text."""
-        keys, texts = _shingles(known)
-        self.vocabulary, columns = Vocabulary.of(keys)
+        words = word_symbols(known)
+        texts = ragged.owners(words.offsets)
+        self.vocabulary, columns = Vocabulary.of(ngram_keys(words.ids, _SHINGLE))
         self.sources = np.full(len(self.vocabulary), -1, np.int32)
         others = _sources(columns, texts, authors.astype(np.int64), self.sources)
-        self._shared = _passages(known, others)
+        self._shared = _passages(words, others)
+        firsts = self.sources[columns]
+        self._repeated = _passages(words, np.where(firsts < texts[: len(firsts)], firsts, -1))
 
     def shared(self) -> list[Passage]:
         """The passages of known texts that another author has too."""
         return self._shared
 
+    def repeated(self) -> list[Passage]:
+        """The passages of known texts that an earlier one has too, whoever wrote it."""
+        return self._repeated
+
     def found_in(self, questioned: Analysis) -> list[Passage]:
         """The passages of other texts that stand in a known one."""
-        columns = self.vocabulary.columns(_shingles(questioned)[0])
-        return _passages(questioned, np.append(self.sources, np.int32(-1))[columns])
+        words = word_symbols(questioned)
+        columns = self.vocabulary.columns(ngram_keys(words.ids, _SHINGLE))
+        return _passages(
+            words, np.where(columns < 0, -1, self.sources[columns]) if len(self.sources) else columns
+        )
 
 
-def copies(analysis: Analysis, passages: list[Passage]) -> dict[int, int]:
+def copies(analysis: Analysis, passages: list[Passage], share: float = COPY_SHARE) -> dict[int, int]:
     """For each text that is mostly such passages, the known text that gave the most."""
     taken: dict[int, dict[int, int]] = {}
     for passage in passages:
@@ -60,7 +70,7 @@ def copies(analysis: Analysis, passages: list[Passage]) -> dict[int, int]:
     return {
         text: max(sources, key=sources.__getitem__)
         for text, sources in taken.items()
-        if sum(sources.values()) >= COPY_SHARE * analysis.words[text]
+        if sum(sources.values()) >= share * analysis.words[text]
     }
 
 
@@ -74,15 +84,9 @@ def without(analysis: Analysis, passages: list[Passage]) -> Analysis:
     return analysis.blanked(spans)
 
 
-def _shingles(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
-    words = word_symbols(analysis)
-    keys = ngram_keys(words.ids, _SHINGLE)
-    return keys, ragged.owners(words.offsets)[: len(keys)]
-
-
 @kernel
 def _sources(columns: np.ndarray, texts: np.ndarray, authors: np.ndarray, firsts: np.ndarray) -> np.ndarray:
-    """Fill in the first text of each shingle; return, for each place, a text of another author that has it."""
+    """Fill in each shingle's first text; return for each place a text of another author that has it."""
     rivals = np.full(len(firsts), -1, np.int32)
     for at in range(len(columns)):
         if firsts[columns[at]] < 0:
@@ -97,9 +101,8 @@ def _sources(columns: np.ndarray, texts: np.ndarray, authors: np.ndarray, firsts
     return others
 
 
-def _passages(analysis: Analysis, sources: np.ndarray) -> list[Passage]:
+def _passages(words: Symbols, sources: np.ndarray) -> list[Passage]:
     """Runs of shingles that have a source. Asking for several in a row also rules out hash collisions."""
-    words = word_symbols(analysis)
     texts = ragged.owners(words.offsets)
     found = (sources >= 0) & (texts[: len(sources)] == texts[_SHINGLE - 1 :])
     firsts, stops = np.flatnonzero(np.diff(found, prepend=False, append=False)).reshape(-1, 2).T

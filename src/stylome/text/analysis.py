@@ -77,11 +77,18 @@ class Analysis:
         rows = np.asarray(rows, np.int64)
         return self.cut(rows, self.offsets[rows], self.offsets[rows + 1])
 
+    def alone(self, row: int) -> "Analysis":
+        """One text whole, so that its places stay valid; `select` trims outer space."""
+        return self._spanned(np.array([row]), np.zeros(1, np.int64), np.array([len(self.texts[row])]))
+
     def cut(self, rows: np.ndarray, firsts: np.ndarray, stops: np.ndarray) -> "Analysis":
         """New texts, each made of the tokens first..stop (indices into the flat arrays) of a row."""
         filled = firsts < stops
         starts, ends = np.zeros((2, len(rows)), np.int64)
         starts[filled], ends[filled] = self.starts[firsts[filled]], self.ends[stops[filled] - 1]
+        return self._spanned(rows, starts, ends)
+
+    def _spanned(self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> "Analysis":
         spans = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
         part = _analysed([self.texts[row][start:end] for row, start, end in spans])
         part.columns = {name: [values[row] for row in rows.tolist()] for name, values in self.columns.items()}
@@ -101,7 +108,7 @@ class Analysis:
         rest.tags = None if self.tags is None else self.tags.blanked(spans)
         return rest
 
-    def passage_bounds(self, words: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def passage_bounds(self, words: float | np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Arguments for `cut` that divide each text into equal passages of about `words` words."""
         parts = np.maximum(1, np.rint(self.words / words).astype(np.int64))
         rows = np.repeat(np.arange(len(self)), parts)

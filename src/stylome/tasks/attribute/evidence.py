@@ -1,0 +1,132 @@
+"""Why one candidate stands above another, in features and passages that a reader can check."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylome.features.family import Family, View
+from stylome.tasks.attribute.answer import Habit, Stretch
+from stylome.text import boundaries
+from stylome.text.analysis import Analysis
+
+_EACH_WAY = 3
+_TRIED = 12
+_MOST_PLACES = 50
+_MOST_STRETCHES = 400
+_CONTEXT = 35
+
+
+@dataclass(eq=False)
+class Leaning:
+    """What each of a family's features adds to the log-odds. `values` are z-scores, where keys are measures."""
+
+    family: Family
+    keys: np.ndarray
+    weights: np.ndarray
+    values: np.ndarray | None = None
+
+
+def habits_and_passages(
+    leanings: Sequence[Leaning], text: Analysis, known: Sequence[Analysis]
+) -> tuple[list[Habit], list[Stretch]]:
+    """`text` holds one text; `known` one of the candidate's and one of the runner-up's."""
+    last_tokens = np.flatnonzero(text.flags & boundaries.SENTENCE)
+    step = -(-len(last_tokens) // _MOST_STRETCHES) or 1
+    last_tokens = last_tokens[::-step][::-1]
+    starts, ends = text.starts[np.append(0, last_tokens[:-1] + 1)], text.ends[last_tokens]
+    sums = np.zeros(len(starts))
+    habits: dict[str, Habit] = {}
+    for leaning in leanings:
+        if isinstance(leaning.family, View):
+            occurrences = leaning.family.occurrences(text, 0)
+            stretches = np.searchsorted(starts, occurrences[1], side="right") - 1
+            sums += np.bincount(stretches.clip(0), _shared_out(leaning, occurrences[0]), len(starts))
+            found = _ngram_habits(leaning, leaning.family, text, occurrences, known)
+        else:
+            found = _measured_habits(leaning, text, known)
+        habits |= {habit.feature: habit for habit in found if habit.feature not in habits}
+    passages = [Stretch(*row) for row in zip(starts.tolist(), ends.tolist(), sums.tolist(), strict=False)]
+    return sorted(habits.values(), key=lambda habit: -abs(habit.weight)), passages
+
+
+def by_family(titles: Sequence[str], weights: Sequence[float]) -> dict[str, float]:
+    totals: dict[str, float] = defaultdict(float)
+    for title, weight in zip(titles, weights, strict=True):
+        totals[title] += float(weight)
+    return dict(sorted(totals.items(), key=lambda item: -abs(item[1])))
+
+
+def quotation(text: str, start: int, end: int) -> str:
+    """A place with a few words on either side."""
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = "…" + before.split(" ", 1)[-1]
+    if end + _CONTEXT < len(text):
+        after = after.rsplit(" ", 1)[0] + "…"
+    return " ".join((before + text[start : min(end, start + 200)] + after).split())
+
+
+def _shared_out(leaning: Leaning, keys: np.ndarray) -> np.ndarray:
+    """Each feature's weight, divided among its occurrences."""
+    distinct, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    _, here, there = np.intersect1d(distinct, leaning.keys, assume_unique=True, return_indices=True)
+    weights = np.zeros(len(distinct))
+    weights[here] = leaning.weights[there] / counts[here]
+    return weights[numbers]
+
+
+def _ngram_habits(
+    leaning: Leaning,
+    view: View,
+    text: Analysis,
+    occurrences: tuple[np.ndarray, ...],
+    known: Sequence[Analysis],
+) -> Iterator[Habit]:
+    keys, starts, ends = occurrences
+    present = np.isin(leaning.keys, keys)
+    for sign, theirs in zip((1, -1), known, strict=True):
+        their_keys, their_starts, their_ends = view.occurrences(theirs, 0)
+        weights = sign * leaning.weights * present
+        covered = np.zeros(len(text.texts[0]) + 1, bool)
+        left = _EACH_WAY
+        for at in np.argsort(-weights)[:_TRIED]:
+            mine, shown = (np.flatnonzero(own == leaning.keys[at]) for own in (keys, their_keys))
+            # Overlapping n-grams are one habit, and a habit needs an example from the known texts.
+            if (
+                not (left and weights[at] > 0 and len(shown))
+                or covered[starts[mine[0]] : ends[mine[0]]].any()
+            ):
+                continue
+            places = list(
+                zip(starts[mine[:_MOST_PLACES]].tolist(), ends[mine[:_MOST_PLACES]].tolist(), strict=True)
+            )
+            for start, end in places:
+                covered[start:end] = True
+            left -= 1
+            yield Habit(
+                view.title,
+                view.label(int(leaning.keys[at]), text.texts[0][slice(*places[0])]),
+                float(leaning.weights[at]),
+                places,
+                [
+                    quotation(theirs.texts[0], their_starts[one], their_ends[one])
+                    for one in shown[:: -(-len(shown) // 2)]
+                ],
+            )
+
+
+def _measured_habits(leaning: Leaning, text: Analysis, known: Sequence[Analysis]) -> Iterator[Habit]:
+    assert leaning.values is not None
+    for sign, theirs in zip((1, -1), known, strict=True):
+        at = int(np.argmax(sign * leaning.weights))
+        if sign * leaning.weights[at] > 0:
+            family, key, high = leaning.family, int(leaning.keys[at]), leaning.values[at] > 0
+            yield Habit(
+                family.title,
+                f"{family.label(key, '')}: {'high' if high else 'low'}",
+                float(leaning.weights[at]),
+                family.places(text, 0, key)[:_MOST_PLACES] if high else [],
+                [quotation(theirs.texts[0], *place) for place in family.places(theirs, 0, key)[:2] if high],
+            )

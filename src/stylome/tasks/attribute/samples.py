@@ -1,0 +1,121 @@
+"""Known documents of any length, recut as samples of similar length for the model to learn from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from stylome.corpus import Corpus
+from stylome.features.choice import FeatureChoice
+from stylome.features.shared import Wording, copies, without
+from stylome.learn.ridge import larger_groups
+from stylome.text.analysis import Analysis
+from stylome.text.normal import normalized
+
+SAMPLE_WORDS = 600
+# Past this many, samples grow longer instead, so that no matrix grows with the square of the corpus.
+MOST_SAMPLES = 3000
+_FEWEST_EACH = 3
+_CHARACTERS_A_WORD = 6
+
+
+@dataclass(eq=False)
+class Samples:
+    """Sorted by author. `groups` are held out together. `tested` marks authors with several real groups."""
+
+    analysis: Analysis
+    labels: np.ndarray
+    groups: np.ndarray
+    tested: np.ndarray
+    words: float
+    wording: Wording
+    sources: list[str]  # The id of each text in `wording`.
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.labels).astype(np.float32)
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        return np.eye(len(self.sizes), dtype=np.float32)[self.labels]
+
+    @cached_property
+    def held_out_sizes(self) -> np.ndarray:
+        """Samples by authors: how many samples the author has outside that sample's group."""
+        own = np.zeros((self.groups.max() + 1, len(self.sizes)), np.float32)
+        np.add.at(own, (self.groups, self.labels), 1)
+        return np.maximum(self.sizes - own[self.groups], 1)
+
+    def own_group_products(self, vectors: np.ndarray) -> np.ndarray:
+        """Samples by authors: the sum of a sample's products with the author's samples in its group."""
+        sums = np.einsum("ij,ij->i", vectors, vectors)[:, None] * self.targets
+        for members in larger_groups(self.groups):
+            sums[members] = vectors[members] @ (vectors[members].T @ self.targets[members])
+        return sums
+
+
+def samples_of(known: Corpus, labels: np.ndarray, groups: np.ndarray, choice: FeatureChoice) -> Samples:
+    """`known` is sorted by label. Passages that several authors share are left out."""
+    words = max(SAMPLE_WORDS, sum(map(len, known.texts)) / _CHARACTERS_A_WORD / MOST_SAMPLES)
+    # Tags from a file and a file's own habits belong to single documents.
+    if not choice.file_habits and "conllu" not in known.columns:
+        known, labels, groups = _packed(known, labels, groups, words * _CHARACTERS_A_WORD)
+    analysis = choice.analyse(known)
+    wording = Wording(analysis, labels)
+    analysis = without(analysis, wording.shared())
+    groups = _with_copies_joined(groups, copies(analysis, wording.repeated(), share=0.5))
+
+    totals = np.bincount(labels, analysis.words)
+    documents = np.bincount(labels)
+    lengths = np.where(documents < _FEWEST_EACH, np.clip(totals / _FEWEST_EACH, 1, words), words)
+    rows, firsts, stops = analysis.passage_bounds(lengths[labels])
+    if len(rows) > len(analysis):
+        analysis = analysis.cut(rows, firsts, stops)
+    tested = np.bincount(np.unique(np.stack([labels, groups]), axis=1)[0]) > 1
+    labels, groups = labels[rows], groups[rows]
+    # An author with one work can only be held out a sample at a time.
+    groups = np.where(tested[labels], groups, groups.max() + 1 + np.arange(len(rows)))
+    return Samples(analysis, labels, groups, tested, float(np.median(analysis.words)), wording, known.ids)
+
+
+def _packed(
+    known: Corpus, labels: np.ndarray, groups: np.ndarray, characters: float
+) -> tuple[Corpus, np.ndarray, np.ndarray]:
+    """Short documents joined: those of one group, and those that each stand alone."""
+    lengths = np.fromiter(map(len, known.texts), np.int64, len(known))
+    wanted = np.minimum(characters, np.bincount(labels, lengths) / _FEWEST_EACH)
+    in_short_group = np.bincount(groups, lengths)[groups] < wanted[labels] / 2
+    pools = np.where(in_short_group, -1, groups)
+    rows = [row for row in np.lexsort((groups, pools, labels)).tolist() if not _repeats(known, labels, row)]
+    packs: list[list[int]] = []
+    for (label, _), members in groupby(rows, lambda row: (labels[row], pools[row])):
+        own = np.array(list(members))
+        ends = np.cumsum(lengths[own])
+        count = (
+            len(own)
+            if lengths[own].min() >= wanted[label] / 3
+            else max(1, round(ends[-1] / max(1, wanted[label])))
+        )
+        numbers = (
+            np.arange(count) if count == len(own) else (ends - lengths[own] / 2) * count // (ends[-1] + 1)
+        )
+        packs += [pack.tolist() for pack in np.split(own, np.flatnonzero(np.diff(numbers)) + 1)]
+    firsts = [pack[0] for pack in packs]
+    texts = [
+        known.texts[pack[0]] if len(pack) == 1 else "\n\n".join(normalized(known.texts[row]) for row in pack)
+        for pack in packs
+    ]
+    ids = [known.ids[pack[0]] if len(pack) == 1 else f"a text by {known.authors[pack[0]]}" for pack in packs]
+    return Corpus(ids, texts, [known.authors[row] for row in firsts]), labels[firsts], groups[firsts]
+
+
+def _repeats(known: Corpus, labels: np.ndarray, row: int) -> bool:
+    return row > 0 and labels[row] == labels[row - 1] and known.texts[row] == known.texts[row - 1]
+
+
+def _with_copies_joined(groups: np.ndarray, originals: dict[int, int]) -> np.ndarray:
+    groups = groups.copy()
+    for copy, original in originals.items():
+        groups[groups == groups[copy]] = groups[original]
+    return groups
