@@ -1,8 +1,18 @@
 """Every feature family. Append a class to `FAMILIES` and each task picks it up."""
 
 from stylome.features.family import Family
+from stylome.features.grammar.class_pairs import ClassPairs
+from stylome.features.grammar.class_repetition import ClassRepetition
+from stylome.features.grammar.gender import Gender
+from stylome.features.grammar.morphology import Morphology
+from stylome.features.grammar.patterns import ClassPatterns, RelationPatterns, TagPatterns
+from stylome.features.grammar.relations import Relations
+from stylome.features.grammar.stop_lemmas import StopLemmas
+from stylome.features.grammar.trees import Trees
+from stylome.features.grammar.word_classes import WordClasses
 from stylome.features.language import OfLanguage
 from stylome.features.measures.clauses import Clauses
+from stylome.features.measures.diacritics import Diacritics
 from stylome.features.measures.emoticons import Emoticons
 from stylome.features.measures.formatting import Formatting
 from stylome.features.measures.layout import Layout
@@ -13,12 +23,14 @@ from stylome.features.measures.repetition import Repetition
 from stylome.features.measures.richness import Richness
 from stylome.features.measures.sentence_length import SentenceLength
 from stylome.features.measures.slips import Slips
+from stylome.features.measures.spelling import Spelling
 from stylome.features.measures.stop_words import StopWords
 from stylome.features.measures.typesetting import Typesetting
 from stylome.features.measures.typography import Typography
 from stylome.features.measures.word_length import WordLength
 from stylome.features.views.characters import Characters
 from stylome.features.views.masked import Masked
+from stylome.features.views.pauses import Pauses
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
 
@@ -27,6 +39,7 @@ FAMILIES: list[type[Family]] = [
     Words,
     Masked,
     Shapes,
+    Pauses,
     StopWords,
     WordLength,
     SentenceLength,
@@ -36,8 +49,21 @@ FAMILIES: list[type[Family]] = [
     Typography,
     Emoticons,
     Slips,
+    Spelling,
+    Diacritics,
     Richness,
     Repetition,
+    WordClasses,
+    ClassPairs,
+    Morphology,
+    StopLemmas,
+    ClassRepetition,
+    Trees,
+    Relations,
+    Gender,
+    ClassPatterns,
+    TagPatterns,
+    RelationPatterns,
     Typesetting,
     Layout,
     Formatting,

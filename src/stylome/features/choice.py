@@ -3,25 +3,56 @@
 import os
 from dataclasses import dataclass
 
+from stylome import progress
 from stylome.corpus import Texts
+from stylome.errors import StylomeError
 from stylome.features.catalogue import deciding_families
 from stylome.features.family import Family
+from stylome.features.language import language_code
 from stylome.saving import Stored
 from stylome.text.analysis import Analysis, analyse
+from stylome.text.taggers import place_of, tagger_file
+from stylome.text.tags import tags_of
 
 
 @dataclass
 class FeatureChoice(Stored):
-    """`tagger` is a UDPipe model's file, or the language of an installed one."""
+    """`tagger` is a UDPipe model's file, or the language of an installed one.
+
+    Naming the `language` asks for whatever is installed for it: its dictionary, and its tagger.
+    """
 
     style_only: bool = False
     file_habits: bool = False
     tagger: str | os.PathLike[str] | None = None
     language: str | None = None
 
+    def __post_init__(self) -> None:
+        self.language = language_code(self.language) if self.language else None
+        if self.tagger and os.path.isfile(self.tagger):  # noqa: PTH113
+            self.tagger = str(tagger_file(self.tagger))  # A saved model must find it from any folder.
+        elif not self.tagger and self.language and place_of(self.language).is_file():
+            self.tagger = self.language
+
     def families(self) -> list[Family]:
         """New instances of the families that a decision may rest on."""
         return deciding_families(self.style_only, self.file_habits, self.language)
 
     def analyse(self, texts: Texts) -> Analysis:
-        return analyse(texts)
+        """Tagged by the tagger if there is one, or else as CoNLL-U files had it."""
+        analysis = analyse(texts)
+        annotations = analysis.columns.get("conllu", [None])
+        if self.tagger:
+            from stylome.text.tagging import tag
+
+            analysis.tags = tag(analysis, tagger_file(self.tagger))
+        elif annotations and all(isinstance(annotation, str) for annotation in annotations):
+            try:
+                analysis.tags = tags_of(analysis.texts, annotations)
+            except ValueError as error:
+                raise StylomeError("The column conllu does not hold CoNLL-U. Rename it.") from error
+        elif any(annotations):
+            progress.note(
+                "Only some texts are CoNLL-U, so their tags go unused. Add --tagger to tag them all."
+            )
+        return analysis

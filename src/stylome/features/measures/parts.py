@@ -11,6 +11,7 @@ from stylome.features.tally import Found
 from stylome.jit import kernel
 from stylome.text import boundaries, ragged, tokens
 from stylome.text.analysis import Analysis
+from stylome.text.tags import straightened
 from stylome.text.vocabulary import Vocabulary
 
 Part = TypeVar("Part")
@@ -76,6 +77,24 @@ def openers(analysis: Analysis) -> np.ndarray:
 def letters_at(analysis: Analysis, chosen: np.ndarray, step: int = 0) -> np.ndarray:
     """The character `step` places into each of these tokens."""
     return analysis.characters[analysis.bounds[analysis.owners[chosen]] + analysis.starts[chosen] + step]
+
+
+def plain_word(analysis: Analysis, token: int) -> str:
+    return straightened(analysis.spelling(token).lower())
+
+
+def distinct(analysis: Analysis, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One token for each different word among these, and for each of these its word's number."""
+    vocabulary, columns = Vocabulary.of(analysis.hashes[chosen])
+    examples = np.empty(len(vocabulary), np.int64)
+    examples[columns] = chosen
+    return examples, columns
+
+
+def judged(analysis: Analysis, chosen: np.ndarray, test: Callable[[str], bool]) -> np.ndarray:
+    """Those of the tokens that pass a test, which sees each different word once."""
+    examples, columns = distinct(analysis, chosen)
+    return chosen[np.array([test(plain_word(analysis, token)) for token in examples], bool)[columns]]
 
 
 def positions_of(analysis: Analysis, characters: str) -> np.ndarray:

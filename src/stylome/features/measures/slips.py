@@ -18,8 +18,8 @@ _RULES: Rules = {
     "spaces before ! ? : or ;": lambda marks: (
         _spaced_off(marks) & (marks.are("!?") | (marks.are(":;") & marks.space(1)))
     ),
-    "no space after a comma": lambda marks: marks.are(",") & marks.letter(1),
-    "no space after a sentence": lambda marks: (
+    "commas with no space after": lambda marks: marks.are(",") & marks.letter(1),
+    "sentences with no space after": lambda marks: (
         marks.are(".!?")
         & (marks.classes[-1] == unicode.LETTER)
         & marks.letter(-2)
@@ -28,7 +28,7 @@ _RULES: Rules = {
     "spaces inside brackets": lambda marks: (
         (marks.are("(") & marks.are(" ", 1) & ~marks.are(":-=", -1)) | (marks.are(")") & _spaced_off(marks))
     ),
-    "no space before a bracket": lambda marks: marks.are("(") & marks.letter(-1),
+    "brackets with no space before": lambda marks: marks.are("(") & marks.letter(-1),
     "hyphens spaced on one side": lambda marks: (
         marks.are("-") & ((marks.letter(-1) & marks.are(" ", 1)) | (marks.are(" ", -1) & marks.letter(1)))
     ),

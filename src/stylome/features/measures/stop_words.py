@@ -7,6 +7,7 @@ import numpy as np
 
 from stylome.features.common import commonest
 from stylome.features.language import OfLanguage, frequencies
+from stylome.features.measures.parts import plain_word
 from stylome.features.tally import Found
 from stylome.text import tokens
 from stylome.text.analysis import Analysis, analyse
@@ -41,7 +42,3 @@ class StopWords(OfLanguage):
         columns = self.words.columns(analysis.hashes)
         chosen = np.flatnonzero(columns >= 0)
         return Found.at(analysis, chosen, columns[chosen])
-
-
-def plain_word(analysis: Analysis, token: int) -> str:
-    return analysis.spelling(token).lower().replace("’", "'")
