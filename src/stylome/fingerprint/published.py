@@ -12,7 +12,7 @@ from stylome.text.rows import Rows
 from stylome.text.symbols import Symbols, character_symbols, token_symbols
 from stylome.text.vocabulary import Vocabulary
 
-_CLAUSE_LENGTHS = np.array([*range(0, 31, 3), 40, 50, 60, 80, 100])
+CLAUSE_LENGTHS = np.array([*range(0, 31, 3), 40, 50, 60, 80, 100])
 _BLOCK_TOKENS = 1 << 15
 
 
@@ -21,10 +21,10 @@ def stylometric_symbols(analysis: Analysis) -> Symbols:
     ends_clause = analysis.flags & boundaries.CLAUSE > 0
     clauses, sentences = np.flatnonzero(ends_clause), np.flatnonzero(analysis.flags & boundaries.SENTENCE)
     words = np.diff(np.cumsum(analysis.is_word)[clauses], prepend=0)
-    lengths = np.searchsorted(_CLAUSE_LENGTHS, words, side="right") - 1
+    lengths = np.searchsorted(CLAUSE_LENGTHS, words, side="right") - 1
     parts = np.diff(np.cumsum(ends_clause)[sentences], prepend=0)
     places = np.append(clauses, sentences)
-    ids = np.insert(analysis.hashes, places, np.append(lengths, parts + len(_CLAUSE_LENGTHS)))
+    ids = np.insert(analysis.hashes, places, np.append(lengths, parts + len(CLAUSE_LENGTHS)))
     offsets = analysis.offsets + np.searchsorted(np.sort(places), analysis.offsets)
     return Symbols(ids, offsets, np.insert(analysis.starts, places, analysis.starts[places]))
 

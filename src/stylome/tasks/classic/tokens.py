@@ -42,7 +42,7 @@ def stream_of(texts: Sequence[str], kind: str) -> Stream:
 
 
 def _tokens(analysis: Analysis, symbols: Symbols) -> Stream:
-    lengths = published._CLAUSE_LENGTHS
+    lengths = published.CLAUSE_LENGTHS
 
     def spelling(at: int) -> str:
         text = symbols.offsets.searchsorted(at, side="right") - 1
