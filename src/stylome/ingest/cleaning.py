@@ -19,17 +19,18 @@ _GUTENBERG_CREDIT = re.compile(
 _GUTENBERG_FIELD = re.compile(r"^(Author|Title): (.+)", re.MULTILINE)
 _BYLINE = re.compile(
     r"(?:(?:written )?by|por|escrito por|(?:author|autor|autorka|autora|text|texto) ?:|napsala?:?) +"
-    r"(?!the |an? )([^,|·(]+)(?:[,|·(].{2,50}[^,;.])?",
+    r"(?!the |an? |uma? |os? )([^,|·(]+)(?:[,|·(].{2,50}[^,;.])?",
     re.IGNORECASE,
 )
 _MARKUP = re.compile(r"\s*<(?:p|div|html|h[1-6]|blockquote|!doctype html)[\s>]", re.IGNORECASE)
 _SPEECH = re.compile(
-    r"""„[^“”"\n]*[“”"]|“[^”\n]*(?:”|$)|«[^»\n]*»|»[^«\n]*«|「[^」\n]*」|‚[^‘\n]*‘
+    r"""„[^„“”"\n]*[“”"]|“[^“”\n]*(?:”|$)|«[^«»\n]*»|»[^«»\n]*«|「[^「」\n]*」|‚[^‚‘\n]*‘
     |(?<!\w)"(?=\S)[^"\n]*"|^"[^"\n]*$
     |(?<![\w.,!?])[‘'](?=\w)(?:[^‘'’\n]|(?<=\w)['’](?=\w))*(?<=[.,!?…;—])['’](?!\w)""",
     re.VERBOSE | re.MULTILINE,
 )
 _DASH_DIALOGUE = re.compile(r"^[—–―] ?(.+)", re.MULTILINE)
+_GAPS = re.compile(r"\n{3,}")
 _VERSE_BREAK = re.compile(r"(?<!\n)\n(?!\n)")
 
 
@@ -81,9 +82,7 @@ def _strip_bylines(document: Document) -> None:
     found = [at for at in {*filled, len(lines) - 1} if _is_byline(lines, at, document.author)]
     if found and len(found) < sum(map(bool, lines)):
         document.note_removal("bylines", " ".join(lines[at] for at in found))
-        document.text = "\n".join(line for at, line in enumerate(lines) if at not in found).replace(
-            "\n\n\n", "\n"
-        )
+        document.text = _GAPS.sub("\n\n", "\n".join(line for at, line in enumerate(lines) if at not in found))
 
 
 def _is_byline(lines: list[str], at: int, author: str | None) -> bool:
@@ -98,10 +97,12 @@ def _is_byline(lines: list[str], at: int, author: str | None) -> bool:
 
 def _strip_speech(document: Document) -> None:
     """Quotation marks may close on a later line of a stanza, but never in a later paragraph."""
-    text = _SPEECH.sub("", _VERSE_BREAK.sub("\u2028", document.text)).replace("\u2028", "\n")
+    narration = _SPEECH.split(_VERSE_BREAK.sub("\u2028", document.text))
+    text = "".join([*(part.removesuffix(" ") for part in narration[:-1]), narration[-1]]).replace(
+        "\u2028", "\n"
+    )
     # After a dialogue dash, speech and narration take turns.
     text = _DASH_DIALOGUE.sub(lambda match: " ".join(re.split(r" [—–―] ?", match[1])[1::2]), text)
-    lines = (re.sub(r"(?<=\w) {2,}", " ", line.strip()) for line in text.split("\n"))
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    text = _GAPS.sub("\n\n", "\n".join(map(str.strip, text.split("\n")))).strip()
     document.count_removal("quoted speech", len(document.text.split()) - len(text.split()))
     document.text = text

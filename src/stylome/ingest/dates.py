@@ -7,7 +7,7 @@ from typing import Any
 
 _PARTIAL = re.compile(r"\d{4}(-(0[1-9]|1[0-2]))?")
 _NUMERIC = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)\b")
-_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|^\d\d?-[A-Za-z]{3}-\d\d\b")
 _TIME = re.compile(r"\d:\d\d")
 _UNIX = re.compile(r"(\d{9,10})(\d{3})?(\.\d+)?")
 _SERIAL = re.compile(r"[2-5]\d{4}(\.\d+)?")

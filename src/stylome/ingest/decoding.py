@@ -1,16 +1,25 @@
 """Bytes into text."""
 
 import io
+from functools import partial
 from typing import IO
 
 import chardet
+from chardet import EncodingEra
 
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 
+_detect = partial(
+    chardet.detect,
+    encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO,
+    exclude_encodings=["iso8859-15"],  # Rare, and it wins over cp1252 where ´ serves as an apostrophe.
+    compat_names=False,
+)
+
 
 def encoding_of(data: bytes, given: str | None) -> str:
-    found = given or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"]
+    found = given or _detect(data, max_bytes=len(data) + 1)["encoding"]
     if found is None:
         raise StylomeError("it is not text. Save it in a format that Stylome reads, or give --encoding.")
     # What starts as ASCII may go on as UTF-8.

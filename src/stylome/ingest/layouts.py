@@ -16,6 +16,7 @@ _SPLITS = {
     **dict.fromkeys(("secondary_set", "test_set", "test", "unknown", "questioned"), "test"),
 }
 _NOT_AUTHORS = frozenset({"corpus", "texts", *_SPLITS})
+_YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _TITLE_STARTS = frozenset("the a an o os as der die das le la les el il on in my".split())
 
 
@@ -82,6 +83,8 @@ def _way(folders: list[str | None], named: list[tuple[str | None, str]], several
         )
     if None in homes or len(homes) < 2:
         return "folders"
+    if all(_YEAR.fullmatch(folder) for folder, _ in pairs):
+        return "names"
     spread = {
         author
         for author, own in homes.items()

@@ -99,11 +99,11 @@ class Survey(Result):
             shown = messages if kind == "unreadable" else messages[:_SHOWN]
             yield from shown
             if len(shown) < len(messages):
-                yield f"... and {len(messages) - len(shown):,} more. With --format json, all go to standard error."
+                yield f"... and {len(messages) - len(shown):,} more. --format json lists all."
 
 
 class Surveyor:
-    """Takes in a corpus batch by batch. Without `keep_documents` it holds no more than a sample of the text."""
+    """Takes in a corpus batch by batch. Without `keep_documents` it holds only a sample of the text."""
 
     def __init__(self, keep_documents: bool = True) -> None:
         self._keep_documents = keep_documents
@@ -167,7 +167,7 @@ def survey(batches: Iterable[Corpus]) -> Survey:
 def _is_named(author: str, text: str) -> bool:
     """By the whole name, or by the surname: the last word, or the one before a comma."""
     name = (author.partition(",")[0].split() or [""])[-1]
-    if len(name) < 3 or name.isdigit() or name not in text:
+    if len(name) < 3 or name.isdigit() or (name.isalpha() and name.islower()) or name not in text:
         return False
     return bool(re.search(rf"\b{re.escape(name)}\b", text))
 
@@ -211,12 +211,12 @@ def _shared(sample: list[tuple[str, str, str]]) -> list[SharedPassage]:
     if len(numbers) < 2:
         return []
     analysis = analyse([text for _, _, text in sample])
-    found: dict[str, tuple[int, dict[str, None]]] = {}
+    found: dict[tuple[str, ...], tuple[str, int, dict[str, None]]] = {}
     for passage in Wording(analysis, authors).shared():
         text = analysis.texts[passage.text][passage.start : passage.end]
-        ids = found.setdefault(text, (passage.words, {}))[1]
+        ids = found.setdefault(tuple(re.findall(r"\w+", text.lower())), (text, passage.words, {}))[2]
         ids |= dict.fromkeys((sample[passage.text][0], sample[passage.source][0]))
-    passages = [SharedPassage(text, words, list(ids)) for text, (words, ids) in found.items()]
+    passages = [SharedPassage(text, words, list(ids)) for text, words, ids in found.values()]
     return sorted(passages, key=lambda passage: -passage.words * len(passage.ids))
 
 

@@ -17,7 +17,7 @@ from stylome.saving import replacing
 _ARRAYS = ("weights", "priors", "classes", "moves", "rows", "outputs")
 _LEAST_LETTER_BYTES = 20
 # Most texts are clear from a glance; the others get a longer look.
-_LOOKS = ((240, 0.9), (2400, 0.5))
+_LOOKS = ((150, 0.8), (2400, 0.5))
 _NO_LANGUAGE = "zxx"
 
 
@@ -61,7 +61,8 @@ def _model() -> list[Any]:
     folder = cache_folder() / f"languages-{packed.stat().st_size}"
     with suppress(OSError, ValueError, EOFError):
         return [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS]
-    arrays = [np.asarray(part) for part in load_model(packed)]
+    weights, *others = map(np.asarray, load_model(packed))
+    arrays = [weights.astype(np.float32), *others]  # Half precision would be widened for every text.
     with suppress(OSError, StylomeError):
         _keep(arrays, folder)
     return arrays

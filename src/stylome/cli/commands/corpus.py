@@ -29,7 +29,7 @@ def corpus(
     from stylome.ingest.writing import save
     from stylome.tasks.survey import Surveyor
 
-    if out and out.resolve() in (source.resolve() for source in sources):
+    if out and out.is_file() and any(out.resolve().is_relative_to(source.resolve()) for source in sources):
         raise StylomeError(
             f"{out} is one of the sources, and cleaning would lose parts of it. Choose another --out."
         )

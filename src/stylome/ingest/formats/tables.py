@@ -44,7 +44,10 @@ def read_workbook(file: IO[bytes], options: Options) -> Iterator[Document]:
             tables[name] = list(_documents(records.under_header(rows, options), options))
         except StylomeError as error:
             faults.append((name, error))
-    tables = {name: documents for name, documents in tables.items() if documents}
+        else:
+            if not tables[name]:
+                del tables[name]
+                faults += [(name, StylomeError("it has no rows under a header."))] if rows else []
     if faults and not tables:
         raise faults[0][1]
     for name, documents in tables.items():

@@ -1,0 +1,218 @@
+import io
+import sys
+import textwrap
+import unicodedata
+
+import pytest
+import saved_as
+from saved_as import WRITERS
+from writers import text_by
+
+import stylome
+from stylome import StylomeError
+
+TEXT = "She said “don’t go” — twice.  Então a lição começou, and " + text_by("Ann")
+PARAGRAPHS = TEXT.split("\n\n")
+CZECH = "Příliš žluťoučký kůň úpěl ďábelské ódy, a šťastní sousedé ho poslouchali až do večera. " * 3
+PORTUGUESE = "A lição começou cedo, e ninguém sabia porquê; só à tarde é que o avô explicou a situação. " * 3
+FORMATTING = ("bold", "italic", "links", "lists", "headings")
+
+
+def counts(corpus):
+    return [corpus.column(name)[0] for name in FORMATTING]
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_every_format_gives_the_same_text_and_author(read, suffix):
+    corpus = read(
+        f"Ann_story.{suffix}" if suffix == "txt" else f"story.{suffix}", WRITERS[suffix](PARAGRAPHS, "Ann")
+    )
+    # PDFium reports a run of spaces as one.
+    assert corpus.texts == [TEXT.replace("  ", " ") if suffix == "pdf" else TEXT]
+    assert (corpus.authors, corpus.column("language")) == (["Ann"], ["en"])
+
+
+@pytest.mark.parametrize("suffix", sorted(WRITERS.keys() - {"zip"}))
+def test_standard_input_is_told_by_its_content(monkeypatch, suffix):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(WRITERS[suffix](PARAGRAPHS, "Ann"))))
+    corpus = stylome.read("-", input_format="md" if suffix == "md" else None)
+    assert corpus.texts[0].split() == TEXT.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(CZECH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "iso8859-2")]
+    + [(PORTUGUESE, "cp1252")],
+)
+def test_encodings(read, text, encoding):
+    assert read("a.txt", text.encode(encoding)).texts == [text.strip()]
+    assert read("a.csv", f'author;text\r\nAnn;"{text}"\r\n'.encode(encoding)).texts == [text.strip()]
+
+
+def test_a_given_encoding_wins_and_a_wrong_one_is_named(read):
+    assert read("a.txt", "žluť".encode("cp852"), encoding="cp852").texts == ["žluť"]
+    with pytest.raises(StylomeError, match=r"a\.txt.*not valid utf-8.*--encoding"):
+        read("a.txt", CZECH.encode("cp1250"), encoding="utf-8")
+    with pytest.raises(StylomeError, match="no encoding 'klingon'"):
+        read("a.txt", "text", encoding="klingon")
+
+
+def test_wrapping_line_ends_and_decomposed_accents_change_nothing(read):
+    text = TEXT.replace("  ", " ")
+    wrapped = "\r\n\r\n".join("\r\n".join(textwrap.wrap(part, 72)) for part in text.split("\n\n"))
+    assert read("a.txt", unicodedata.normalize("NFD", wrapped)).texts == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Ο ήλιος ανατέλλει πάνω από τη θάλασσα κάθε πρωί.", "el"),
+        ("Вчера мы долго гуляли по городу и говорили о книгах.", "ru"),
+        ("आज सुबह हम सब बाज़ार गए और बहुत सारी सब्ज़ियाँ खरीदीं।", "hi"),
+        ("วันนี้อากาศดีมากเราจึงออกไปเดินเล่นที่สวนสาธารณะ", "th"),
+        ("今天天气很好，我们一起去公园散步，然后回家吃饭。", "zh"),
+        (CZECH.strip(), "cs"),
+        (PORTUGUESE.strip(), "pt"),
+        ("😀😀 🎉", None),
+        ("ok then", None),
+    ],
+)
+def test_scripts_and_languages(read, text, language):
+    corpus = read("a.txt", text)
+    assert (corpus.texts, corpus.column("language")) == ([text], [language])
+
+
+VERSE = [
+    "The kettle mutters on the ring,",
+    "The cat has claimed the only chair,",
+    "And I have not done anything",
+]
+VERSE += ["But watch the steam climb up the stair", "And vanish where the swallows sing."]
+
+
+def test_verse_keeps_its_lines(read):
+    files = {
+        "a.txt": "\n".join(VERSE),
+        "a.md": "\n".join(VERSE),
+        "a.html": "<p>" + "<br>\n".join(VERSE),
+        "a.xml": f"<TEI><text><body><lg>{''.join(f'<l>{line}</l> ' for line in VERSE)}</lg></body></text></TEI>",
+        "a.docx": saved_as.docx(VERSE, "Ann"),
+        "a.pdf": saved_as.pdf_pages([[(72, 700 - 14 * at, line) for at, line in enumerate(VERSE)]]),
+    }
+    for name, content in files.items():
+        assert read(name, content).texts == ["\n".join(VERSE)], name
+
+
+def test_a_page_gives_its_article_alone(read):
+    corpus = read(
+        "page.html",
+        f"""<html><head><title>Rain</title><meta name=author content="Ann Lee"><script>var x</script>
+        <meta property="article:published_time" content="2024-03-25T09:30:00Z"></head>
+        <body><nav><a href=/>Home</a></nav><div class="page has-sidebar"><h2>Rain</h2>
+        <p class=byline>Posted by Ann</p><p>It <b>rained</b>.  I <em>stayed</em>
+           in, <a href=/x>reading</a> .</p><blockquote>Not my words.</blockquote><ul><li>tea<li>toast</ul>
+        <p>{PARAGRAPHS[1]}</p><div id=sidebar>Archive</div></div>
+        <div id=comments><p>{TEXT}</p></div><footer>Copyright</footer>""",
+    )
+    assert corpus.texts == [f"Rain\n\nIt rained.  I stayed in, reading .\n\ntea\ntoast\n\n{PARAGRAPHS[1]}"]
+    assert (corpus.authors, corpus.column("date")) == (["Ann Lee"], ["2024-03-25T09:30:00+00:00"])
+    assert counts(corpus) == [1, 1, 1, 1, 1]
+
+
+def test_markdown(read):
+    corpus = read(
+        "a.md",
+        "---\ntitle: 'Rain'\ndate: 2024-03-25\n---\n# Rain\n\nIt **rained** on *my* [roof](http://x.org).\n\n"
+        "> Not mine.\n\n```\ncode()\n```\n\n    An indented paragraph.\n\n- tea\n- toast\n",
+    )
+    assert corpus.texts == ["Rain\n\nIt rained on my roof.\n\nAn indented paragraph.\n\ntea\ntoast"]
+    assert (corpus.column("title"), corpus.column("date")) == (["Rain"], ["2024-03-25"])
+    assert counts(corpus) == [1, 1, 1, 1, 1]
+    assert counts(read("a.txt", "It **rained**.")) == [None] * 5
+
+
+def test_tei_on_one_line_keeps_the_writer_and_drops_the_editor(read):
+    corpus = read(
+        "CZ001_novel.xml",
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>Rain</title><author>'
+        "<forename>Ann</forename><surname>Lee</surname></author></titleStmt><sourceDesc><date when='1813'/>"
+        "</sourceDesc></fileDesc></teiHeader><text><front><p>Preface</p></front><body><p>I <choice><sic>recieved"
+        "</sic> <corr>received</corr></choice> a let<lb break='no'/>ter<note>Lost.</note> to<lb/>read.</p>"
+        "<quote>Not mine.</quote><p>Then <hi>I</hi> left.</p></body></text></TEI>",
+    )
+    assert corpus.texts == ["I recieved a letter to read.\n\nThen I left."]
+    assert (corpus.authors, corpus.column("title"), corpus.column("date")) == (
+        ["Ann Lee"],
+        ["Rain"],
+        ["1813"],
+    )
+
+
+def test_other_xml_with_a_record_for_each_text(read):
+    corpus = read(
+        "a.xml", "<r><post author='Ann'>One.</post><post><author>Ben</author><t>Two.</t></post></r>"
+    )
+    assert (corpus.authors, corpus.texts) == (["Ann", "Ben"], ["One.", "Two."])
+
+
+def test_word_accepts_tracked_changes_and_counts_formatting(read):
+    from docx import Document
+    from docx.oxml import parse_xml
+    from docx.oxml.ns import nsdecls
+
+    document = Document()
+    document.add_heading("Rain")
+    paragraph = document.add_paragraph("It ")
+    paragraph.add_run("rai").bold = paragraph.add_run("ned").bold = True
+    for change in (
+        "<w:del {}><w:r><w:delText>less</w:delText></w:r></w:del>",
+        "<w:ins {}><w:r><w:t>!</w:t></w:r></w:ins>",
+    ):
+        paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
+    document.add_paragraph("Not mine.", style="Quote")
+    document.add_paragraph("Tea.", style="List Bullet")
+    document.add_table(1, 1).cell(0, 0).text = "In a cell."
+    document.sections[0].header.paragraphs[0].text = "Running head"
+    document.save(out := io.BytesIO())
+    corpus = read("a.docx", out.getvalue())
+    assert (corpus.texts, corpus.authors) == (["Rain\n\nIt rained!\n\nTea.\n\nIn a cell."], [None])
+    assert counts(corpus) == [1, 0, 0, 1, 1]
+
+
+def test_rtf_code_pages_links_and_emoji(read):
+    link = r'{\field{\*\fldinst{HYPERLINK "http://x.org"}}{\fldrslt here}}'
+    corpus = read(
+        "a.rtf", r"{\rtf1\ansi\ansicpg1250\pard k\'f9\'f2 {\b b}\line " + link + r" \u-10179?\u-8704?}"
+    )
+    assert corpus.texts == ["kůň b\nhere 😀"]
+
+
+def test_pdf_hyphens_go_unless_they_belong_to_the_word(read):
+    lines = [
+        "The well-known doctor of the village walked over the old stone bridge remem-",
+        "bering the winter when the river froze and everybody asked after the well-",
+        "known horse that had carried the letters over the mountain to the far station",
+        "every morning.",
+    ]
+    [text] = read(
+        "a.pdf", saved_as.pdf_pages([[(72, 700 - 14 * n, line) for n, line in enumerate(lines)]])
+    ).texts
+    assert text == " ".join(lines).replace("m- b", "mb").replace("l- k", "l-k")
+
+
+def test_a_scan_says_that_it_has_no_text(read):
+    with pytest.raises(StylomeError, match=r"scan\.pdf: it has no text.*OCR"):
+        read("scan.pdf", saved_as.pdf_pages([[]]))
+
+
+def test_a_mailbox_has_a_document_for_each_message(read):
+    box = (
+        "From a@x.org Mon Mar 25 09:30:00 2024\nFrom: =?utf-8?q?Ji=C5=99=C3=AD?= <A@x.org>\nSubject: Hi\n"
+        "Date: Mon, 25 Mar 2024 09:30:00 +0100\n\nFirst.\n\nFrom here it goes on.\n>From there too.\n\n"
+        "From a@x.org Mon Mar 25 09:31:00 2024\nFrom: a@x.org\nContent-Type: text/html; charset=utf-8\n\n"
+        "<div>On 25/03/24 09:30, Ben wrote:</div><blockquote>Not mine.</blockquote><p>My <b>answer</b>.</p>\n"
+    )
+    corpus = read("inbox_old.mbox", box)
+    assert corpus.texts == ["First.\n\nFrom here it goes on.\nFrom there too.", "My answer."]
+    assert corpus.authors == ["Jiří", "Jiří"]
+    assert corpus.column("date") == ["2024-03-25T09:30:00+01:00", None]
