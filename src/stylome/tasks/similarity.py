@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy.linalg import blas
 
 from stylome import parallel
 from stylome.features.family import Family
@@ -18,6 +19,7 @@ from stylome.text.rows import Rows
 
 PENALTY = 1.0
 _TINY = 1e-6
+_BLOCK = 512
 
 
 class Background(Stored):
@@ -27,16 +29,49 @@ class Background(Stored):
         self.index, self.penalty = Index(rows), penalty
 
     @cached_property
-    def _ridge(self) -> Ridge:
-        return Ridge(self.index.gram(), self.penalty)
+    def _whitening(self) -> "Whitening":
+        ridge = Ridge(self.index.gram(), self.penalty)
+        size = len(self.index)
+        own = np.einsum("ij,ij->j", ridge.root, ridge.root)
+        return Whitening(self, ridge, np.ones(size, bool), np.zeros((size, 0), np.float32), own)
+
+    def without(self, rows: np.ndarray) -> "Whitening":
+        """The population less some of its texts, with no new fit."""
+        whole = self._whitening
+        if not len(rows):
+            return whole
+        kept = whole.kept.copy()
+        kept[rows] = False
+        lost = np.linalg.qr(whole.ridge.root[:, rows])[0]
+        own = whole.own - (whole.unwhitened(lost.T) ** 2).sum(axis=0)
+        return Whitening(self, whole.ridge, kept, lost, own)
 
     def place(self, rows: Rows) -> "Placed":
         """Texts from outside the population, ready to compare."""
-        products = self.index.products(rows)
-        return Placed(rows, products, self._ridge.whitened(products))
+        return self._whitening.place(rows)
 
     def within(self) -> "Within":
         return Within(self)
+
+
+@dataclass(eq=False, repr=False)
+class Whitening:
+    """By the `kept` texts. `lost` spans what the others would add, and `own` is the inverse's diagonal."""
+
+    background: Background
+    ridge: Ridge
+    kept: np.ndarray
+    lost: np.ndarray
+    own: np.ndarray
+
+    def place(self, rows: Rows) -> "Placed":
+        products = self.background.index.products(rows)
+        explained = self.ridge.whitened(products)
+        return Placed(rows, products[:, self.kept], explained - explained @ self.lost @ self.lost.T, self)
+
+    def unwhitened(self, explained: np.ndarray) -> np.ndarray:
+        """The share of each text of the population in what it explains."""
+        return blas.strmm(1, self.ridge.root, explained.T, lower=True, trans_a=True).T
 
 
 @dataclass(eq=False, repr=False)
@@ -46,11 +81,21 @@ class Placed:
     rows: Rows
     peers: np.ndarray
     explained: np.ndarray
+    whitening: Whitening
 
     @cached_property
     def unexplained(self) -> np.ndarray:
         """Each text's length after whitening."""
         return np.sqrt(np.maximum(1 - np.einsum("ij,ij->i", self.explained, self.explained), _TINY))
+
+    @cached_property
+    def whitened_peers(self) -> np.ndarray:
+        """The whitened cosine with each text of the population, as if that text were outside it."""
+        whitening = self.whitening
+        own = whitening.own[whitening.kept]
+        products = whitening.unwhitened(self.explained)[:, whitening.kept] / own
+        theirs = np.maximum(1 / own - whitening.background.penalty, _TINY)
+        return products / np.sqrt(theirs * (self.unexplained[:, None] ** 2 + products**2 * own))
 
 
 class Between:
@@ -73,7 +118,12 @@ class Between:
     @cached_property
     def standardised(self) -> np.ndarray:
         """The cosine in deviations from each text's cosines with the population, averaged over both."""
-        return (_deviations(self.plain, self.left.peers) + _deviations(self.plain.T, self.right.peers).T) / 2
+        return _from_both_sides(self.plain, self.left.peers, self.right.peers)
+
+    @cached_property
+    def whitened_standardised(self) -> np.ndarray:
+        """The same for the whitened cosine."""
+        return _from_both_sides(self.whitened, self.left.whitened_peers, self.right.whitened_peers)
 
 
 class Within:
@@ -105,16 +155,30 @@ class Within:
 
 def standardised(similarities: np.ndarray) -> np.ndarray:
     """Any symmetric matrix in deviations from each text's similarity to the others, from both sides."""
-    size = len(similarities)
+    size, result = len(similarities), np.zeros_like(similarities)
     if size < 2:
-        return np.zeros_like(similarities)
-    deviations = _deviations(similarities, similarities[~np.eye(size, dtype=bool)].reshape(size, size - 1))
-    return (deviations + deviations.T) / 2
+        return result
+    # In blocks, since the matrix may fill much of the memory.
+    blocks = [slice(first, first + _BLOCK) for first in range(0, size, _BLOCK)]
+    mean, scale = np.empty((2, size), similarities.dtype)
+    for block in blocks:
+        part = similarities[block]
+        others = part[~np.eye(len(part), size, block.start, dtype=bool)].reshape(len(part), size - 1)
+        mean[block], scale[block] = _mean_and_scale(others)
+    shift = mean * scale
+    for block in blocks:
+        result[block] = (similarities[block] * (scale[block, None] + scale) - shift[block, None] - shift) / 2
+    return result
 
 
-def _deviations(similarities: np.ndarray, peers: np.ndarray) -> np.ndarray:
-    spread = peers.std(axis=1, keepdims=True)
-    return (similarities - peers.mean(axis=1, keepdims=True)) / np.where(spread > _TINY, spread, np.inf)
+def _mean_and_scale(peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    spread = peers.std(axis=1)
+    return peers.mean(axis=1), 1 / np.where(spread > _TINY, spread, np.inf)
+
+
+def _from_both_sides(similarities: np.ndarray, left_peers: np.ndarray, right_peers: np.ndarray) -> np.ndarray:
+    (left, left_scale), (right, right_scale) = _mean_and_scale(left_peers), _mean_and_scale(right_peers)
+    return ((similarities - left[:, None]) * left_scale[:, None] + (similarities - right) * right_scale) / 2
 
 
 class Similarity(Stored):

@@ -1,0 +1,150 @@
+"""What verification returns, and how it is worded."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from stylome.learn.ratios import Validation
+from stylome.results import Result, Table
+
+INCONCLUSIVE = "inconclusive"
+# Each strength reaches up to this log10 LR, on either side.
+SCALE = {"weak": 1, "moderate": 2, "moderately strong": 3, "strong": 4, "very strong": float("inf")}
+MEANING = "A likelihood ratio weighs the style alone. It is not the odds or the probability of authorship."
+
+
+def conclusion_for(log10_lr: float) -> str:
+    if log10_lr == 0:
+        return INCONCLUSIVE
+    strength = next(name for name, reach in SCALE.items() if abs(log10_lr) <= reach)
+    return f"{strength} support for {'the same author' if log10_lr > 0 else 'a different author'}"
+
+
+def reason_for(log10_lr: float, at_bound: bool, rival: str) -> str:
+    """The ratio as a sentence about the evidence, never about the author."""
+    if log10_lr == 0:
+        return "The style is as likely under one author as under two."
+    times = float(f"{10 ** abs(log10_lr):.2g}")
+    sides = ["if the writer of the known texts wrote it", f"if {rival} did"]
+    if log10_lr < 0:
+        sides = [f"if {rival} wrote it", "if the writer of the known texts did"]
+    limit = ", which is as much as the calibration data can support" if at_bound else ""
+    return f"This style is about {times:,g} times likelier {sides[0]} than {sides[1]}{limit}."
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Characters start..end of the questioned text, and the log10 LR that they would get alone."""
+
+    start: int
+    end: int
+    log10_lr: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`families` holds each one's part of the log10 LR; the parts add up to it."""
+
+    families: dict[str, float]
+    passages: list[Passage]
+    shared: list[tuple[int, int]] = field(default_factory=list)  # Copied or repeated, so not weighed.
+    left_out: dict[str, str] = field(default_factory=dict)  # Families, with the reason.
+
+
+@dataclass(repr=False)
+class Verdict(Result):
+    """`validation` is the method's record on problems like this one, and None without a reference."""
+
+    id: str
+    text: str
+    log10_lr: float
+    reason: str
+    bounds: tuple[float, float] = (0.0, 0.0)
+    validation: Validation | None = None
+    cautions: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    # Scoring the passages costs more than the ratio, so it is done when first asked for.
+    explain: Callable[[], Evidence] | None = None
+
+    @property
+    def conclusion(self) -> str:
+        return conclusion_for(self.log10_lr)
+
+    @property
+    def validated(self) -> bool:
+        return self.validation is not None
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return self.explain() if self.explain else Evidence({}, [])
+
+    def __repr__(self) -> str:
+        return f"<Verdict on {self.id}: {self.conclusion}, log10 LR {self.log10_lr:.2f}>"
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "log10_lr": self.log10_lr,
+            "conclusion": self.conclusion,
+            "reason": self.reason,
+            "bounds": list(self.bounds),
+            "validated": self.validated,
+            "validation": asdict(self.validation) if self.validation else None,
+            "cautions": self.cautions,
+            "evidence": asdict(self.evidence),
+            "settings": self.settings,
+        }
+
+    def table(self) -> Table:
+        return Verdicts([self]).table()
+
+    def summary(self) -> Sequence[str | Table]:
+        if not self.explain:
+            return [f"{self.id}: {self.conclusion}. {self.reason}", *self.cautions]
+        parts: list[str | Table] = [
+            f"{self.id}: {self.conclusion} (log10 LR {self.log10_lr:+.2f}).",
+            self.reason,
+            MEANING,
+            *self.cautions,
+        ]
+        weightiest = sorted(self.evidence.families.items(), key=lambda part: -abs(part[1]))
+        parts.append(Table("What weighed most", ["Family", "log10 LR"], weightiest[:8]))
+        if record := self.validation:
+            parts.append(
+                f"On {record.same_problems:,} same-author and {record.different_problems:,} different-author "
+                f"problems, the ratio pointed the wrong way in {record.misleading_same:.1%} and "
+                f"{record.misleading_different:.1%}; Cllr {record.cllr:.2f} (0 is perfect, 1 tells nothing)."
+            )
+        return parts
+
+
+class Verdicts(list[Verdict], Result):
+    _SHOWN_IN_FULL = 3
+
+    def data(self) -> list[dict[str, Any]]:
+        return [verdict.data() for verdict in self]
+
+    def table(self) -> Table:
+        rows = [(one.id, one.log10_lr, one.conclusion, one.validated, one.reason) for one in self]
+        return Table("", ["id", "log10_lr", "conclusion", "validated", "reason"], rows)
+
+    def summary(self) -> Sequence[str | Table]:
+        if len(self) <= self._SHOWN_IN_FULL:
+            return [part for verdict in self for part in verdict.summary()]
+        rows = [
+            (one.id, one.log10_lr, one.conclusion if one.explain else f"{one.conclusion}. {one.reason}")
+            for one in self
+        ]
+        notes: dict[str, list[str]] = {}
+        for verdict in self:
+            for caution in verdict.cautions:
+                notes.setdefault(caution, []).append(verdict.id)
+        cautions = [
+            note if len(ids) == len(self) else f"{', '.join(ids)}: {note}" for note, ids in notes.items()
+        ]
+        return [Table("", ["Text", "log10 LR", "Conclusion"], rows), MEANING, *cautions]
+
+    def to_pan(self) -> str:
+        """PAN's answers.txt. Its problems are balanced, so a score is LR / (1 + LR); 0.5 is no answer."""
+        return "".join(f"{one.id} {1 / (1 + 10**-one.log10_lr):.6f}\n" for one in self)
