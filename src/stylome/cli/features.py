@@ -7,7 +7,12 @@ import typer
 
 
 @dataclass
-class Tagging:
+class Describing:
+    """For the commands that show every family, those of the file included."""
+
+    style_only: Annotated[
+        bool, typer.Option("--style-only", help="Leave out the features that follow the topic.")
+    ] = False
     tagger: Annotated[
         str | None,
         typer.Option(
@@ -16,7 +21,7 @@ class Tagging:
         ),
     ] = None
     language: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The language of the texts, such as cs or pt.")
+        str | None, typer.Option(metavar="CODE", help="Use this language's dictionary and installed tagger.")
     ] = None
 
     def options(self) -> dict[str, Any]:
@@ -25,10 +30,7 @@ class Tagging:
 
 
 @dataclass
-class Features(Tagging):
-    style_only: Annotated[
-        bool, typer.Option("--style-only", help="Leave out the features that follow the topic.")
-    ] = False
+class Features(Describing):
     file_habits: Annotated[
         bool, typer.Option("--file-habits", help="Also use formatting, quote marks and publishing time.")
     ] = False

@@ -29,7 +29,7 @@ class Scale:
         ]
         sizes.append(f"{self.lowest[-1]} or more")
         shares = [f"{self.thing}s of {size} {self.unit}{'s' * (size != '1')}" for size in sizes]
-        return [*shares, f"mean {self.unit}s a {self.thing}", f"deviation of {self.unit}s a {self.thing}"]
+        return [*shares, f"mean {self.unit}s per {self.thing}", f"deviation of {self.unit}s per {self.thing}"]
 
     def measure(self, sized: Found, texts: int) -> np.ndarray:
         counts = sized._replace(values=self.bins(sized.values)).counts(texts, len(self.lowest))

@@ -102,12 +102,6 @@ class Tally(Measures):
         return RootScores(self.neighbours)
 
     def places(self, analysis: Analysis, text: int, key: int) -> list[Span]:
-        if analysis.offsets[text] == analysis.offsets[text + 1]:
-            return []
-        alone = len(analysis) == 1
-        found = self.find(analysis if alone else analysis.select([text]))
-        shift = 0 if alone else analysis.starts[analysis.offsets[text]]
+        found = self.find(analysis if len(analysis) == 1 else analysis.alone(text))
         own = found.values == key
-        return list(
-            zip((found.starts[own] + shift).tolist(), (found.ends[own] + shift).tolist(), strict=True)
-        )
+        return list(zip(found.starts[own].tolist(), found.ends[own].tolist(), strict=True))

@@ -54,16 +54,20 @@ def published(commercial: bool = False) -> dict[str, Published]:
     }
 
 
+def language_of_model(language: str) -> str:
+    """A region, as in pt-BR, makes no difference to the model."""
+    return re.split("[-_]", language.strip().lower())[0]
+
+
 def place_of(language: str) -> Path:
-    """Where a language's model is kept. A region, as in pt_BR, makes no difference."""
-    return data_folder() / "taggers" / f"{language.partition('_')[0]}.udpipe"
+    return data_folder() / "taggers" / f"{language_of_model(language)}.udpipe"
 
 
 def tagger_file(tagger: str | os.PathLike[str]) -> Path:
     """The file that `--tagger` means: itself, or the installed model of that language."""
     if os.path.isfile(tagger):  # noqa: PTH113 - Path.is_file raises for an overlong name.
         return Path(tagger).resolve()
-    language = re.split("[-_]", os.fspath(tagger).strip().lower())[0]
+    language = language_of_model(os.fspath(tagger))
     if language not in published():
         raise StylomeError(
             f"The tagger {tagger} is neither a file nor a language with a model. "

@@ -32,7 +32,7 @@ class Tagged(Family):
     def missing(self, analysis: Analysis) -> str | None:
         tags = analysis.tags
         if tags is None:
-            return "It needs a tagger: add --tagger, or see `stylome models`."
+            return "A tagger is needed: add --tagger, or see `stylome models`."
         for need in self.needs:
             if not (tags.heads >= 0 if need == "trees" else getattr(tags, need) != NOTHING).any():
                 return f"The tags include no {need}."

@@ -1,12 +1,14 @@
 """The length of paragraphs. One ends where a sentence and a line end together, blank line or not."""
 
 from stylome.features.histogram import Histogram, Scale
-from stylome.features.measures.parts import sentences, stretches
+from stylome.features.measures.parts import Stretches, sentences, stretches
 from stylome.features.tally import Found
 from stylome.text import boundaries
 from stylome.text.analysis import Analysis
 
 _END = boundaries.SENTENCE | boundaries.LINE
+# A text of this many words in one paragraph has most likely lost its line breaks, and gives no value.
+_FLATTENED = 300
 
 
 class ParagraphLength(Histogram):
@@ -19,4 +21,7 @@ class ParagraphLength(Histogram):
 
     def sized(self, analysis: Analysis) -> list[Found]:
         own = stretches(analysis, (analysis.flags & _END == _END) | (analysis.flags >= boundaries.BLANK_LINE))
+        owners = analysis.owners[own.lasts]
+        kept = (own.words < analysis.words[owners]) | (own.words < _FLATTENED)
+        own = Stretches(*(column[kept] for column in own))
         return [own.sized(analysis, own.words), own.sized(analysis, own.holding(sentences(analysis)))]

@@ -1,0 +1,32 @@
+"""stylome compare"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stylome.cli.features import Describing
+from stylome.cli.groups import with_groups
+from stylome.cli.output import Output
+from stylome.cli.sources import Reading
+
+app = typer.Typer()
+
+
+@app.command()
+@with_groups
+def compare(
+    a: Annotated[Path, typer.Argument(help="A text, or several to be joined.")],
+    b: Annotated[Path, typer.Argument(help="The other.")],
+    reading: Reading,
+    choice: Describing,
+    output: Output,
+    reference: Annotated[
+        Path | None, typer.Option(metavar="CORPUS", help="Other people's texts, to show what is unusual.")
+    ] = None,
+) -> None:
+    """Set two texts side by side: similarity by family, and where they agree and differ most."""
+    from stylome.tasks.describe import comparison
+
+    others = reading.known(reference) if reference else None
+    output.emit(comparison.compare(reading.questioned(a), reading.questioned(b), others, **choice.options()))

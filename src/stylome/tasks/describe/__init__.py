@@ -1,0 +1,1 @@
+"""Features as a table, an author described, and two texts compared."""

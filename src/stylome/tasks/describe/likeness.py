@@ -1,0 +1,112 @@
+"""The result of `compare`."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from stylome.results import Result, Table
+from stylome.tasks.describe.habits import Example
+from stylome.tasks.describe.sheet import Feature, left_out_notes, number
+
+
+@dataclass(frozen=True)
+class FamilyLikeness:
+    """`similarity` is 1 less the mean absolute difference; `overlap` is what the two have in common.
+
+    `closer_than` is the share of reference passages that are further from A or B than those are from each other.
+    """
+
+    family: str
+    title: str
+    of_file: bool
+    similarity: float
+    overlap: float | None
+    closer_than: float | None
+
+
+@dataclass(frozen=True)
+class Point:
+    """A feature's value in each text, and its mean in the reference."""
+
+    feature: Feature
+    a: float
+    b: float
+    reference: float | None
+    examples: list[Example]
+
+
+@dataclass(repr=False)
+class Comparison(Result):
+    """`values` has a row for A and one for B, and `reference` the mean, for each of `features`."""
+
+    ids: tuple[str, str]
+    words: tuple[int, int]
+    families: list[FamilyLikeness]
+    agree: list[Point]
+    differ: list[Point]
+    features: list[Feature]
+    values: np.ndarray
+    reference: np.ndarray | None
+    left_out: dict[str, str]
+
+    @property
+    def headline(self) -> str:
+        texts = " and ".join(
+            f"{name} ({words:,} words)" for name, words in zip(self.ids, self.words, strict=True)
+        )
+        ranks = [one.closer_than for one in self.families if one.closer_than is not None and not one.of_file]
+        if not ranks:
+            return f"{texts}, feature by feature. Only a reference corpus can show what is unusual in them."
+        return f"{texts} are nearer to each other than to {np.mean(ranks):.0%} of reference passages, on average."
+
+    def data(self) -> dict[str, Any]:
+        def points(own: list[Point]) -> list[dict[str, Any]]:
+            return [
+                asdict(point)
+                | {"feature": point.feature.name, "family": point.feature.family, "unit": point.feature.unit}
+                for point in own
+            ]
+
+        return {
+            "ids": list(self.ids),
+            "words": list(self.words),
+            "families": list(map(asdict, self.families)),
+            "agree": points(self.agree),
+            "differ": points(self.differ),
+            "left_out": self.left_out,
+        }
+
+    def table(self) -> Table:
+        rows = [(one.family, one.similarity, one.overlap, one.closer_than) for one in self.families]
+        return Table("Similarity by family", ("family", "similarity", "overlap", "closer_than"), rows)
+
+    def summary(self) -> list[str | Table]:
+        shown = 3 if self.reference is None else 4
+        rows = [
+            (
+                one.title + " (of the file)" * one.of_file,
+                f"{one.similarity:.4f}",
+                *(None if share is None else f"{share:.0%}" for share in (one.overlap, one.closer_than)),
+            )[:shown]
+            for one in self.families
+        ]
+        parts: list[str | Table] = [
+            self.headline,
+            Table("Similarity by family", ("Family", "Similarity", "Overlap", "Closer than")[:shown], rows),
+        ]
+        for title, points in (("Where they agree most", self.agree), ("Where they differ most", self.differ)):
+            rows = [
+                (
+                    f"{point.feature.name} {point.feature.unit.replace('%', 'as %')}".strip(),
+                    *(
+                        None if value is None else number(value)
+                        for value in (point.a, point.b, point.reference)
+                    ),
+                )[:shown]
+                for point in points
+            ]
+            if rows:
+                parts.append(Table(title, ("Feature", "A", "B", "Reference")[:shown], rows))
+        closing = "Likeness is not authorship: `stylome verify` weighs the evidence for one writer."
+        return [*parts, closing, *left_out_notes(self.left_out)]

@@ -1,0 +1,107 @@
+"""Every family that the texts allow, as one matrix of named columns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylome import parallel, progress
+from stylome.features.family import Family, Measures, View
+from stylome.saving import Stored
+from stylome.tasks.describe.grams import CommonGrams
+from stylome.text.analysis import Analysis
+
+_BLOCK_CHARACTERS = 1 << 19
+# The features of most families move together; each common word is a habit of its own.
+_MOST_WORDS, _MOST_OF_A_FAMILY = 5, 2
+
+
+@dataclass(frozen=True)
+class Feature(Stored):
+    """`family` is a family's name, and `title` its name for a reader."""
+
+    family: str
+    title: str
+    key: int
+    name: str
+    unit: str
+    of_file: bool
+
+    @property
+    def column(self) -> str:
+        return f"{self.family}: {self.name}" + (f" ({self.unit})" if self.unit else "")
+
+    def amount(self, value: float) -> str:
+        """The value with its unit."""
+        return f"{number(value)}{' ' * (not self.unit.startswith('%'))}{self.unit}".strip()
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 or value == 0 else f"{value:.{1 if abs(value) >= 10 else 2}f}"
+
+
+def plain(value: float) -> float | None:
+    """A number as JSON can hold it."""
+    return float(f"{value:.7g}") if np.isfinite(value) else None
+
+
+class Sheet(Stored):
+    """`left_out` gives, by title, the reason for each family that could not be measured."""
+
+    def __init__(self, families: Iterable[Family], analysis: Analysis) -> None:
+        named = [CommonGrams(family) if isinstance(family, View) else family for family in families]
+        self.left_out = {family.title: why for family in named if (why := family.missing(analysis))}
+        usable = [
+            family for family in named if family.title not in self.left_out and isinstance(family, Measures)
+        ]
+        self.families = {
+            family.name: family for family in parallel.each(lambda one: one.fit(analysis), usable)
+        }
+        self.features = [
+            Feature(family.name, family.title, key, name, _unit(family, key), family.of_file)
+            for family in usable
+            for key, name in enumerate(family.names)
+        ]
+
+    def matrix(self, analysis: Analysis) -> np.ndarray:
+        """A row for each text and a column for each feature; NaN where a text gives no value."""
+        matrix = np.empty((len(analysis), len(self.features)))
+        blocks = parallel.blocks(analysis.bounds, _BLOCK_CHARACTERS)
+
+        def measure(block: tuple[int, int]) -> None:
+            part = analysis if len(blocks) == 1 else analysis.select(np.arange(*block))
+            for family, columns in self.columns():
+                matrix[slice(*block), columns] = family.measure(part)
+            advance(len(part))
+
+        with progress.stage("Measuring", len(analysis)) as advance:
+            parallel.each(measure, blocks)
+        return matrix
+
+    def strongest(self, strengths: np.ndarray) -> list[int]:
+        """The columns with any strength, the strongest first, and only a few from each family."""
+        taken: Counter[str] = Counter()
+        chosen = []
+        for column in np.argsort(-strengths, kind="stable")[: (strengths > 0).sum()].tolist():
+            family = self.features[column].family
+            taken[family] += 1
+            if taken[family] <= (_MOST_WORDS if family == "stop_words" else _MOST_OF_A_FAMILY):
+                chosen.append(column)
+        return chosen
+
+    def columns(self) -> Iterator[tuple[Measures, slice]]:
+        first = 0
+        for family in self.families.values():
+            yield family, slice(first, first := first + len(family.names))
+
+
+def _unit(family: Measures, key: int) -> str:
+    return family.unit(key) if hasattr(family, "unit") else ""
+
+
+def left_out_notes(left_out: Mapping[str, str]) -> list[str]:
+    by_reason = defaultdict(list)
+    for title, why in left_out.items():
+        by_reason[why].append(title.lower())
+    return [f"Left out: {', '.join(titles)}. {why}" for why, titles in by_reason.items()]
