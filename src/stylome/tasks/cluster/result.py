@@ -89,7 +89,7 @@ class Clustering(Result):
 
     def summary(self) -> Sequence[str | Table]:
         rows = [
-            (number, len(members), "" if sure is None else percent(sure), _listed(members))
+            (number, len(members), "" if sure is None else percent(sure), listed(members, _SHOWN_MEMBERS))
             for number, (members, sure) in enumerate(zip(self.members, self.confidence, strict=True), 1)
         ]
         title = f"The largest {_SHOWN_GROUPS} groups" if len(rows) > _SHOWN_GROUPS else ""
@@ -99,6 +99,6 @@ class Clustering(Result):
         return [self.headline, *self.cautions, groups, *strongest]
 
 
-def _listed(names: list[str]) -> str:
-    more = len(names) - _SHOWN_MEMBERS
-    return ", ".join(names[:_SHOWN_MEMBERS]) + (f" and {more:,} more" if more > 0 else "")
+def listed(names: list[str], most: int) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")

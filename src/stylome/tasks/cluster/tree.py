@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from stylome.tasks.cluster.merges import Merges
+
 _BARE_LABEL = re.compile(r"[A-Za-z0-9.\-]+")
 
 
@@ -28,10 +30,8 @@ class Tree:
     forks: list[Fork]
 
     @classmethod
-    def of(cls, labels: list[str], merges: np.ndarray, supports: np.ndarray) -> "Tree":
-        """From a linkage matrix as SciPy gives it."""
-        pairs = merges[:, :2].astype(int).tolist()
-        return cls(labels, list(map(Fork, pairs, merges[:, 2].tolist(), supports.tolist())))
+    def of(cls, labels: list[str], merges: Merges, supports: np.ndarray) -> "Tree":
+        return cls(labels, list(map(Fork, merges.pairs.tolist(), merges.heights.tolist(), supports.tolist())))
 
     def order(self) -> list[int]:
         """The texts from top to bottom, so that no branches cross."""
@@ -57,11 +57,11 @@ class Tree:
         return {"newick": self.newick(), "forks": [vars(fork) for fork in self.forks]}
 
 
-def consensus(labels: list[str], linkages: Sequence[np.ndarray]) -> Tree:
+def consensus(labels: list[str], trees: Sequence[Merges]) -> Tree:
     """The branches that more than half of the trees have. A fork's height counts the forks below it."""
     size = len(labels)
-    votes = Counter(clade for merges in linkages for clade in _clades(merges))
-    agreed = sorted((clade for clade in votes if 2 * votes[clade] > len(linkages)), key=int.bit_count)
+    votes = Counter(clade for merges in trees for clade in _clades(merges))
+    agreed = sorted((clade for clade in votes if 2 * votes[clade] > len(trees)), key=int.bit_count)
     tops, heights, forks = np.arange(size), [0.0] * size, []
     for clade in agreed:
         bits = np.frombuffer(clade.to_bytes((size + 7) // 8, "little"), np.uint8)
@@ -69,16 +69,16 @@ def consensus(labels: list[str], linkages: Sequence[np.ndarray]) -> Tree:
         children = np.unique(tops[members]).tolist()
         tops[members] = len(heights)
         heights.append(1 + max(heights[child] for child in children))
-        forks.append(Fork(children, heights[-1], votes[clade] / len(linkages)))
+        forks.append(Fork(children, heights[-1], votes[clade] / len(trees)))
     return Tree(labels, forks)
 
 
-def _clades(merges: np.ndarray) -> list[int]:
+def _clades(merges: Merges) -> list[int]:
     """The texts under each fork, as bits."""
-    clades = [1 << text for text in range(len(merges) + 1)]
-    for left, right in merges[:, :2].astype(int).tolist():
+    clades = [1 << text for text in range(merges.size)]
+    for left, right in merges.pairs.tolist():
         clades.append(clades[left] | clades[right])
-    return clades[len(merges) + 1 :]
+    return clades[merges.size :]
 
 
 def _newick_label(label: str) -> str:

@@ -1,0 +1,200 @@
+"""Group texts by author, with no suspects."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from stylome import progress
+from stylome.corpus import Corpus, Texts, as_corpus
+from stylome.errors import StylomeError
+from stylome.features.choice import FeatureChoice
+from stylome.tasks.affinity import Affinity, built_in
+from stylome.tasks.classic.distances import distance_matrix, distance_name
+from stylome.tasks.classic.frequencies import frequency_table
+from stylome.tasks.classifier import Estimator
+from stylome.tasks.cluster import layout
+from stylome.tasks.cluster.grouping import Grouping, confidence, likeliest_groups
+from stylome.tasks.cluster.merges import Merges
+from stylome.tasks.cluster.result import Clustering, Link
+from stylome.tasks.cluster.selection import Selection
+from stylome.tasks.cluster.tree import Tree, consensus
+from stylome.tasks.paragraphs import only_document, paragraphs_of
+
+MOST_TEXTS, MOST_DELTA_TEXTS, MOST_WORD_COUNTS = 20_000, 5_000, 100
+_KEPT_DISTANCES, _KEPT_LINKS = 2_000, 200
+_FEW_TEXTS, _FEW_WORDS = 6, 150
+
+
+@dataclass(eq=False, repr=False)
+class _Solution:
+    """`merges`, `shares` and `groups` cover all texts. `runs` has the tree and neighbours at each word count."""
+
+    selection: Selection
+    grouping: Grouping
+    merges: Merges
+    shares: np.ndarray
+    groups: list[int]
+    left_out: dict[str, str]
+    delta: np.ndarray | None = None
+    runs: tuple[tuple[Merges, np.ndarray], ...] = ()
+
+
+class Clusterer(Estimator):
+    """Finds the number of `authors` unless told.
+
+    `distance` names a Delta to build the tree on, over the commonest `words` words; several counts also give a
+    consensus tree. With `paragraphs`, the texts to group are the paragraphs of one document.
+    """
+
+    def __init__(
+        self,
+        authors: int | None = None,
+        distance: str | None = None,
+        words: int | Iterable[int] | None = None,
+        culling: float = 0,
+        paragraphs: bool = False,
+        style_only: bool = False,
+        file_habits: bool = False,
+        tagger: str | os.PathLike[str] | None = None,
+        language: str | None = None,
+    ) -> None:
+        self.authors, self.paragraphs = authors, paragraphs
+        self.distance, self.words, self.culling = distance, words, culling
+        self.style_only, self.file_habits = style_only, file_habits
+        self.tagger, self.language = tagger, language
+
+    def fit(self, texts: Texts, y: Any = None) -> Self:
+        """Set `labels_`: a group for each text, from 0 for the largest."""
+        solution = self._solve(self._corpus(texts))
+        self.labels_ = solution.merges.labels(solution.groups)
+        return self
+
+    def fit_predict(self, texts: Texts, y: Any = None) -> np.ndarray:
+        return self.fit(texts).labels_
+
+    def cluster(self, texts: Texts) -> Clustering:
+        """The groups, with the links, trees, map and network."""
+        corpus = self._corpus(texts)
+        found, ids = self._solve(corpus), corpus.ids
+        distances = (
+            found.selection.widened_distances(found.grouping.distances)
+            if found.delta is None
+            else found.delta
+        )
+        trees = [merges for merges, _ in found.runs]
+        return Clustering(
+            ids,
+            corpus.authors,
+            found.merges.labels(found.groups).tolist(),
+            confidence(found.merges, found.shares, found.groups),
+            _links(found, ids),
+            Tree.of(ids, found.merges, found.shares),
+            consensus(ids, trees) if len(trees) > 1 and len(ids) > 1 else None,
+            layout.map_of(distances),
+            distances if len(ids) <= _KEPT_DISTANCES else None,
+            layout.edges([neighbours for _, neighbours in found.runs] or [layout.nearest(distances)]),
+            [*found.selection.cautions(ids), *_cautions(found.selection)],
+            {
+                "authors": self.authors and int(self.authors),
+                "distance": self._distance(),
+                "words": self._counts(),
+                "culling": self.culling,
+                "paragraphs": self.paragraphs,
+                **asdict(self._choice()),
+                "left_out": found.left_out,
+            },
+        )
+
+    def _choice(self) -> FeatureChoice:
+        return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+
+    def _distance(self) -> str | None:
+        asked = self.distance or self.words is not None or self.culling
+        return distance_name(self.distance or "cosine") if asked else None
+
+    def _counts(self) -> list[int]:
+        if self.words is None:
+            return [100] if self._distance() else []
+        counts = list(self.words) if isinstance(self.words, Iterable) else [self.words]
+        if not 0 < len(counts) <= MOST_WORD_COUNTS or not all(map(_is_count, counts)):
+            raise StylomeError(
+                f"The word counts are {self.words!r:.60}. Give from 1 to {MOST_WORD_COUNTS} whole numbers, such as 100."
+            )
+        return sorted(set(map(int, counts)))
+
+    def _corpus(self, texts: Texts) -> Corpus:
+        if self.paragraphs:
+            parts = paragraphs_of(only_document(texts).texts[0])
+            texts = Corpus([f"¶{number}" for number in range(1, len(parts) + 1)], parts, [None] * len(parts))
+        corpus, most = as_corpus(texts), MOST_DELTA_TEXTS if self._counts() else MOST_TEXTS
+        if not len(corpus):
+            raise StylomeError("There are no texts to group. Give at least two.")
+        if len(corpus) > most:
+            raise StylomeError(
+                f"There are {len(corpus):,} texts; the limit{' with a Delta' * bool(self._counts())} is {most:,}. "
+                "Group them in parts or, if they have accounts, use `stylome library links`."
+            )
+        if self.authors is not None and not (_is_count(self.authors) and self.authors <= len(corpus)):
+            raise StylomeError(
+                f"The number of authors is {self.authors!r}. Give a whole number from 1 to {len(corpus):,}, or none."
+            )
+        return corpus
+
+    def _solve(self, corpus: Corpus) -> _Solution:
+        choice, grouping, left_out = self._choice(), Grouping.of_one(), {}
+        with progress.stage("Grouping the texts", 3) as advance:
+            selection = Selection(choice.analyse(corpus))
+            advance(1)
+            if len(selection.judged) > 1:
+                affinity = Affinity(selection.analysis, choice.families())
+                advance(1)
+                grouping, left_out = Grouping.of(affinity, built_in("cluster")), affinity.left_out
+        merges, shares = selection.widened(grouping.merges, grouping.shares)
+        if self.authors is None:
+            groups = likeliest_groups(merges, shares)
+        else:
+            groups = merges.cut(min(len(corpus), self.authors + len(selection.short)))
+        solution = _Solution(selection, grouping, merges, shares, groups, left_out)
+        if (distance := self._distance()) and len(corpus) > 1:
+            self._use_delta(solution, corpus, distance)
+        merges = solution.merges
+        solution.groups.sort(key=lambda node: (-merges.counts[node], merges.texts(node).min()))
+        return solution
+
+    def _use_delta(self, solution: _Solution, corpus: Corpus, distance: str) -> None:
+        """Take the tree from a Delta, and cut it into as many groups as were found."""
+        counts = self._counts()
+        percentages = frequency_table(corpus, counts[-1], self.culling).percentages
+        # A count past the last word would only repeat a tree, and so its vote.
+        counts = sorted({min(count, percentages.shape[1]) for count in counts})
+        with progress.stage("Building trees", len(counts)) as advance:
+            for count in counts:
+                solution.delta = distance_matrix(percentages[:, :count], distance)
+                solution.runs += ((Merges.of(solution.delta, "ward"), layout.nearest(solution.delta)),)
+                advance(1)
+        tree = solution.runs[-1][0]
+        solution.shares = tree.means(solution.merges.spread(solution.shares))
+        solution.merges, solution.groups = tree, tree.cut(self.authors or len(solution.groups))
+
+
+def _is_count(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) > 0
+
+
+def _links(solution: _Solution, ids: list[str]) -> list[Link]:
+    rows = solution.selection.judged
+    strongest = sorted(solution.grouping.links.items(), key=lambda link: -link[1])[:_KEPT_LINKS]
+    return [Link(ids[min(rows[[*pair]])], ids[max(rows[[*pair]])], share) for pair, share in strongest]
+
+
+def _cautions(selection: Selection) -> list[str]:
+    cautions = []
+    if len(selection.judged) < _FEW_TEXTS:
+        cautions.append("So few texts give little to compare with. For one pair, use `stylome verify`.")
+    if len(selection.judged) and np.median(selection.analysis.words) < _FEW_WORDS:
+        cautions.append(f"Most texts have under {_FEW_WORDS} words, so take the groups as rough.")
+    return cautions
