@@ -1,0 +1,109 @@
+"""Several segments of postings searched as one, with tokens weighted by how few authors hold them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from stylome.fingerprint.postings import VIEWS, Postings
+from stylome.jit import kernel
+from stylome.saving import Stored
+from stylome.text import ragged
+from stylome.text.rows import Rows
+
+_WEIGHT_POWER, _WEIGHT_UNIT, _LEAST_WEIGHT = 0.75, 24, 3
+# A small library's mean match says little, so it is joined by this many authors of a typical match.
+_MADE_UP_AUTHORS, _TYPICAL_MATCH = 4.0, 1.5
+
+
+class Index(Stored):
+    """Author `i` is row `rows[i]` of segment `homes[i]`. A row that is nobody's has been superseded."""
+
+    def __init__(
+        self, segments: Sequence[Postings], homes: np.ndarray, rows: np.ndarray, events: bool
+    ) -> None:
+        self.segments, self.events = list(segments), events
+        self.firsts = ragged.offsets_of([segment.width for segment in segments])
+        self.slots = (self.firsts[homes] + rows).astype(np.uint32)
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def weighed(self, queries: Rows, held: int = 0) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The uint8 weight of each key, and where each segment has it. `held` holders are discounted."""
+        holding = np.full(len(queries.keys), -held, np.int32)
+        found = [segment.find(queries.keys, holding) for segment in self.segments]
+        weights = self._weights.take(holding, mode="clip")
+        if self.events and len(weights):
+            # Every actor may have every event, so how often the query has one must count too.
+            strengths = weights * np.sqrt(queries.values)
+            tops = np.maximum.reduceat(np.append(strengths, 0), queries.offsets[:-1])
+            weights = np.ceil(254 * strengths / tops[ragged.owners(queries.offsets)]).astype(np.uint8)
+        return weights, found
+
+    def sums(self, queries: Rows, weights: np.ndarray, found: Sequence[np.ndarray]) -> np.ndarray:
+        """Weight times level over the shared tokens, by query, view and slot."""
+        sums = np.zeros((len(queries), VIEWS, self.firsts[-1]), np.uint32)
+        for segment, places, first in zip(self.segments, found, self.firsts.tolist(), strict=False):
+            segment.add(queries.offsets, queries.keys, places, weights, sums, first)
+        return sums
+
+    def matches(self, queries: Rows, writers: np.ndarray | None = None) -> tuple[np.ndarray, ...]:
+        """Each author's sum over the mean author's, by query, view and author; those means; the weights.
+
+        Queries drawn from authors in the index name their `writers`, who are then left out of both.
+        """
+        weights, found = self.weighed(queries, writers is not None)
+        sums = self.sums(queries, weights, found)
+        if writers is not None:
+            sums[np.arange(len(queries)), :, self.slots[writers]] = 0
+        authors = len(self) - (writers is not None)
+        return *_relative(
+            sums,
+            self.slots,
+            queries.offsets,
+            queries.keys,
+            weights,
+            authors,
+            _MADE_UP_AUTHORS,
+            _TYPICAL_MATCH,
+        ), weights
+
+    def levels(self, author: int, keys: np.ndarray) -> np.ndarray:
+        """The level that one author has for each key; 0 for a key that they lack."""
+        home = int(np.searchsorted(self.firsts, self.slots[author], side="right")) - 1
+        return self.segments[home].levels(int(self.slots[author] - self.firsts[home]), keys)
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        rows = sum(segment.rows for segment in self.segments)
+        rarity = np.log((rows + 1) / (np.arange(rows + 1) + 0.5))
+        return np.clip(np.rint(_WEIGHT_UNIT * rarity**_WEIGHT_POWER), _LEAST_WEIGHT, 255).astype(np.uint8)
+
+
+@kernel
+def _relative(
+    sums: np.ndarray,
+    slots: np.ndarray,
+    offsets: np.ndarray,
+    keys: np.ndarray,
+    weights: np.ndarray,
+    authors: int,
+    made: float,
+    typical: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    matches = np.empty((len(sums), VIEWS, len(slots)), np.float32)
+    means = np.empty((len(sums), VIEWS), np.float32)
+    for query in range(len(sums)):
+        for view in range(VIEWS):
+            weight, total, own, out = 1, 0, sums[query, view], matches[query, view]
+            for at in range(np.uint64(offsets[query]), np.uint64(offsets[query + 1])):
+                weight += weights[at] * (keys[at] % VIEWS == view)
+            for author in range(len(slots)):
+                total += own[slots[author]]
+                out[author] = own[slots[author]]
+            mean = np.float32((total + made * typical * weight) / (authors + made))
+            for author in range(len(slots)):
+                out[author] /= mean
+            means[query, view] = mean
+    return matches, means

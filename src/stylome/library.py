@@ -1,0 +1,247 @@
+"""Authors on disk: any number of them, added and removed one at a time, and searched in a moment."""
+
+import os
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from stylome import progress
+from stylome.corpus import Corpus, Notice, Texts, as_corpus, as_known, author_name
+from stylome.errors import StylomeError
+from stylome.fingerprint.indexing import joined
+from stylome.fingerprint.tally import runs
+from stylome.fingerprint.views import counted
+from stylome.store import adding, merging
+from stylome.store.contents import Kind
+from stylome.store.snapshot import Snapshot
+from stylome.store.summaries import Addition, Listing, Removal
+from stylome.store.transaction import Transaction, writing
+from stylome.store.workers import Workers, connected
+from stylome.text.analysis import analyse
+
+if TYPE_CHECKING:
+    from stylome.tasks.attribute.answer import Answers
+
+Place = str | os.PathLike[str]
+Ranking = list[tuple[str, float]]
+
+_QUERY_CHARACTERS = 1 << 18
+_SHARE_TEXTS = 100
+
+
+def _note(notices: list[Notice]) -> None:
+    for notice in notices:
+        if notice.kind != "removed":
+            progress.note(notice.message)
+
+
+class Library:
+    """A folder, made by the first write. Any number of threads and processes may use one at once.
+
+    `keep_texts=False` starts a library of sketches alone. `scheduler`, the address of a Dask scheduler or a
+    `distributed.Client`, spreads the work.
+    """
+
+    def __init__(self, path: Place, keep_texts: bool | None = None, scheduler: Any = None) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise StylomeError(f"Expected the path of a library, not {type(path).__name__}.")
+        self.path, self.keep_texts, self.scheduler = Path(path).absolute(), keep_texts, scheduler
+        self._snapshot = Snapshot.current(self.path)
+
+    def __repr__(self) -> str:
+        return f"<Library of {len(self):,} authors at {self.path}>"
+
+    def __len__(self) -> int:
+        return len(self.snapshot().authors)
+
+    def __contains__(self, author: Any) -> bool:
+        return self.snapshot().contents.roster.number(str(author_name(author))) is not None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Library, (self.path, self.keep_texts)
+
+    @property
+    def authors(self) -> list[str]:
+        """In order of name."""
+        return list(self.snapshot().authors)
+
+    def snapshot(self) -> Snapshot:
+        """The library as it stands now, which later writes do not change."""
+        self._snapshot = current = Snapshot.current(self.path, self._snapshot)
+        return current
+
+    def listing(self) -> Listing:
+        store = self.snapshot()
+        size = sum(file.size for file in store.contents.files())
+        counts = store.document_counts.tolist(), store.words.tolist()
+        return Listing(store.contents.kind, list(store.authors), *counts, size)
+
+    def add(self, texts: Texts, authors: Iterable[Any] | None = None) -> Addition:
+        """Add texts, new authors' or not. A text that its author already has counts once."""
+        return self.add_stream([as_known(texts, authors)])
+
+    def add_stream(self, corpora: Iterable[Corpus]) -> Addition:
+        """Add batches, which need not fit in memory together, as one write."""
+        return self._add(self._text_kind, lambda write, *rest: adding.add_documents(write, corpora, *rest))
+
+    def add_files(
+        self, *sources: Place, on_notices: Callable[[list[Notice]], None] = _note, **options: Any
+    ) -> Addition:
+        """Add what `stylome.read` would give, with its options, without holding it all in memory."""
+        from stylome.store.spreading import known_batches
+
+        def add(write: Transaction, workers: Workers, intake: adding.Intake) -> None:
+            batches = known_batches(list(map(os.fspath, sources)), options, workers, on_notices)
+            adding.add_documents(write, batches, workers, intake)
+
+        return self._add(self._text_kind, add)
+
+    def add_events(self, *sources: Any, **options: Any) -> Addition:
+        """Add rows of actor, event and optional weight: files, "-", data frames or lists of tuples."""
+        from stylome.store.actors import add_events
+
+        return self._add(
+            lambda held: Kind.events, lambda write, *rest: add_events(write, sources, options, *rest)
+        )
+
+    def merge(self, *others: "Library | Place") -> Addition:
+        """Add everything in other libraries, which stay as they are."""
+        stores = [(other if isinstance(other, Library) else Library(other))._filled() for other in others]
+        if not stores or any(store.contents.folder.resolve() == self.path.resolve() for store in stores):
+            raise StylomeError(f"Name the libraries to merge into {self.path}, and not that library itself.")
+
+        def kind(held: Kind | None) -> Kind:
+            kinds = {store.contents.kind for store in stores}
+            if Kind.events in kinds and len(kinds) > 1:
+                raise StylomeError(
+                    "Some of these libraries hold events and some texts. Merge like with like."
+                )
+            return (
+                Kind.events
+                if Kind.events in kinds
+                else Kind.sketches
+                if Kind.sketches in kinds
+                else self._text_kind(held)
+            )
+
+        def add(write: Transaction, workers: Workers, intake: adding.Intake) -> None:
+            for store in stores:
+                merging.merge(write, store.contents, workers, intake)
+
+        return self._add(kind, add)
+
+    def remove(self, *authors: Any) -> Removal:
+        """Remove authors, and everything of theirs on the disk."""
+        names = sorted({str(author_name(author)) for author in authors})
+        self._filled()
+        with writing(self.path, self.snapshot) as write:
+            roster = write.contents.roster
+            for name in names:
+                if roster.number(name) is None:
+                    near = get_close_matches(name, roster.names, 1)
+                    remedy = f"Did you mean {near[0]!r}?" if near else "See `stylome library list`."
+                    raise StylomeError(f"There is no author {name!r} in {self.path}. {remedy}")
+            write.remove([roster.number(name) or 0 for name in names])
+        return Removal(names, len(write.contents.roster))
+
+    def rank(self, texts: Texts, top: int = 10) -> list[Ranking]:
+        """For each text the best authors, with their standardised scores; none for a blank text."""
+        store, questioned = self._holding(events=False), as_corpus(texts)
+        _check_top(top)
+        if self.scheduler is not None:
+            return self._spread("rank", questioned, {"top": top})
+        ranked = (
+            store.top(joined(counted(analyse(run))), top)
+            for run in runs(questioned.texts, len, _QUERY_CHARACTERS)
+        )
+        return [ranking for run in ranked for ranking in run]
+
+    def attribute(self, texts: Texts, **options: Any) -> "Answers":
+        """Answers with probabilities and evidence, as `Attributor.attribute` gives, and with its options."""
+        from stylome.tasks.attribute.answer import Answers
+        from stylome.tasks.attribute.shortlist import attribute_from
+
+        store = self._holding(events=False)
+        if self.scheduler is not None:
+            return Answers(self._spread("_explained", as_corpus(texts), options))
+        return attribute_from(store, texts, **options)
+
+    def attribute_events(self, *sources: Any, **options: Any) -> "Answers":
+        """An answer for each actor or session in rows of events; rows with no actor are one stream."""
+        from stylome.tasks.events import attribute_events
+
+        return attribute_events(self._holding(events=True), sources, **options)
+
+    def _explained(self, texts: Corpus, **options: Any) -> list[Any]:
+        """Answers that can leave a worker: their evidence is worked out, and they hold no model."""
+        answers = self.attribute(texts, **options)
+        for answer in answers:
+            answer.evidence, answer.explain = answer.evidence, None
+        return list(answers)
+
+    def _spread(self, method: str, questioned: Corpus, options: dict[str, Any]) -> list[Any]:
+        stamp, results = self.snapshot().stamp, []
+        with (
+            connected(self.scheduler) as workers,
+            progress.stage("Asking the workers", len(questioned)) as advance,
+        ):
+            size = min(_SHARE_TEXTS, max(1, len(questioned) // (2 * workers.count)))
+            shares = map(questioned.select, runs(range(len(questioned)), lambda row: 1, size))
+            for share in workers.map(_ask, ((self.path, stamp, method, share, options) for share in shares)):
+                results += share
+                advance(len(share))
+        return results
+
+    def _text_kind(self, held: Kind | None) -> Kind:
+        keeps = held is not Kind.sketches if self.keep_texts is None else self.keep_texts
+        return Kind.texts if keeps else Kind.sketches
+
+    def _add(
+        self, kind: Callable[[Kind | None], Kind], add: Callable[[Transaction, Workers, adding.Intake], None]
+    ) -> Addition:
+        intake = adding.Intake()
+        with connected(self.scheduler) as workers, writing(self.path, self.snapshot) as write:
+            write.require(kind(write.contents.kind))
+            add(write, workers, intake)
+        unit = "event" if write.contents.kind is Kind.events else "document"
+        return Addition(
+            intake.added,
+            intake.duplicates,
+            intake.empty,
+            len(intake.authors),
+            len(write.contents.roster),
+            unit,
+        )
+
+    def _filled(self) -> Snapshot:
+        if not (store := self.snapshot()).authors:
+            cause = "The library {} holds no authors" if store.manifest else "There is no library at {}"
+            raise StylomeError(f"{cause.format(self.path)}. Add texts with `stylome library add`.")
+        return store
+
+    def _holding(self, events: bool) -> Snapshot:
+        if (store := self._filled()).holds_events != events:
+            held, remedy = ("texts", "Leave out --events") if events else ("events", "Ask with --events")
+            raise StylomeError(f"The library {self.path} holds {held}. {remedy}, or name another library.")
+        return store
+
+
+def _check_top(top: int) -> None:
+    if not isinstance(top, Integral) or top < 1:
+        raise StylomeError(f"top is {top!r}. Give a whole number of authors, at least 1.")
+
+
+_on_worker: dict[Path, Library] = {}
+
+
+def _ask(task: tuple[Path, str, str, Corpus, dict[str, Any]]) -> list[Any]:
+    path, stamp, method, share, options = task
+    library = _on_worker.get(path) or _on_worker.setdefault(path, Library(path))
+    if library.snapshot().stamp != stamp:
+        raise StylomeError(
+            f"A worker does not find the same library at {path}. "
+            "Put it on a disk that all workers share, and write nothing to it meanwhile."
+        )
+    return getattr(library, method)(share, **options)

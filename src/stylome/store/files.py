@@ -1,0 +1,123 @@
+"""A library's files: named arrays, written once, checked, and mapped into memory."""
+
+import json
+import mmap
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from stylome.errors import StylomeError
+
+DRAFT = ".draft"
+_ALIGNMENT = 64
+_WORD = 8
+# A larger file is read through only if it has been touched since it was written.
+_ALWAYS_CHECKED = 1 << 22
+
+
+def damaged(folder: Path, cause: str) -> StylomeError:
+    return StylomeError(
+        f"The library {folder} is damaged: {cause}. Nothing was changed. "
+        "Restore it from a copy, or add the texts to a new library."
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ArrayFile:
+    """The arrays, each aligned; a table of contents in JSON; its length; and a checksum of all that."""
+
+    path: Path
+    size: int
+    modified: int
+    arrays: dict[str, np.ndarray]
+    mapping: mmap.mmap
+
+    @classmethod
+    def written(cls, path: Path, arrays: Mapping[str, np.ndarray]) -> "ArrayFile":
+        parts: list[Any] = []
+        contents, at = {}, 0
+        for name, array in arrays.items():
+            contents[name] = array.dtype.str, array.shape, at
+            parts += [
+                np.ascontiguousarray(array).reshape(-1).view(np.uint8),
+                bytes(-array.nbytes % _ALIGNMENT),
+            ]
+            at += array.nbytes + len(parts[-1])
+        table = json.dumps(contents).encode()
+        parts += [table, len(table).to_bytes(_WORD, "little")]
+        checksum = xxhash.xxh3_64()
+        for part in parts:
+            checksum.update(part)
+        write_whole(path, [*parts, checksum.digest()])
+        return cls.opened(path, path.stat().st_mtime_ns)
+
+    @classmethod
+    def opened(cls, path: Path, modified: int | None = None, size: int | None = None) -> "ArrayFile":
+        """`modified` and `size` are what the file had when it was written."""
+        with path.open("rb") as file:
+            found = os.fstat(file.fileno())
+            if found.st_size < 2 * _WORD or size not in (None, found.st_size):
+                raise damaged(path.parent, f"{path.name} has the wrong size")
+            # Private pages are writable as far as numba knows, so it compiles each kernel just once.
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        if found.st_size <= _ALWAYS_CHECKED or found.st_mtime_ns != modified:
+            _check(path, mapping)
+        length = int.from_bytes(mapping[-2 * _WORD : -_WORD], "little")
+        try:
+            contents = json.loads(mapping[-2 * _WORD - length : -2 * _WORD]).items()
+            arrays = {name: np.ndarray(shape, dtype, mapping, at) for name, (dtype, shape, at) in contents}
+        except (ValueError, TypeError, AttributeError) as error:
+            raise damaged(path.parent, f"{path.name} has no table of contents") from error
+        return cls(path, found.st_size, found.st_mtime_ns, arrays, mapping)
+
+    @classmethod
+    def left_at(cls, path: Path) -> "ArrayFile | None":
+        """The file that an interrupted write left, if it is whole."""
+        with suppress(FileNotFoundError, StylomeError):
+            file = cls.opened(path)
+            file.release()
+            return file
+        return None
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.arrays[name]
+
+    def checked(self) -> "ArrayFile":
+        """Before its content is copied to a new file, whose checksum would hide any damage."""
+        _check(self.path, self.mapping)
+        return self
+
+    def blob(self, number: int) -> bytes:
+        """One of the byte strings that `with_blobs` laid out."""
+        return self["blobs"][self["blob_offsets"][number] : self["blob_offsets"][number + 1]].tobytes()
+
+    def release(self) -> None:
+        """Give back the pages that reading has brought in."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self.mapping.madvise(mmap.MADV_DONTNEED)
+
+
+def _check(path: Path, mapping: mmap.mmap) -> None:
+    if xxhash.xxh3_64_digest(memoryview(mapping)[:-_WORD]) != mapping[-_WORD:]:
+        raise damaged(path.parent, f"{path.name} is not as it was written")
+
+
+def with_blobs(blobs: list[bytes], **arrays: np.ndarray) -> dict[str, np.ndarray]:
+    offsets = np.cumsum([0, *map(len, blobs)], dtype=np.int64)
+    return {**arrays, "blob_offsets": offsets, "blobs": np.frombuffer(b"".join(blobs), np.uint8)}
+
+
+def write_whole(path: Path, parts: Iterable[Any]) -> None:
+    """The file appears under its name only once all of it is on the disk."""
+    draft = path.with_name(path.name + DRAFT)
+    with draft.open("wb") as file:
+        file.writelines(parts)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

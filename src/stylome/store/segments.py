@@ -1,0 +1,59 @@
+"""A segment: the postings of some authors, with the sketches of those who have them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stylome.fingerprint.indexing import indexed
+from stylome.fingerprint.postings import Postings
+from stylome.fingerprint.tally import Material, Tally
+from stylome.store.files import ArrayFile, with_blobs
+from stylome.store.packs import Bundle, compressed, decompressed
+
+_POSTINGS = "directory", "entries", "holders", "dense"
+
+# An author's compressed documents, or their sketches: what a worker is sent.
+Packed = Sequence[Bundle] | Tally
+
+
+def postings_of(segment: ArrayFile) -> Postings:
+    return Postings(len(segment["owners"]), *(segment[name] for name in _POSTINGS))
+
+
+def tally_in(segment: ArrayFile, row: int) -> Tally | None:
+    blob = segment.blob(row)
+    return Tally.from_bytes(decompressed(blob)) if blob else None
+
+
+def material_of(packed: Packed) -> Material:
+    return packed if isinstance(packed, Tally) else [text for bundle in packed for text in bundle.texts()]
+
+
+def segment_arrays(owners: np.ndarray, authors: Sequence[Packed]) -> dict[str, np.ndarray]:
+    postings, words = indexed(list(map(material_of, authors)))
+    sketches = [compressed(own.to_bytes()) if isinstance(own, Tally) else b"" for own in authors]
+    return _arrays(postings, owners, words, sketches)
+
+
+def merged_arrays(segments: Sequence[ArrayFile], kept: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
+    """One segment with the rows `kept` of each of these, in that order."""
+    parts, sketches, size = [], [], 0
+    for segment, rows in zip(segments, kept, strict=True):
+        renumbered = np.full(len(segment["owners"]), -1)
+        renumbered[rows] = size + np.arange(len(rows))
+        parts.append(postings_of(segment).unpacked(renumbered))
+        sketches += map(segment.blob, rows.tolist())
+        size += len(rows)
+    owners, words = (
+        np.concatenate([segment[name][rows] for segment, rows in zip(segments, kept, strict=True)])
+        for name in ("owners", "words")
+    )
+    return _arrays(Postings.of(parts, size), owners, words, sketches)
+
+
+def _arrays(
+    postings: Postings, owners: np.ndarray, words: np.ndarray, sketches: list[bytes]
+) -> dict[str, np.ndarray]:
+    return with_blobs(
+        sketches, owners=owners, words=words, **{name: getattr(postings, name) for name in _POSTINGS}
+    )
