@@ -92,7 +92,7 @@ def signals_of(trial: Trial, weights: dict[str, float]) -> tuple[np.ndarray, np.
 
 
 def fitted_doubt(
-    cases: list[tuple[np.ndarray, np.ndarray, np.ndarray]], strength: float = 30
+    cases: list[tuple[np.ndarray, np.ndarray, np.ndarray]], strength: float = 100
 ) -> dict[str, Any]:
     """Outsiders and candidates weigh the same within each problem, so that `other` is a likelihood ratio."""
     cases = [case for case in cases if 0 < case[1].sum() < len(case[1])]

@@ -29,6 +29,7 @@ from stylome.features.measures.typesetting import Typesetting
 from stylome.features.measures.typography import Typography
 from stylome.features.measures.word_length import WordLength
 from stylome.features.views.characters import Characters
+from stylome.features.views.edges import Edges
 from stylome.features.views.masked import Masked
 from stylome.features.views.pauses import Pauses
 from stylome.features.views.shapes import Shapes
@@ -40,6 +41,7 @@ FAMILIES: list[type[Family]] = [
     Masked,
     Shapes,
     Pauses,
+    Edges,
     StopWords,
     WordLength,
     SentenceLength,

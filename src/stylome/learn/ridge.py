@@ -1,5 +1,7 @@
 """Kernel ridge regression, whose held-out scores come in closed form."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.linalg import blas, lapack
 
@@ -56,3 +58,24 @@ def larger_groups(groups: np.ndarray) -> list[np.ndarray]:
     rows = np.flatnonzero(sizes[numbers] > 1)
     rows = rows[np.argsort(groups[rows], kind="stable")]
     return np.split(rows, np.flatnonzero(np.diff(groups[rows])) + 1) if len(rows) else []
+
+
+def fold_weights(
+    vectors: np.ndarray, targets: np.ndarray, folds: list[np.ndarray], penalty: float
+) -> Iterator[np.ndarray]:
+    """For dense float32 vectors: their columns' weights without each fold's rows, and last with all rows."""
+    if len(vectors) < vectors.shape[1]:
+        gram = vectors @ vectors.T
+        for rows in [*folds, []]:
+            kept = np.delete(np.arange(len(vectors)), rows)
+            yield vectors[kept].T @ _solved(gram[np.ix_(kept, kept)], targets[kept], penalty)
+        return
+    parts = [(vectors[rows].T @ vectors[rows], vectors[rows].T @ targets[rows]) for rows in folds]
+    moments, sums = (sum(part[side] for part in parts) for side in (0, 1))
+    for own_moments, own_sums in [*parts, (0, 0)]:
+        yield _solved(moments - own_moments, sums - own_sums, penalty)
+
+
+def _solved(gram: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+    gram[np.diag_indices(len(gram))] += penalty
+    return lapack.sposv(gram.T, targets, overwrite_a=True)[1]

@@ -8,12 +8,14 @@ import numpy as np
 from stylome.features.family import Family
 from stylome.features.index import Index
 from stylome.features.scaling import Commonest, Scaling
-from stylome.learn.ridge import Ridge, linear_ridge
+from stylome.learn.ridge import Ridge, fold_weights
 from stylome.saving import Stored
 from stylome.tasks.attribute.samples import Samples
 from stylome.text.rows import Rows
 
 _PENALTY = 0.1
+# A constant feature. Without it, centred vectors sum to zero, and so give away a held-out sample's author.
+_INTERCEPT = 1.0
 # How many samples' worth of trust the pooled spread gets against an author's own.
 _POOLED_SAMPLES = 10
 # One freak habit must not outvote every other expert.
@@ -44,7 +46,7 @@ class Expert(Stored, ABC):
     def fit(self, samples: Samples) -> Opinion:
         """Learn, and judge each sample as if its group had been absent."""
         opinion = self._fit(self.family.fit(samples.analysis).count(samples.analysis), samples)
-        self.scales = 1 / self._spreads(opinion.scores, 1 - samples.targets)
+        self.scales = 1 / _spreads(opinion.scores, 1 - samples.targets)
         return self._scaled(opinion)
 
     def judge(self, counts: Rows) -> Opinion:
@@ -56,15 +58,8 @@ class Expert(Stored, ABC):
 
     def _scaled(self, opinion: Opinion) -> Opinion:
         scores = opinion.scores * self.scales
-        return Opinion(
-            (scores - scores.mean(axis=1, keepdims=True)).clip(-_FURTHEST, _FURTHEST), opinion.closeness
-        )
-
-    def _spreads(self, scores: np.ndarray, others: np.ndarray) -> np.ndarray:
-        counts = others.sum(axis=0)
-        squares = ((scores - (scores * others).sum(axis=0) / counts) ** 2 * others).sum(axis=0)
-        pooled = squares.sum() / max(1, counts.sum() - len(counts)) + 1e-8
-        return np.sqrt((squares + _POOLED_SAMPLES * pooled) / (counts - 1 + _POOLED_SAMPLES))
+        centred = scores - scores.mean(axis=1, keepdims=True)
+        return Opinion(centred.clip(-_FURTHEST, _FURTHEST), opinion.closeness)
 
     @abstractmethod
     def _fit(self, counts: Rows, samples: Samples) -> Opinion:
@@ -89,9 +84,10 @@ class SparseRidge(Expert):
 
     def _fit(self, counts: Rows, samples: Samples) -> Opinion:
         self.index = Index(self.scaling.fit(counts))
-        gram, targets = self.index.gram(), samples.targets
-        apart = samples.groups[:, None] != samples.groups
-        closeness = (gram * apart) @ targets / samples.held_out_sizes
+        gram, targets = self.index.gram(), samples.centred_targets
+        closeness = np.empty(targets.shape, np.float32)
+        for fold, rows in enumerate(samples.in_folds()):
+            closeness[rows] = gram[rows] @ samples.averaging[fold]
         # Vectors are centred on the corpus and given length 1 again, all by way of their products.
         means = gram.mean(axis=0)
         self.grand_mean = float(means.mean())
@@ -100,14 +96,21 @@ class SparseRidge(Expert):
         gram -= means[:, None] - self.grand_mean
         gram *= stretches
         gram *= stretches.T
+        gram += _INTERCEPT**2
         ridge = Ridge(gram, _PENALTY)
         coefficients = ridge.coefficients(targets)
-        scores = ridge.held_out(targets, coefficients, samples.groups)
+        scores = ridge.held_out(targets, coefficients, samples.folds)
+        for rows in samples.in_folds():
+            # How much of each author's squared weight went with the fold.
+            lost = (coefficients[rows] * (targets[rows] - scores[rows])).sum(axis=0) / (
+                coefficients * targets
+            ).sum(axis=0)
+            scores[rows] /= np.sqrt((1 - lost).clip(0.05))
         # Weights of length 1 give an author with little text the same voice as one with much.
         lengths = np.sqrt((coefficients * (targets - _PENALTY * coefficients)).sum(axis=0).clip(1e-4))
         coefficients = coefficients * stretches / lengths
         self.coefficients = coefficients - coefficients.mean(axis=0)
-        self.constants, self.averaging = -means @ self.coefficients, targets / samples.sizes
+        self.constants, self.averaging = -means @ self.coefficients, samples.averaging[-1].copy()
         return Opinion(scores / lengths, closeness)
 
     def _stretches(self, means: np.ndarray) -> np.ndarray:
@@ -138,12 +141,16 @@ class DenseRidge(Expert):
 
     def _fit(self, counts: Rows, samples: Samples) -> Opinion:
         vectors = _matrix(self.scaling.fit(counts))
-        weights, scores = linear_ridge(vectors, samples.targets, samples.groups, _PENALTY)
-        lengths = np.linalg.norm(weights, axis=0).clip(1e-2)
-        totals = vectors.T @ samples.targets
-        self.weights = np.hstack([weights / lengths, totals / samples.sizes])
-        own_group = samples.own_group_products(vectors)
-        return Opinion(scores / lengths, (vectors @ totals - own_group) / samples.held_out_sizes)
+        scores, closeness = np.empty((2, *samples.targets.shape), np.float32)
+        padded = np.pad(vectors, ((0, 0), (0, 1)), constant_values=_INTERCEPT)
+        fits = fold_weights(padded, samples.centred_targets, samples.in_folds(), _PENALTY)
+        for averaging, weights, rows in zip(
+            samples.averaging, fits, [*samples.in_folds(), slice(0)], strict=True
+        ):
+            weights = weights[:-1] / np.linalg.norm(weights[:-1], axis=0).clip(1e-2)
+            self.weights = np.hstack([weights, vectors.T @ averaging])
+            scores[rows], closeness[rows] = np.hsplit(vectors[rows] @ self.weights, 2)
+        return Opinion(scores, closeness)
 
     def _judge(self, counts: Rows) -> Opinion:
         return Opinion(*np.hsplit(_matrix(self.scaling.scaled(counts)) @ self.weights, 2))
@@ -157,3 +164,12 @@ class DenseRidge(Expert):
 
 def _matrix(rows: Rows) -> np.ndarray:
     return rows.values.reshape(len(rows), -1)
+
+
+def _spreads(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The deviation of each author's scores for other people's samples."""
+    counts = others.sum(axis=0)
+    means = (scores * others).sum(axis=0) / counts
+    squares = ((scores - means) ** 2 * others).sum(axis=0)
+    pooled = squares.sum() / max(1, counts.sum() - len(counts)) + 1e-8
+    return np.sqrt((squares + _POOLED_SAMPLES * pooled) / (counts - 1 + _POOLED_SAMPLES))

@@ -9,39 +9,40 @@ from stylome.text import ragged
 from stylome.text.rows import Rows
 from stylome.text.vocabulary import Vocabulary
 
-# The pooled model weighs this many times an average author's text.
-_SMOOTHING = 1.0
+# N-grams are binned by how many samples have them, in thirds of an octave.
+_BINS, _BINS_AN_OCTAVE = 48, 3
+_FACTORS = 96  # Their product cannot overflow with up to 1,500 authors.
 
 
 class Likelihood(Expert):
-    """The log-likelihood of a text's n-grams, each counted once a sample, against the pooled model."""
+    """The log-likelihood of a text's n-grams, each counted once a sample, against the pooled model.
+
+    What a stranger's text would score by chance is taken off, so that an author's amount of text does not tell.
+    """
 
     kind = "likelihood"
 
     def _fit(self, counts: Rows, samples: Samples) -> Opinion:
         self.vocabulary, columns = Vocabulary.of(counts.keys)
-        self.offsets, self.authors, self.held = _by_author(
+        self.offsets, self.authors, entries = _by_author(
             counts.offsets, columns, samples.labels, len(self.vocabulary)
         )
-        self.totals = np.bincount(samples.labels, np.diff(counts.offsets))
-        order = np.argsort(samples.groups, kind="stable")
-        groups = ragged.offsets_of(np.unique(samples.groups, return_counts=True)[1])
-        return self._scores(counts.offsets, columns, order, groups, samples.labels)
+        sizes, scores = np.diff(counts.offsets), np.empty(samples.targets.shape, np.float32)
+        held = np.bincount(entries, minlength=len(self.authors)).astype(np.int32)
+        for rows in [*samples.in_folds(), np.zeros(0, np.int64)]:
+            offsets, elements = ragged.ranges(counts.offsets[rows], counts.offsets[rows + 1])
+            self.held = held - np.bincount(entries[elements], minlength=len(held)).astype(np.int32)
+            totals = sizes @ samples.targets - sizes[rows] @ samples.targets[rows]
+            self.by_chance = _by_chance(totals / max(1, totals.sum()))
+            scores[rows] = self._scores(offsets, columns[elements])
+        return Opinion(scores)
 
     def _judge(self, counts: Rows) -> Opinion:
-        rows = np.arange(len(counts) + 1)
-        return self._scores(
-            counts.offsets, self.vocabulary.columns(counts.keys), rows[:-1], rows, np.full(len(counts), -1)
-        )
+        return Opinion(self._scores(counts.offsets, self.vocabulary.columns(counts.keys)))
 
-    def _scores(self, *texts: np.ndarray) -> Opinion:
-        model = (self.offsets, self.authors, self.held, self.vocabulary.counts, self.totals)
-        scores = _log_ratios(*texts, *model)
-        return Opinion(scores - scores.mean(axis=1, keepdims=True))
-
-    def _spreads(self, scores: np.ndarray, others: np.ndarray) -> np.ndarray:
-        # Log-likelihoods are already on one scale.
-        return np.full(scores.shape[1], np.sqrt((super()._spreads(scores, others) ** 2).mean()), np.float32)
+    def _scores(self, offsets: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        gains, bins = _gains(offsets, columns, self.offsets, self.authors, self.held, self.by_chance.shape[1])
+        return (gains - bins @ self.by_chance) / np.sqrt(bins.sum(axis=1, keepdims=True).clip(1))
 
     def _contributions(self, counts: Rows, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         each_alone = Rows(np.arange(len(counts.keys) + 1), counts.keys, counts.values)
@@ -49,11 +50,19 @@ class Likelihood(Expert):
         return counts.keys, self._judge(each_alone).scores @ contrast / np.sqrt(known)
 
 
+def _by_chance(shares: np.ndarray) -> np.ndarray:
+    """Bins by authors: the mean gain from an n-gram whose samples fall among the authors at random."""
+    pooled = 2 ** (np.arange(_BINS, dtype=np.float32)[:, None] / _BINS_AN_OCTAVE)
+    shares = shares.astype(np.float32).clip(1e-9, 1 - 1e-6)
+    has_it = -np.expm1(pooled * np.log1p(-shares))
+    return has_it * np.log1p(len(shares) * shares / has_it)
+
+
 @kernel
 def _by_author(
     rows: np.ndarray, columns: np.ndarray, labels: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each column, the authors who have it and in how many samples. Rows come sorted by author."""
+    """For each column, the authors who have it; and each element's place among those. Rows come sorted by author."""
     last = np.full(size, -1, np.int32)
     offsets = np.zeros(size + 1, np.int64)
     for row in range(len(labels)):
@@ -64,59 +73,41 @@ def _by_author(
         offsets[column + 1] += offsets[column]
         last[column] = -1
     free = offsets.copy()
-    authors, held = np.empty(offsets[-1], np.uint32), np.zeros(offsets[-1], np.uint32)
+    authors, entries = np.empty(offsets[-1], np.uint32), np.empty(len(columns), np.int64)
     for row in range(len(labels)):
-        for column in columns[rows[row] : rows[row + 1]]:
+        for at in range(rows[row], rows[row + 1]):
+            column = columns[at]
             free[column] += last[column] != labels[row]
             last[column] = authors[free[column] - 1] = labels[row]
-            held[free[column] - 1] += 1
-    return offsets, authors, held
+            entries[at] = free[column] - 1
+    return offsets, authors, entries
 
 
 @kernel
-def _log_ratios(
+def _gains(
     rows: np.ndarray,
     columns: np.ndarray,
-    order: np.ndarray,
-    groups: np.ndarray,
-    labels: np.ndarray,
     offsets: np.ndarray,
     authors: np.ndarray,
     held: np.ndarray,
-    pooled: np.ndarray,
-    totals: np.ndarray,
-) -> np.ndarray:
-    """Rows with a label are in the model, and their group's counts are taken out of it for them."""
-    scores = np.zeros((len(labels), len(totals)), np.float32)
-    absent = np.zeros(len(pooled) if labels[0] >= 0 else 0, np.int32)
-    prior = _SMOOTHING * totals.mean() + 1e-9
-    for group in range(len(groups) - 1):
-        members = order[groups[group] : groups[group + 1]]
-        taken = 0
-        for row in members:
-            for column in columns[rows[row] : rows[row + 1] if labels[row] >= 0 else 0]:
-                absent[column] += 1
-                taken += 1
-        for row in members:
-            odds = np.ones(len(totals))  # Multiplied up, and only now and then logged: far fewer logarithms.
-            known = 0
-            for column in columns[rows[row] : rows[row + 1]]:
-                gone = absent[column] if labels[row] >= 0 else 0
-                if column < 0 or pooled[column] == gone:
+    count: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    gains, bins = np.zeros((len(rows) - 1, count), np.float32), np.zeros((len(rows) - 1, _BINS), np.float32)
+    odds = np.ones(count)  # Multiplied up, and only now and then logged: far fewer logarithms.
+    for row in range(len(gains)):
+        for first in range(rows[row], rows[row + 1], _FACTORS):
+            for column in columns[first : min(first + _FACTORS, rows[row + 1])]:
+                if column < 0:
                     continue
-                rarity = len(totals) / (_SMOOTHING * (pooled[column] - gone))
-                for at in range(offsets[column], offsets[column + 1]):
-                    odds[authors[at]] *= 1 + rarity * max(0, held[at] - gone * (authors[at] == labels[row]))
-                known += 1
-                if known % 64 == 0:
-                    for author in range(len(totals)):
-                        scores[row, author] += np.log(odds[author])
-                        odds[author] = 1
-            for author in range(len(totals)):
-                total = max(0, totals[author] - taken * (author == labels[row]))
-                ratio = scores[row, author] + np.log(odds[author]) - known * np.log1p(total / prior)
-                scores[row, author] = ratio / np.sqrt(max(known, 1))
-        for row in members:
-            for column in columns[rows[row] : rows[row + 1] if labels[row] >= 0 else 0]:
-                absent[column] = 0
-    return scores
+                start, stop, pooled = np.uint64(offsets[column]), np.uint64(offsets[column + 1]), 0
+                for at in range(start, stop):
+                    pooled += held[at]
+                if pooled:
+                    bins[row, min(_BINS - 1, int(_BINS_AN_OCTAVE * np.log2(np.float32(pooled)) + 0.5))] += 1
+                    rarity = count / pooled
+                    for at in range(start, stop):
+                        odds[authors[at]] *= 1 + rarity * held[at]
+            for author in range(count):
+                gains[row, author] += np.log(odds[author])
+                odds[author] = 1
+    return gains, bins

@@ -1,6 +1,7 @@
 """The two layers: experts, and the weights that their record on the user's own corpus earns them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from stylome import parallel, progress
 from stylome.features.family import Family, View
 from stylome.features.scaling import Commonest, TfIdf
 from stylome.features.views.characters import Characters
+from stylome.features.views.edges import Edges
 from stylome.features.views.masked import Masked
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
@@ -22,20 +24,25 @@ from stylome.text.analysis import Analysis
 
 RANKING = "ranking"
 _UNKNOWN_EXPERT_WEIGHT = 0.05
-_PULL_TO_BUILT_IN = 600.0
+_PULL_TO_BUILT_IN = 150.0
 _RIVALS = 16
 
 
-def experts_for(family: Family) -> Iterator[Expert]:
+def experts_for(family: Family, style_only: bool) -> Iterator[Expert]:
     if isinstance(family, Characters):
         yield SparseRidge(Characters(4, 4), TfIdf(power=0))
     elif isinstance(family, Words):
         yield SparseRidge(Words(1, 1), TfIdf(binary=True))
         yield Likelihood(family)
     elif isinstance(family, Masked):
-        yield DenseRidge(family, Commonest(1500))
+        yield DenseRidge(family, Commonest(1000))
+        if style_only:  # Otherwise the words themselves say the same.
+            yield SparseRidge(copy(family), TfIdf())
+            yield Likelihood(copy(family))
     elif isinstance(family, Shapes):
         yield DenseRidge(Shapes(2, 5), Commonest(700))
+    elif isinstance(family, Edges):
+        yield SparseRidge(family, TfIdf(power=0.5))
     elif isinstance(family, View):
         yield SparseRidge(family, family.scaling())
     else:
@@ -54,7 +61,8 @@ class Opinions:
 
 class Panel(Stored):
     def __init__(self, families: Sequence[Family]) -> None:
-        self.experts = [expert for family in families for expert in experts_for(family)]
+        style_only = not any(family.topical for family in families)
+        self.experts = [expert for family in families for expert in experts_for(family, style_only)]
 
     @property
     def inputs(self) -> list[str]:

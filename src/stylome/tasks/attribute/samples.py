@@ -9,7 +9,7 @@ import numpy as np
 from stylome.corpus import Corpus
 from stylome.features.choice import FeatureChoice
 from stylome.features.shared import Wording, copies, without
-from stylome.learn.ridge import larger_groups
+from stylome.learn.splits import grouped_folds
 from stylome.text.analysis import Analysis
 from stylome.text.normal import normalized
 
@@ -17,6 +17,7 @@ SAMPLE_WORDS = 600
 # Past this many, samples grow longer instead, so that no matrix grows with the square of the corpus.
 MOST_SAMPLES = 3000
 _FEWEST_EACH = 3
+_FOLDS = 6
 _CHARACTERS_A_WORD = 6
 
 
@@ -41,18 +42,28 @@ class Samples:
         return np.eye(len(self.sizes), dtype=np.float32)[self.labels]
 
     @cached_property
-    def held_out_sizes(self) -> np.ndarray:
-        """Samples by authors: how many samples the author has outside that sample's group."""
-        own = np.zeros((self.groups.max() + 1, len(self.sizes)), np.float32)
-        np.add.at(own, (self.groups, self.labels), 1)
-        return np.maximum(self.sizes - own[self.groups], 1)
+    def centred_targets(self) -> np.ndarray:
+        return self.targets - self.targets.mean(axis=0)
 
-    def own_group_products(self, vectors: np.ndarray) -> np.ndarray:
-        """Samples by authors: the sum of a sample's products with the author's samples in its group."""
-        sums = np.einsum("ij,ij->i", vectors, vectors)[:, None] * self.targets
-        for members in larger_groups(self.groups):
-            sums[members] = vectors[members] @ (vectors[members].T @ self.targets[members])
-        return sums
+    @cached_property
+    def folds(self) -> np.ndarray:
+        """Held out a fold at a time, every author loses a like share, which keeps the contest fair."""
+        count = np.clip(np.median(groups_of_each(self.labels, self.groups)), 2, _FOLDS)
+        return np.unique(grouped_folds(self.labels, self.groups, int(count)), return_inverse=True)[1]
+
+    @cached_property
+    def averaging(self) -> np.ndarray:
+        """Folds x samples x authors: what takes each author's mean outside a fold. The last is for all."""
+        outside = self.folds != np.arange(self.folds.max() + 2)[:, None]
+        kept = outside[..., None] * self.targets
+        return kept / kept.sum(axis=1, keepdims=True).clip(1)
+
+    def in_folds(self) -> list[np.ndarray]:
+        return [np.flatnonzero(self.folds == fold) for fold in range(self.folds.max() + 1)]
+
+
+def groups_of_each(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return np.bincount(np.unique(labels * (groups.max() + 1) + groups) // (groups.max() + 1))
 
 
 def samples_of(known: Corpus, labels: np.ndarray, groups: np.ndarray, choice: FeatureChoice) -> Samples:
@@ -72,7 +83,7 @@ def samples_of(known: Corpus, labels: np.ndarray, groups: np.ndarray, choice: Fe
     rows, firsts, stops = analysis.passage_bounds(lengths[labels])
     if len(rows) > len(analysis):
         analysis = analysis.cut(rows, firsts, stops)
-    tested = np.bincount(np.unique(np.stack([labels, groups]), axis=1)[0]) > 1
+    tested = groups_of_each(labels, groups) > 1
     labels, groups = labels[rows], groups[rows]
     # An author with one work can only be held out a sample at a time.
     groups = np.where(tested[labels], groups, groups.max() + 1 + np.arange(len(rows)))
