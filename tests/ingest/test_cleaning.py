@@ -76,7 +76,8 @@ def test_gutenberg_wrapper(read):
         "pg1.txt",
         "The Project Gutenberg eBook of Keys\r\nTitle: Keys\r\nAuthor: Ann Lee\r\n"
         "*** START OF THE PROJECT GUTENBERG EBOOK KEYS ***\r\n\r\nProduced by Some Volunteers\r\n\r\n"
-        f"{OWN}\r\n\r\nEnd of Project Gutenberg's Keys\r\n*** END OF THE PROJECT GUTENBERG EBOOK ***\r\nLicence",
+        f"{OWN}\r\n\r\nEnd of Project Gutenberg's Keys\r\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK ***\r\nLicence",
     )
     assert (corpus.texts, corpus.authors, corpus.column("title")) == ([OWN], ["Ann Lee"], ["Keys"])
 
@@ -125,3 +126,9 @@ def test_past_its_memory_the_search_forgets_and_drops_nothing_wrongly(monkeypatc
     corpus = corpus_by(*[("Ann", text) for text in [*texts, texts[-1]]])
     assert set(corpus.texts) == set(texts)
     assert corpus.notices[-1].source == "21"
+
+
+def test_groups_of_copies():
+    one, two = text_by("Ann"), text_by("Ben")
+    groups = duplicates.duplicate_groups([one, two, one + " Goodbye.", "Hi.", "Hi.", "Well. " + one, "Ho."])
+    assert [groups.index(group) for group in groups] == [0, 1, 0, 3, 3, 0, 6]

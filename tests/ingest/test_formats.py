@@ -2,6 +2,7 @@ import io
 import sys
 import textwrap
 import unicodedata
+from email.message import EmailMessage
 
 import pytest
 import saved_as
@@ -95,7 +96,7 @@ def test_verse_keeps_its_lines(read):
         "a.txt": "\n".join(VERSE),
         "a.md": "\n".join(VERSE),
         "a.html": "<p>" + "<br>\n".join(VERSE),
-        "a.xml": f"<TEI><text><body><lg>{''.join(f'<l>{line}</l> ' for line in VERSE)}</lg></body></text></TEI>",
+        "a.xml": f"<TEI><text><lg>{''.join(f'<l>{line}</l> ' for line in VERSE)}</lg></text></TEI>",
         "a.docx": saved_as.docx(VERSE, "Ann"),
         "a.pdf": saved_as.pdf_pages([[(72, 700 - 14 * at, line) for at, line in enumerate(VERSE)]]),
     }
@@ -134,11 +135,12 @@ def test_markdown(read):
 def test_tei_on_one_line_keeps_the_writer_and_drops_the_editor(read):
     corpus = read(
         "CZ001_novel.xml",
-        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>Rain</title><author>'
-        "<forename>Ann</forename><surname>Lee</surname></author></titleStmt><sourceDesc><date when='1813'/>"
-        "</sourceDesc></fileDesc></teiHeader><text><front><p>Preface</p></front><body><p>I <choice><sic>recieved"
-        "</sic> <corr>received</corr></choice> a let<lb break='no'/>ter<note>Lost.</note> to<lb/>read.</p>"
-        "<quote>Not mine.</quote><p>Then <hi>I</hi> left.</p></body></text></TEI>",
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>Rain</title>'
+        "<author><forename>Ann</forename><surname>Lee</surname></author></titleStmt><sourceDesc>"
+        "<date when='1813'/></sourceDesc></fileDesc></teiHeader><text><front><p>Preface</p></front>"
+        "<body><p>I <choice><sic>recieved</sic>"
+        " <corr>received</corr></choice> a let<lb break='no'/>ter<note>Lost.</note>"
+        " to<lb/>read.</p><quote>Not mine.</quote><p>Then <hi>I</hi> left.</p></body></text></TEI>",
     )
     assert corpus.texts == ["I recieved a letter to read.\n\nThen I left."]
     assert (corpus.authors, corpus.column("title"), corpus.column("date")) == (
@@ -216,3 +218,14 @@ def test_a_mailbox_has_a_document_for_each_message(read):
     assert corpus.texts == ["First.\n\nFrom here it goes on.\nFrom there too.", "My answer."]
     assert corpus.authors == ["Jiří", "Jiří"]
     assert corpus.column("date") == ["2024-03-25T09:30:00+01:00", None]
+
+
+def test_mail_with_attachments_and_loose_headers(read):
+    message = EmailMessage()
+    message.set_content("Příliš  mnoho.", charset="iso-8859-2", cte="base64")
+    message.add_alternative("<p>Příliš <b>mnoho</b>.</p>", subtype="html")
+    message.add_attachment("Somebody else's notes.")
+    content = "From: Novák, Jan <Jan@x.org>\n".encode() + bytes(message).replace(b"base64", b"base64 ")
+    corpus = read("a.eml", content)
+    assert (corpus.texts, corpus.authors) == (["Příliš  mnoho."], ["Novák, Jan"])
+    assert (corpus.column("address"), corpus.column("bold")) == (["jan@x.org"], [1])

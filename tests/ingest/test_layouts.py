@@ -21,6 +21,7 @@ from stylome.ingest.pan import Problem, verification_problems
         ("download/Ann_One.txt", "download/Ann_Two.txt", "download/Ben_One.txt"),
         ("download/Ann/1.txt", "download/Ann/2.txt", "download/Ben/1.txt"),
         ("primary_set/Ann_One.txt", "primary_set/Ann_Two.txt", "secondary_set/Ben_One.txt"),
+        ("Ann_One.txt", "old/Ann_Two.txt", "old/Ben_One.txt"),
         ("2019/Ann_One.txt", "2020/Ann_Two.txt", "2020/Ben_One.txt"),
     ],
 )
@@ -30,6 +31,10 @@ def test_authors_from_paths_in_a_folder_and_in_an_archive(folder, tmp_path, name
     for source in (folder(files), tmp_path / "all.zip"):
         corpus = stylome.read(source)
         assert (corpus.ids, corpus.authors) == (list(names), ["Ann", "Ann", "Ben"])
+
+
+def test_a_kind_of_text_is_no_author(folder):
+    assert stylome.read(folder({"essay_1.txt": "One.", "Letter_2.txt": "Two."})).authors == [None, None]
 
 
 def test_folders_or_names_is_asked_when_both_could_be_authors(folder):
@@ -71,7 +76,8 @@ def test_labels_in_a_table(folder, tmp_path, table):
 
 def test_jgaap_list(folder, tmp_path):
     (tmp_path / "outside.txt").write_text("Far.")
-    rows = f"Ann,t/a.txt,First\nBen,/home/other/t/b.txt,\nBen,t/gone.txt,\nCat,{tmp_path}/outside.txt,\n,t/q.txt,"
+    rows = "Ann,t/a.txt,First\nBen,/home/other/t/b.txt,\nBen,t/gone.txt,\n"
+    rows += f"Cat,{tmp_path}/outside.txt,\n,t/q.txt,"
     path = folder({"list.csv": rows, "t/a.txt": "One.", "t/b.txt": "Two.", "t/q.txt": "Who?"}) / "list.csv"
     corpus = stylome.read(path)
     assert (corpus.authors, corpus.texts) == (["Ann", "Ben", "Cat", None], ["One.", "Two.", "Far.", "Who?"])

@@ -110,3 +110,9 @@ def test_day_and_month_come_from_the_column_or_the_option_and_are_never_guessed(
     corpus = read("a.csv", content)
     assert (corpus.column("date"), corpus.column("date_as_written")) == ([None], ["01/02/2024"])
     assert "--date-order" in corpus.notices[0].message
+
+
+def test_a_table_or_array_under_another_suffix(read):
+    assert read("a.txt", "Author\tText\r\nAnn\xa0Lee\tOne.\r\n".encode("utf-16")).authors == ["Ann Lee"]
+    assert read("a.jsonl", '[\n{"text": "One."}\n]').texts == ["One."]
+    assert read("a.txt", "Author, text, reader\nAn essay.").texts == ["Author, text, reader\nAn essay."]

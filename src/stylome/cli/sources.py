@@ -21,7 +21,7 @@ def _option(metavar: str, help: str) -> Any:
 @dataclass
 class Reading:
     encoding: Annotated[str | None, _option("NAME", "Of text files; detected if not given.")] = None
-    input_format: Annotated[str | None, _option("NAME", "Read every file as txt, csv, html...")] = None
+    input_format: Annotated[str | None, _option("NAME", "Where no suffix tells: txt, csv, md...")] = None
     text_column: Annotated[str | None, _option("NAME", "A table's column of texts.")] = None
     author_column: Annotated[str | None, _option("NAME", "A table's column of authors.")] = None
     id_column: Annotated[str | None, _option("NAME", "A table's column of ids.")] = None

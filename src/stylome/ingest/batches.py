@@ -15,6 +15,7 @@ from stylome.ingest.files import blaming, unreadable
 from stylome.ingest.options import Options
 from stylome.text.language import languages
 
+_BLANKS = re.compile(r"[\s\0\ufeff\u200b]+")
 _LANGUAGE_CODE = re.compile(r"(?!und)([a-z]{2})(?:[-_]\w+)*", re.IGNORECASE)
 
 
@@ -63,7 +64,7 @@ def batches(items: Iterable[Document | Notice], options: Options) -> Iterator[Co
 
 
 def _is_kept(document: Document, options: Options, notices: list[Notice]) -> bool:
-    document.author = author_name(document.author)
+    document.author = author_name(_BLANKS.sub(" ", document.author or ""))
     document.questioned |= options.questioned
     name = document.id
     try:

@@ -1,11 +1,13 @@
 """What is not the writer's own, taken out of a text."""
 
 import re
+from itertools import chain
 
 from stylome.ingest.document import Document
 from stylome.ingest.options import Options
 from stylome.ingest.replies import is_name, strip_replies
 from stylome.text.normal import normalized
+from stylome.text.speech import quoted_spans
 
 _GUTENBERG_START = re.compile(
     r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*{3}|\*END\*? ?THE SMALL PRINT.*"
@@ -23,15 +25,7 @@ _BYLINE = re.compile(
     re.IGNORECASE,
 )
 _MARKUP = re.compile(r"\s*<(?:p|div|html|h[1-6]|blockquote|!doctype html)[\s>]", re.IGNORECASE)
-_SPEECH = re.compile(
-    r"""„[^„“”"\n]*[“”"]|“[^“”\n]*(?:”|$)|«[^«»\n]*»|»[^«»\n]*«|「[^「」\n]*」|‚[^‚‘\n]*‘
-    |(?<!\w)"(?=\S)[^"\n]*"|^"[^"\n]*$
-    |(?<![\w.,!?])[‘'](?=\w)(?:[^‘'’\n]|(?<=\w)['’](?=\w))*(?<=[.,!?…;—])['’](?!\w)""",
-    re.VERBOSE | re.MULTILINE,
-)
-_DASH_DIALOGUE = re.compile(r"^[—–―] ?(.+)", re.MULTILINE)
 _GAPS = re.compile(r"\n{3,}")
-_VERSE_BREAK = re.compile(r"(?<!\n)\n(?!\n)")
 
 
 def clean(document: Document, options: Options) -> None:
@@ -96,13 +90,11 @@ def _is_byline(lines: list[str], at: int, author: str | None) -> bool:
 
 
 def _strip_speech(document: Document) -> None:
-    """Quotation marks may close on a later line of a stanza, but never in a later paragraph."""
-    narration = _SPEECH.split(_VERSE_BREAK.sub("\u2028", document.text))
-    text = "".join([*(part.removesuffix(" ") for part in narration[:-1]), narration[-1]]).replace(
-        "\u2028", "\n"
+    cuts = [0, *chain.from_iterable(quoted_spans(document.text)), len(document.text)]
+    narration = (
+        document.text[start:end].strip(" ") for start, end in zip(cuts[::2], cuts[1::2], strict=True)
     )
-    # After a dialogue dash, speech and narration take turns.
-    text = _DASH_DIALOGUE.sub(lambda match: " ".join(re.split(r" [—–―] ?", match[1])[1::2]), text)
+    text = "".join(" " * (part[0] not in ",.;:!?") + part for part in narration if part)
     text = _GAPS.sub("\n\n", "\n".join(map(str.strip, text.split("\n")))).strip()
     document.count_removal("quoted speech", len(document.text.split()) - len(text.split()))
     document.text = text

@@ -46,4 +46,4 @@ def text_stream(file: IO[bytes], encoding: str | None, newline: str | None = Non
     """A file of any size as text, in the encoding of its start."""
     encoding = encoding_of(file.read(limits.PIECE), encoding)
     file.seek(0)
-    return io.TextIOWrapper(file, encoding, newline=newline)  # type: ignore[type-var]
+    return io.TextIOWrapper(file, encoding, newline=newline)

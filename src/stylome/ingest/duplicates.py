@@ -17,6 +17,7 @@ _PERMUTATIONS = 128
 _OWN_BANDS, _ANY_BANDS = 14, 6
 _SLOT_BITS = 24
 _REMEMBERED = 1 << 20
+_GROUPED_AT_ONCE = 2_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -34,14 +35,13 @@ class Duplicates:
         self._count = 0
 
     def without(self, documents: list[Document], notices: list[Notice]) -> list[Document]:
-        checked = [document for document in documents if is_checked(document)]
+        checked = [document for document in documents if _is_checked(document)]
         dropped = set()
-        for document, matches in zip(checked, self._earlier(checked), strict=True):
+        for document, matches in zip(checked, self.earlier(checked), strict=True):
             problem = document.columns.get("problem")
-            twins = [
-                (id, author) for id, author, scope in map(self._seen.__getitem__, matches) if scope == problem
-            ]
-            if own := [id for id, author in twins if author == document.author]:
+            seen = (self._seen[number] for number in matches)
+            twins = [(name, author) for name, author, scope in seen if scope == problem]
+            if own := [name for name, author in twins if author == document.author]:
                 dropped.add(id(document))
                 message = f"Left out {document.id}: it is the same, or nearly, as {own[0]}."
                 notices.append(Notice("duplicate", document.id, message))
@@ -53,7 +53,7 @@ class Duplicates:
                 notices.append(Notice("shared", document.id, message))
         return [document for document in documents if id(document) not in dropped]
 
-    def _earlier(self, documents: list[Document]) -> list[list[int]]:
+    def earlier(self, documents: list[Document]) -> list[list[int]]:
         """Remember the documents; return for each the numbers of the similar ones before it."""
         matches: list[list[int]] = [[] for _ in documents]
         if not documents:
@@ -85,7 +85,28 @@ class Duplicates:
         return np.divmod(np.unique((row * _REMEMBERED + others)[(others > 0) & ~is_stale]), _REMEMBERED)
 
 
-def is_checked(document: Document) -> bool:
+def duplicate_groups(texts: Sequence[str]) -> list[int]:
+    """A number for each text, shared by its exact and near copies. Their order makes no difference."""
+    distinct = sorted(set(texts))
+    groups = {text: number for number, text in enumerate(distinct)}
+    long = [text for text in distinct if len(text) >= SHORTEST][: _REMEMBERED - 1]
+    search, parents = Duplicates(), list(range(len(long)))
+
+    def root(at: int) -> int:
+        while parents[at] != at:
+            parents[at] = at = parents[parents[at]]
+        return at
+
+    for first in range(0, len(long), _GROUPED_AT_ONCE):
+        documents = [Document(text) for text in long[first : first + _GROUPED_AT_ONCE]]
+        for at, matches in enumerate(search.earlier(documents), first):
+            for number in matches:
+                parents[root(at)] = root(number - 1)
+    groups |= {text: groups[long[root(at)]] for at, text in enumerate(long)}
+    return [groups[text] for text in texts]
+
+
+def _is_checked(document: Document) -> bool:
     return len(document.text) >= SHORTEST and not document.questioned and "piece" not in document.columns
 
 

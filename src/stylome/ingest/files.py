@@ -36,6 +36,8 @@ class Entry:
     certain: bool = False
     """The user stated the author, so the file's own word does not count."""
     questioned: bool = False
+    is_source: bool = False
+    """The user named this very file, not a folder that holds it."""
     columns: dict[str, Any] = field(default_factory=dict)
 
     @property

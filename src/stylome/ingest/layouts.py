@@ -16,6 +16,10 @@ _SPLITS = {
     **dict.fromkeys(("secondary_set", "test_set", "test", "unknown", "questioned"), "test"),
 }
 _NOT_AUTHORS = frozenset({"corpus", "texts", *_SPLITS})
+_KINDS_OF_TEXT = frozenset(
+    "article chapter doc document draft email essay file letter mail message note page part post sample scan "
+    "text untitled".split()
+)
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _TITLE_STARTS = frozenset("the a an o os as der die das le la les el il on in my".split())
 
@@ -28,7 +32,7 @@ def name_authors(entries: list[Entry], options: Options, is_described: bool) -> 
     shared = _shared_depth(paths)
     folders = [_author_folder(path, shared) for path in paths]
     stems = [split_name(entry.name)[0] for entry in entries]
-    named = [_author_and_title(stem) for stem in stems]
+    named = [_author_and_title(stem, is_sure=options.authors_from == "names") for stem in stems]
     way = options.authors_from or "contents"
     if not (options.authors_from or options.questioned):
         way = _way(folders, named, any(path[shared:] for path in paths), may_ask=not is_described)
@@ -63,9 +67,10 @@ def _author_folder(path: list[str], shared: int) -> str | None:
     return path[min(shared, len(path) - 1)].removesuffix(".zip") if path else None
 
 
-def _author_and_title(stem: str) -> tuple[str | None, str]:
+def _author_and_title(stem: str, is_sure: bool) -> tuple[str | None, str]:
     author, found, title = stem.partition("_-_" if "_-_" in stem else "_")
-    return (author, title) if found and author.strip() else (None, stem)
+    is_name = author.strip() and (is_sure or author.lower() not in _KINDS_OF_TEXT)
+    return (author, title) if found and is_name else (None, stem)
 
 
 def _way(folders: list[str | None], named: list[tuple[str | None, str]], several: bool, may_ask: bool) -> str:
@@ -75,15 +80,14 @@ def _way(folders: list[str | None], named: list[tuple[str | None, str]], several
     for folder, author in pairs:
         homes[author].add(folder)
     if not several:
-        return (
-            "names"
-            if any(author and not author.islower() for author in homes)
-            or (None not in homes and len(homes) > 1)
-            else "folders"
-        )
-    if None in homes or len(homes) < 2:
+        is_capitalised = any(author and not author.islower() for author in homes)
+        return "names" if is_capitalised or (None not in homes and len(homes) > 1) else "folders"
+    if None in homes:
         return "folders"
-    if all(_YEAR.fullmatch(folder) for folder, _ in pairs):
+    beside_folders = {author for folder, (author, _) in zip(folders, named, strict=True) if not folder}
+    if beside_folders & homes.keys() or (
+        len(homes) > 1 and all(_YEAR.fullmatch(folder) for folder, _ in pairs)
+    ):
         return "names"
     spread = {
         author

@@ -45,14 +45,15 @@ def _source_entries(path: str, walk: Walk) -> list[Entry]:
     options, entries = walk.options, walk.files(path)
     if (problems := as_pan(entries, options)) is not None:
         return problems
-    is_one_file = len(entries) == 1 and entries[0].path == path and entries[0].member is None
+    is_one_file = len(entries) == 1 and entries[0].is_source
     if is_one_file and Path(path).is_file() and _is_metadata(entries[0], options):
         return _listed_in(entries[0], walk)
-    texts, tables = [], []
+    texts: list[Entry] = []
+    tables: list[Entry] = []
     for entry in entries:
         if is_one_file:
             texts.append(entry)
-        elif split_name(entry.name)[0].lower() in _NOT_TEXTS:
+        elif split_name(entry.name)[0].lower() in _NOT_TEXTS and not options.questioned:
             walk.ignore(entry.source, "it is about the texts, not one of them")
         elif not (options.metadata and _is_same_file(entry, options.metadata)):
             (tables if _is_metadata(entry, options) else texts).append(entry)

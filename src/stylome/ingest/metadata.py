@@ -84,7 +84,7 @@ def describes_files(table: Entry, options: Options) -> bool:
     """Whether a table names files in place of holding texts."""
     stem, format = split_name(table.name)
     is_called_so = stem.lower() in ("metadata", "meta")
-    if options.input_format or not (is_called_so or format in ("csv", "tsv", "xlsx")):
+    if not (is_called_so or format in ("csv", "tsv", "xlsx")):
         return False
     try:
         with blaming(table.source), Opener() as opener, opener.open(table) as file:

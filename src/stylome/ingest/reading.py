@@ -10,7 +10,8 @@ from stylome.errors import StylomeError
 from stylome.ingest.batches import batches, joined
 from stylome.ingest.document import Document
 from stylome.ingest.files import Entry, Opener, blaming, unreadable
-from stylome.ingest.formats import FORMATS, reader, split_name
+from stylome.ingest.formats import reader
+from stylome.ingest.formats.sniffing import format_of
 from stylome.ingest.layouts import placed
 from stylome.ingest.listing import Source, list_files
 from stylome.ingest.options import Options
@@ -85,15 +86,15 @@ def _documents(entries: list[Entry], options: Options) -> Iterator[Document | No
 
 
 def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[Document]:
-    with blaming(entry.source), opener.open(entry) as file:
-        format = options.input_format or split_name(entry.name)[1]
-        if format not in FORMATS:
-            from stylome.ingest.formats.sniffing import format_of
-
-            format = format_of(file, options)
-        is_empty = True
-        for document in reader(format)(file, options):
-            is_empty = False
-            yield document
-        if is_empty:
-            raise StylomeError("it holds no texts. Check that it is the right file.")
+    count = 0
+    try:
+        with blaming(entry.source), opener.open(entry) as file:
+            for document in reader(format_of(file, entry, options))(file, options):
+                count += 1
+                yield document
+            if not count:
+                raise StylomeError("it holds no texts. Check that it is the right file.")
+    except StylomeError as error:
+        if not count or options.questioned:
+            raise
+        raise StylomeError(f"{error} Only its first {count:,} texts were read.") from error

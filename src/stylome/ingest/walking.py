@@ -22,14 +22,14 @@ class Walk:
 
     def files(self, path: str) -> list[Entry]:
         if path == STANDARD_INPUT:
-            return [Entry(path, "stdin")]
+            return [Entry(path, "stdin", is_source=True)]
         with blaming(displayable(path[:200])):
             os.stat(path)  # noqa: PTH116
         if Path(path).is_dir():
             return list(self._folder(path, ""))
         if split_name(path)[1] == "zip":
             return self._archive(path, "")
-        return [Entry(path, displayable(Path(path).name))]
+        return [Entry(path, displayable(Path(path).name), is_source=True)]
 
     def _folder(self, path: str, prefix: str) -> Iterator[Entry]:
         if (real := Path(path).resolve()) in self.visited:

@@ -1,9 +1,13 @@
 """Mail: one message (eml) or many (mbox)."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import Message
+from email.policy import Compat32
+from email.utils import parseaddr, parsedate_to_datetime
 from typing import IO, Any
 
 from stylome.errors import StylomeError
@@ -14,6 +18,7 @@ from stylome.ingest.files import cause_of
 from stylome.ingest.options import Options
 from stylome.ingest.replies import strip_mail
 
+_LONGEST_HEADER = 2_000
 _SEPARATOR = re.compile(rb"From \S+.* \d\d?:\d\d.*\d{4}")
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _FLOWED = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
@@ -53,30 +58,57 @@ def _messages(file: IO[bytes]) -> Iterator[bytearray]:
         yield message
 
 
+class _Headers(Compat32):
+    """Headers as plain strings. The modern policy takes quadratic time over a long one."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        # Raw UTF-8 in a header arrives as escaped bytes.
+        return " ".join(
+            value[:_LONGEST_HEADER].encode(errors="surrogateescape").decode(errors="replace").split()
+        )
+
+
+_POLICY: Any = _Headers()
+
+
 def _document(data: bytes, options: Options) -> Document:
-    message: Any = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+    message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_POLICY)
     if not any(header in message for header in ("from", "subject", "date", "to")):
         raise StylomeError("it has no mail headers. If it is plain text, give it the suffix .txt.")
     document = _body(message, options)
-    if sender := next(iter(getattr(message["from"], "addresses", ())), None):
-        address = _header(sender.addr_spec).lower()
-        document.author = _header(sender.display_name) or address
-        document.columns["address"] = address
-    sent = getattr(message["date"], "datetime", None)
-    document.columns |= {
-        "title": _header(message["subject"] or "") or None,
-        "date": sent and sent.isoformat(),
-    }
+    name, address = _sender(message.get("from", ""))
+    document.author = _words(name) or address or None
+    document.columns |= {"title": _words(message.get("subject", "")) or None, "address": address or None}
+    with suppress(ValueError, OverflowError):
+        document.columns["date"] = parsedate_to_datetime(message.get("date", "")).isoformat()
     return document
 
 
-def _header(value: str) -> str:
-    """Headers may hold raw UTF-8, which the parser hands over as escaped bytes."""
-    return str(value).encode(errors="surrogateescape").decode(errors="replace")
+def _sender(header: str) -> tuple[str, str]:
+    """`parseaddr` gives up on the unquoted `Lee, Ann <ann@example.org>` that Outlook writes."""
+    name, bracket, address = header.rpartition("<")
+    name, address = (name.strip("\"' "), address.partition(">")[0]) if bracket else parseaddr(header)
+    return (name, address.lower()) if "@" in address else (name or header, "")
 
 
-def _body(message: EmailMessage, options: Options) -> Document:
-    plain, rich = (message.get_body((kind,)) for kind in ("plain", "html"))
+def _words(header: str) -> str:
+    return str(policy.default.header_factory("subject", header)) if "=?" in header else header
+
+
+def _parts(part: Any) -> Iterator[Message]:
+    """The parts that may be the body: no attachment, and nothing of a forwarded message."""
+    if part.get_content_disposition() == "attachment":
+        return
+    if part.get_content_maintype() == "multipart" and part.is_multipart():
+        for child in part.get_payload():
+            yield from _parts(child)
+    else:
+        yield part
+
+
+def _body(message: Message, options: Options) -> Document:
+    firsts = {part.get_content_type(): part for part in reversed(list(_parts(message)))}
+    plain, rich = firsts.get("text/plain"), firsts.get("text/html")
     marked_up = None if rich is None else _from_html(_content(rich, options))
     text = "" if plain is None else _content(plain, options)
     if plain is None or not text.strip():

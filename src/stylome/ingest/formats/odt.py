@@ -7,7 +7,7 @@ from lxml.etree import _Element
 
 from stylome.ingest.dates import iso_date
 from stylome.ingest.document import Document
-from stylome.ingest.formats.office import Paragraph, office_document, person
+from stylome.ingest.formats.office import Paragraph, meant, office_document
 from stylome.ingest.formats.packages import Package, attribute, first_text, local_name
 from stylome.ingest.options import Options
 
@@ -26,7 +26,7 @@ def read_odt(file: IO[bytes], options: Options) -> Iterator[Document]:
     for unseen in list(content.iter(*(f"{{*}}{tag}" for tag in _UNSEEN))):
         unseen.clear(keep_tail=True)
     document = office_document(_paragraph(element, styles) for element in content.iter("{*}p", "{*}h"))
-    document.saved_by = person(first_text(properties, "initial-creator", "creator"))
+    document.saved_by = meant(first_text(properties, "initial-creator", "creator"))
     document.columns["title"] = first_text(properties, "title")
     document.columns["date"] = iso_date(first_text(properties, "creation-date"))
     yield document

@@ -12,7 +12,8 @@ _QUOTATION = re.compile(r"quot|block text|cit[aá]", re.IGNORECASE)
 _FURNITURE = re.compile(r"toc\b|contents|author|signature|source code", re.IGNORECASE)
 _HEADING = re.compile(r"heading|title", re.IGNORECASE)
 _NOBODY = frozenset(
-    "python-docx user admin administrator unknown anonymous author owner un-named uživatel usuário".split()
+    "python-docx user admin administrator unknown anonymous author owner "
+    "un-named untitled uživatel usuário".split()
 )
 
 
@@ -49,6 +50,6 @@ def office_document(paragraphs: Iterable[Paragraph]) -> Document:
     return document
 
 
-def person(name: str | None) -> str | None:
-    """The name in a file's properties, unless a program put it there."""
+def meant(name: str | None) -> str | None:
+    """A name or title in a file's properties, unless a program put it there."""
     return None if not name or name.lower().strip("() ") in _NOBODY or name.endswith(" User") else name

@@ -12,7 +12,7 @@ from stylome.errors import StylomeError
 from stylome.ingest.dates import iso_date
 from stylome.ingest.decoding import whole
 from stylome.ingest.document import Document
-from stylome.ingest.formats.office import person
+from stylome.ingest.formats.office import meant
 from stylome.ingest.formats.typeset import CUT, Line, flowing_text, without_running_heads
 from stylome.ingest.options import Options
 
@@ -31,8 +31,8 @@ def read_pdf(file: IO[bytes], options: Options) -> Iterator[Document]:
     if not any(pages):
         raise StylomeError("it has no text, only pictures of pages, as a scan has. Run OCR on it first.")
     body, heads = without_running_heads(pages)
-    document = Document(flowing_text(body), saved_by=person(stated.get("Author")))
-    document.columns["title"] = stated.get("Title")
+    document = Document(flowing_text(body), saved_by=meant(stated.get("Author")))
+    document.columns["title"] = meant(stated.get("Title"))
     document.columns["date"] = iso_date(stated.get("CreationDate", "").removeprefix("D:")[:8])
     document.note_removal("running heads", " ".join(heads))
     if (blank := pages.count([])) > len(pages) / 4:

@@ -1,5 +1,6 @@
 """The rows of CSV, spreadsheet, JSON and Parquet files, as dicts under the corpus's column names."""
 
+import codecs
 import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -131,7 +132,7 @@ def json_records(file: IO[bytes], options: Options) -> Iterator[Record]:
         if error.msg != "Extra data":
             raise StylomeError(f"line {error.lineno} is not JSON ({error.msg}). Mend it there.") from error
         file.seek(0)
-        yield from json_lines(file, options)
+        yield from _line_records(file, options)
         return
     if isinstance(value, dict) and "text" not in _names(tuple(value), options, strict=False):
         lists = [item for item in value.values() if isinstance(item, list) and item and type(item[0]) is dict]
@@ -141,6 +142,12 @@ def json_records(file: IO[bytes], options: Options) -> Iterator[Record]:
 
 
 def json_lines(file: IO[bytes], options: Options) -> Iterator[Record]:
+    is_array = file.read(64).lstrip(codecs.BOM_UTF8 + b" \r\n").startswith(b"[")
+    file.seek(0)
+    return json_records(file, options) if is_array else _line_records(file, options)
+
+
+def _line_records(file: IO[bytes], options: Options) -> Iterator[Record]:
     decode = json.JSONDecoder(strict=False).decode
     for number, line in enumerate(_lines(text_stream(file, options.encoding)), 1):
         if line := line.lstrip("\ufeff").strip():

@@ -7,9 +7,9 @@ from typing import IO
 from striprtf.striprtf import rtf_to_text
 
 from stylome.errors import StylomeError
-from stylome.ingest.decoding import whole
+from stylome.ingest.decoding import decoded, whole
 from stylome.ingest.document import Document
-from stylome.ingest.formats.office import person
+from stylome.ingest.formats.office import meant
 from stylome.ingest.options import Options
 from stylome.ingest.prose import typed_text
 
@@ -23,7 +23,7 @@ _COUNTED = {"bold": r"\\b(?![a-z0])", "italic": r"\\i(?![a-z0])", "links": "HYPE
 
 def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
     encoding = options.encoding or "cp1252"
-    source = whole(file).decode(encoding, "replace").lstrip()
+    source = decoded(whole(file), options.encoding).lstrip()
     if not source.startswith(r"{\rtf"):
         raise StylomeError("it does not start as RTF does. Give it the suffix of its real format.")
     header = r"{\rtf1" + "".join(_PAGE.findall(source)[:1]) + " "
@@ -36,7 +36,7 @@ def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
     yield Document(
         typed_text(paragraph.replace(_LINE_SEPARATOR, "\n") for paragraph in text.split("\n")),
         columns={**counts, "title": stated.get("title")},
-        saved_by=person(stated.get("author")),
+        saved_by=meant(stated.get("author")),
     )
 
 

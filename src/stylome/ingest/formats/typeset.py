@@ -12,10 +12,12 @@ CUT = "\x02"
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|strana|página|p\.) )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|z|de) ?\d+)?\W*"
 )
+_BROWSER = re.compile(r"^\d[\d./ ]{5,12},? \d\d?:\d\d\b.*[^.!?]$|^\w+://.* \d+/\d+$")  # What browsers print.
 _FINISHED = re.compile(r"""[.!?…:。]["'”’»«“)\]]*$""")
 _CUT_WORD = re.compile(rf"(?<!\w)(\w+){CUT}(\w+)")
 _WORD = re.compile(r"\w+(?:-\w+)?")
-_FULL = 0.75
+# Shares of the widest lines. A sentence that goes on is joined more readily than one that ends.
+_FULL, _MARGIN, _EDGE = 0.75, 0.9, 0.97
 _GAP = 1.3
 
 
@@ -40,7 +42,7 @@ def without_running_heads(pages: list[list[Line]]) -> tuple[list[Line], list[str
     for page, edge in zip(pages, edges, strict=True):
         for line in page:
             count = seen[_key(line)] if line in edge else 0
-            is_number = bool(count and _PAGE_NUMBER.fullmatch(line.text))
+            is_number = bool(count and (_PAGE_NUMBER.fullmatch(line.text) or _BROWSER.search(line.text)))
             is_everywhere = count > max(1, len(pages) / 2)
             if is_everywhere or (edge.get(line) and (is_number or count > (1 if len(pages) < 6 else 2))):
                 heads.append(line.text)
@@ -94,20 +96,24 @@ def flowing_text(lines: list[Line]) -> str:
 def _is_prose(pairs: list[tuple[Line, Line]], measure: float) -> bool:
     """A margin breaks sentences anywhere. Verse breaks them early, at a pause, or before a capital."""
     broken = [(line, after) for line, after in pairs if not _FINISHED.search(line.text[-4:])]
-    full = [(line, after) for line, after in broken if line.width > _FULL * measure]
+    full = [(line, after) for line, after in broken if _reach(line, after) > _MARGIN * measure]
     marked = sum(line.text[-1] in ",;" or after.text[:2].istitle() for line, after in full)
     is_wide = bool(full) and median(len(line.text) for line, _ in full) > 25
-    return is_wide and len(full) > len(broken) / 2 and marked <= 0.6 * len(full) + 1
+    return is_wide and len(full) > 0.65 * len(broken) and marked <= 0.6 * len(full) + 1
+
+
+def _reach(line: Line, after: Line) -> float:
+    """How wide the line would be with the next word on it."""
+    return line.width + after.width * (len(after.text.partition(" ")[0]) + 1) / len(after.text)
 
 
 def _runs_on(line: Line, after: Line, measure: float, gap: bool, is_spaced: bool) -> bool:
     is_below = after.bottom < line.bottom
-    next_word = after.width * (len(after.text.partition(" ")[0]) + 1) / len(after.text)
     if not _FINISHED.search(line.text[-4:]):
-        return line.width + next_word > _FULL * measure and (not gap or after.text[0].islower())
+        return _reach(line, after) > _FULL * measure and (not gap or after.text[0].islower())
     if gap or (is_below and after.left - line.left > line.height / 2):
         return False
-    return line.width + next_word > (0.85 if is_spaced and is_below else 0.95) * measure
+    return _reach(line, after) > (_FULL if is_spaced and is_below else _EDGE) * measure
 
 
 def _unhyphenated(text: str) -> str:
@@ -119,7 +125,8 @@ def _unhyphenated(text: str) -> str:
     def mended(match: re.Match[str]) -> str:
         first, second = match[1].lower(), match[2].lower()
         solid, compound = words[first + second], words[f"{first}-{second}"]
-        are_words = first in words and second in words and not (hyphenates and len(first) < 4)
+        known = [half in words and len(half) > 2 for half in (first, second)]
+        are_words = all(known) if hyphenates else any(known)
         keeps = compound > solid or not match[2][0].islower() or (not solid and are_words)
         return match[1] + "-" * keeps + match[2]
 

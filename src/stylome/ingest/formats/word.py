@@ -7,7 +7,7 @@ from lxml.etree import _Element
 
 from stylome.ingest.dates import iso_date
 from stylome.ingest.document import Document
-from stylome.ingest.formats.office import Paragraph, office_document, person
+from stylome.ingest.formats.office import Paragraph, meant, office_document
 from stylome.ingest.formats.packages import Package, attribute, first_text, local_name
 from stylome.ingest.options import Options
 
@@ -27,7 +27,7 @@ def read_docx(file: IO[bytes], options: Options) -> Iterator[Document]:
     for unseen in list(body.iter("{*}del", "{*}moveFrom", "{*}txbxContent", "{*}rt")):
         unseen.clear()
     document = office_document(_paragraph(element, names) for element in body.iter("{*}p"))
-    document.saved_by = person(first_text(properties, "creator"))
+    document.saved_by = meant(first_text(properties, "creator"))
     document.columns["title"] = first_text(properties, "title")
     document.columns["date"] = iso_date(first_text(properties, "created"))
     yield document
