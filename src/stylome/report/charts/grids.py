@@ -1,0 +1,104 @@
+"""Square tables of shades: distances, and confusions."""
+
+import base64
+import struct
+import zlib
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from stylome.report.charts.drawing import INK, LINE, Spec, as_is, layer, number
+
+MOST_LABELS = 120
+_SIDE = 640
+_PALE, _DARK = (250, 249, 244), (10, 62, 116)
+_RAMP = [f"#{bytes(colour).hex()}" for colour in (_PALE, _DARK)]
+
+
+def heat_map(distances: np.ndarray, labels: Sequence[str]) -> Spec:
+    """Darker is nearer. The cells are one picture, since 100 texts have 10,000 of them."""
+    size = len(labels)
+    near, far = np.quantile(distances[~np.eye(size, dtype=bool)], [0.005, 0.9]).tolist()
+    cell = _cell(size)
+    side = cell * size if size <= MOST_LABELS else _SIDE
+    picked = np.arange(side) * size // side
+    nearness = np.clip((far - distances[np.ix_(picked, picked)]) / (far - near or 1), 0, 1)
+    picture = {"url": _png(np.round(nearness * 63).astype(np.uint8) * 4)}
+    scale = {"domain": [near, far], "range": _RAMP[::-1], "interpolate": "rgb"}
+    key = number("distance", "Distance", scale=scale, legend={"gradientLength": 160, "title": "Distance"})
+    corner = {"x": 0, "y": 0, "align": "left", "baseline": "top"}
+    return {
+        "width": side,
+        "height": side,
+        "layer": [
+            layer("point", [{"distance": near}], {"color": key}, size=0),
+            layer("image", [picture], {"url": {"field": "url"}}, width=side, height=side, smooth=False, **corner),
+            *(_edges(labels, cell) if size <= MOST_LABELS else []),
+        ],
+    }
+
+
+def confusion_matrix(counts: Mapping[tuple[str, str], int], labels: Sequence[str]) -> Spec:
+    """A row for each truth and a column for each answer, shaded by the share of the row."""
+    cell, place = _cell(len(labels)), {label: at for at, label in enumerate(labels)}
+    totals = dict.fromkeys(labels, 0)
+    for (truth, _), count in counts.items():
+        totals[truth] = totals.get(truth, 0) + count
+    cells = [
+        {
+            "x": (place[answer] + 0.5) * cell,
+            "y": (place[truth] + 0.5) * cell,
+            "count": count,
+            "share": count / totals[truth],
+            "colour": "white" if count / totals[truth] > 0.5 else INK,
+        }
+        for (truth, answer), count in counts.items()
+        if truth in place and answer in place
+    ]
+    side, at = cell * len(labels), {"x": as_is("x"), "y": as_is("y")}
+    rules = [{"x": step, "y": step} for step in range(0, side + 1, cell)]
+    scale = {"domain": [0, 1], "range": ["#d3e5f6", _RAMP[1]], "interpolate": "rgb"}
+    shade = number("share", scale=scale, legend={"format": "%", "gradientLength": 120})
+    counted = at | {"text": {"field": "count"}, "fill": as_is("colour")}
+    return {
+        "width": side,
+        "height": side,
+        "resolve": {"scale": {"fill": "independent"}},
+        "layer": [
+            layer("rule", rules, {"x": as_is("x")}, color=LINE, size=0.5),
+            layer("rule", rules, {"y": as_is("y")}, color=LINE, size=0.5),
+            layer("square", cells, at | {"color": shade}, size=(cell - 1) ** 2, opacity=1),
+            layer("text", cells if cell >= 14 else [], counted, fontSize=min(13, cell // 2 + 1)),
+            *_edges(labels, cell),
+        ],
+    }
+
+
+def _cell(count: int) -> int:
+    return min(44, max(9, _SIDE // count))
+
+
+def _edges(labels: Sequence[str], cell: int) -> list[Spec]:
+    rows = [
+        {"label": " ".join(label.split()), "at": (at + 0.5) * cell} for at, label in enumerate(labels)
+    ]
+    text, size = {"text": {"field": "label"}}, min(12, cell - 1)
+    return [
+        layer("text", rows, text | {"y": as_is("at")}, x=-6, align="right", fontSize=size),
+        layer("text", rows, text | {"x": as_is("at")}, y="height", dx=-6, angle=270, align="right", fontSize=size),
+    ]
+
+
+def _png(shades: np.ndarray) -> str:
+    """The address of a picture whose palette runs from pale to dark."""
+    chunks = {
+        b"IHDR": struct.pack(">2I5B", *shades.shape[::-1], 8, 3, 0, 0, 0),
+        b"PLTE": np.linspace(_PALE, _DARK, 256).astype(np.uint8).tobytes(),
+        b"IDAT": zlib.compress(np.pad(shades, ((0, 0), (1, 0))).tobytes()),
+        b"IEND": b"",
+    }
+    file = b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        for kind, body in chunks.items()
+    )
+    return "data:image/png;base64," + base64.b64encode(file).decode()

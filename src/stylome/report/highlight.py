@@ -1,0 +1,77 @@
+"""A text cut into runs, each with the marks that lie on it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylome.tasks.attribute.answer import Habit, Stretch
+
+SHOWN_CHARACTERS = 1_500_000  # In a whole report, which keeps it under 5 MB in most scripts.
+_SHADES = (0.2, 0.45, 0.75)
+_CONTEXT = 40
+_BREAK = re.compile(r"\n\s*\n")
+
+Mark = tuple[int, int, str]
+Run = tuple[str, str]  # Text, and its CSS classes.
+
+
+@dataclass(frozen=True)
+class Highlighted:
+    paragraphs: list[list[Run]]
+    omitted: int  # Characters past the limit.
+
+
+def highlighted(text: str, marks: Iterable[Mark], limit: int = SHOWN_CHARACTERS) -> Highlighted:
+    paragraphs: list[list[Run]] = [[]]
+    for run, classes in runs(text[:limit], marks):
+        first, *others = _BREAK.split(run)
+        paragraphs[-1].append((first, classes))
+        paragraphs += [[(other, classes)] for other in others]
+    return Highlighted(paragraphs, max(0, len(text) - limit))
+
+
+def runs(text: str, marks: Iterable[Mark]) -> Iterator[Run]:
+    """Marks may overlap in any way."""
+    turns: dict[int, Counter[str]] = defaultdict(Counter, {len(text): Counter()})
+    for start, end, name in marks:
+        turns[min(start, len(text))][name] += 1
+        turns[min(end, len(text))][name] -= 1
+    place, open_marks = 0, Counter[str]()
+    for turn in sorted(turns):
+        if turn > place:
+            yield text[place:turn], " ".join(sorted(open_marks))
+        place, open_marks = turn, open_marks + turns[turn]
+
+
+def shaded(passages: Sequence[Stretch]) -> Iterator[Mark]:
+    """Three shades each way, by weight for its length: a long sentence is not darker for being long."""
+    densities = np.array([one.weight / max(one.end - one.start, _CONTEXT) for one in passages])
+    if densities.any():
+        strong = np.quantile(np.abs(densities[densities != 0]), 0.9)
+        for passage, depth in zip(passages, np.digitize(np.abs(densities) / strong, _SHADES), strict=True):
+            if depth:
+                yield passage.start, passage.end, shade(passage.weight, depth)
+
+
+def shade(weight: float, depth: int) -> str:
+    return f"{'for' if weight > 0 else 'against'}{depth}"
+
+
+def underlined(habits: Iterable[Habit]) -> Iterator[Mark]:
+    for habit in habits:
+        for start, end in habit.places:
+            yield start, end, "habit-for" if habit.weight > 0 else "habit-against"
+
+
+def in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """A place, with the whole words that stand near it on either side."""
+    end = min(end, start + 5 * _CONTEXT)
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = "…" + before.split(" ", 1)[-1]
+    if end + _CONTEXT < len(text):
+        after = after.rsplit(" ", 1)[0] + "…"
+    return before, text[start:end], after

@@ -1,0 +1,1 @@
+"""For each kind of result, what its template shows: `context(result)`."""

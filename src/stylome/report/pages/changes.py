@@ -1,0 +1,99 @@
+"""Where the writer changes."""
+
+from bisect import bisect_right
+from collections import Counter
+from itertools import accumulate
+from typing import Any
+
+from stylome.report.charts.curves import curves, share
+from stylome.report.charts.drawing import (
+    GREY,
+    INK,
+    PALETTE,
+    Chart,
+    Spec,
+    fluid,
+    key_columns,
+    keyed,
+    layer,
+    number,
+)
+from stylome.report.highlight import SHOWN_CHARACTERS
+from stylome.report.pages.summary import answer_and_trust
+from stylome.results import Table
+from stylome.tasks.changes.result import Changes
+
+_MOST_PARAGRAPHS, _MOST_CANDIDATES, _SHIFTS_EACH = 10_000, 4, 4
+
+
+def context(result: Changes) -> dict[str, Any]:
+    ends = list(accumulate(map(len, result.paragraphs)))
+    shown = result.paragraphs[: min(_MOST_PARAGRAPHS, bisect_right(ends, SHOWN_CHARACTERS) + 1)]
+    shown = [paragraph[:SHOWN_CHARACTERS] for paragraph in shown]
+    shifts = [
+        (passage.first + 1, shift.feature, shift.family, f"{shift.before:,.1f}", f"{shift.after:,.1f}")
+        for passage in result.passages
+        for shift in passage.shifts[:_SHIFTS_EACH]
+    ]
+    caption = "The probability of a new writer, from paragraph to paragraph."
+    return answer_and_trust(result.headline) | {
+        "result": result,
+        "curve": result.probabilities and fluid("changes", caption, lambda width: _curve(result, width)),
+        "rolling": _rolling(result),
+        "paragraphs": shown,
+        "omitted": sum(ends[-1:]) - sum(map(len, shown)),
+        "shifts": Table("", ["At paragraph", "Feature", "Family", "Before", "After"], shifts),
+        "settings": result.settings,
+        "analysed": [(result.id, "\n\n".join(result.paragraphs))],
+    }
+
+
+def _along(result: Changes) -> Spec:
+    scale = {"domain": [0.5, len(result.paragraphs) + 0.5], "nice": False}
+    return number("x", "Paragraph", scale=scale, axis={"tickMinStep": 1, "format": ",d", "grid": False})
+
+
+def _curve(result: Changes, width: int) -> Spec:
+    names = list(dict.fromkeys(map(result.writer_name, sorted(set(result.writers)))))
+    colours = {result.writer_name(writer): PALETTE[writer % len(PALETTE)] for writer in result.writers}
+    bands = [
+        {"x": passage.first + 0.5, "x2": passage.stop + 0.5, "name": result.writer_name(passage.writer)}
+        for passage in result.passages
+    ]
+    points = [{"x": at + 1.5, "y": round(value, 3)} for at, value in enumerate(result.probabilities)]
+    x = _along(result)
+    place = {"x": x, "y": share("New writer")}
+    writer = keyed("name", names, [colours[name] for name in names], columns=key_columns(names, width))
+    span = {"x": x, "x2": {"field": "x2"}, "color": writer}
+    return {
+        "height": 170,
+        "layer": [
+            layer("rect", bands, span, y=-26, y2=-10, stroke="white", strokeWidth=0.5),
+            layer("rect", bands, span, opacity=0.1),
+            layer("line", points, place, color=INK, strokeWidth=1.5),
+            layer("circle", [points[one.first - 1] for one in result.passages[1:]], place, color=INK, opacity=1),
+        ],
+    }
+
+
+def _rolling(result: Changes) -> Chart | None:
+    totals = Counter[str]()
+    for window in result.rolling:
+        totals.update(dict(window.ranking))
+    if not totals:
+        return None
+    judged = {at: window for at, window in enumerate(result.rolling, 1) if window.ranking}
+    series = {
+        str(name): {at: round(dict(window.ranking).get(name, 0), 3) for at, window in judged.items()}
+        for name, _ in totals.most_common(_MOST_CANDIDATES)
+    }
+    # An author keeps the colour of their band.
+    banded = {name: PALETTE[writer % len(PALETTE)] for writer, name in enumerate(result.names)}
+    spare = (colour for colour in [*PALETTE[max(result.writers) + 1 :], *PALETTE[::-1]])
+    colours = [banded.get(name) or next(spare) for name in series] + [GREY]
+    series["(someone else)"] = {at: round(window.other, 3) for at, window in judged.items()}
+    return fluid(
+        "rolling",
+        "The probability of each known author, in a window around each paragraph.",
+        lambda width: curves(series, _along(result), share("Author"), width, colours),
+    )
