@@ -1,0 +1,149 @@
+"""From raw scores to a likelihood ratio, by problems whose answers are known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from stylome.errors import StylomeError
+from stylome.learn import ratios
+from stylome.learn.logistic import Logistic
+from stylome.tasks.verify.coefficients import built_in, entry
+from stylome.tasks.verify.comparer import GRAMMAR, Input, Scores
+
+# The kinds of score that each method weighs.
+METHODS = {
+    "fused": ("whitened", "standardised", "plain", "common", "rank", "double", GRAMMAR),
+    "single": ("plain", "common"),
+    "double": ("double",),
+    "impostors": ("rank",),
+    "whitened": ("whitened",),
+    "lambdag": (GRAMMAR,),
+}
+_PARTS = 5
+_FIRST_LAYER_PENALTY = 300
+_PULL = 10.0
+_USUAL_SLOPE = 2.0
+# The two sides of a real case lie further apart than two works, let alone two halves of one work, of a
+# reference writer. Same-author scores are taken to keep this share of their lead.
+_LEAD_KEPT, _LEAD_KEPT_OF_HALVES = 1.0, 0.7
+
+
+def check_methods(methods: Sequence[str]) -> None:
+    if unknown := [method for method in methods if method not in METHODS]:
+        raise StylomeError(f"There is no method {unknown[0]!r} of verification. Use {', '.join(METHODS)}.")
+
+
+@dataclass(eq=False, repr=False)
+class Trial:
+    """Scored problems. `writers` has the two of each, and `parts` says which to hold out together."""
+
+    inputs: list[Input]
+    values: np.ndarray
+    same: np.ndarray
+    parts: np.ndarray
+    writers: np.ndarray
+    lead_kept: float
+    first_layer: dict[str, np.ndarray]
+    _calibrations: dict[tuple[str, tuple[int, ...]], "Calibration | None"] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, scores: Scores, same: np.ndarray, folds: np.ndarray, writers: np.ndarray, lead_kept: float
+    ) -> Self:
+        parts, values, first_layer = folds % _PARTS, dict(scores.values), {}
+        for name, differences in scores.differences.items():
+            first_layer[name], values["double", name] = _first_layer(differences, same, parts)
+        return cls(
+            list(values), np.column_stack(list(values.values())), same, parts, writers, lead_kept, first_layer
+        )
+
+    def values_of(self, scores: Scores) -> np.ndarray:
+        """The scores of new pairs, in the columns of `values`."""
+        double = {
+            ("double", name): scores.differences[name] @ weights[:-1] + weights[-1]
+            for name, weights in self.first_layer.items()
+        }
+        return np.column_stack([(scores.values | double)[name] for name in self.inputs])
+
+    def calibration(self, method: str, without: tuple[int, ...] = ()) -> "Calibration | None":
+        """From the problems of all other writers, if there are some of each kind."""
+        without = tuple(np.intersect1d(without, self.writers).tolist())
+        if (method, without) not in self._calibrations:
+            kept = ~np.isin(self.writers, without).any(axis=1)
+            enough = min(self.same[kept].sum(), (~self.same[kept]).sum()) >= 2
+            self._calibrations[method, without] = Calibration(self, kept, method) if enough else None
+        return self._calibrations[method, without]
+
+
+def _first_layer(
+    differences: np.ndarray, same: np.ndarray, parts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A ridge classifier on one family's differences: its weights and constant, and held-out scores."""
+    mean, scale = differences.mean(axis=0), 1 / (differences.std(axis=0) + 1e-3)
+    rows = np.column_stack([(differences - mean) * scale, np.ones(len(same), np.float32)])
+    roots = np.sqrt(max(1, same.sum()) / np.bincount(same)[same.astype(int)]).astype(np.float32)
+    weighted, targets = rows * roots[:, None], np.where(same, roots, -roots)
+    members = [parts == part for part in np.unique(parts)]
+    grams = np.array([(own := weighted[chosen]).T @ own for chosen in members])
+    sums = np.array([targets[chosen] @ weighted[chosen] for chosen in members])
+    gram = grams.sum(axis=0) + np.diag(np.append(np.full(len(mean), _FIRST_LAYER_PENALTY), 1e-3))
+    held_out = np.empty(len(same))
+    for chosen, own_gram, own_sum in zip(members, grams, sums, strict=True):
+        held_out[chosen] = rows[chosen] @ np.linalg.solve(gram - own_gram, sums.sum(axis=0) - own_sum)
+    weights = np.linalg.solve(gram, sums.sum(axis=0))
+    return np.append(weights[:-1] * scale, weights[-1] - (weights[:-1] * scale) @ mean), held_out
+
+
+class Calibration:
+    """One method's weights, drawn towards the built-in ones, and the scale that makes their sum a ratio."""
+
+    def __init__(self, trial: Trial, kept: np.ndarray, method: str) -> None:
+        self._columns = np.flatnonzero([kind in METHODS[method] for kind, _ in trial.inputs])
+        self.inputs = [trial.inputs[column] for column in self._columns]
+        values, same, writers = trial.values[kept], trial.same[kept], trial.writers[kept]
+        usual = values[~same][:, self._columns]
+        self._mean, spread = (
+            usual.mean(axis=0),
+            np.maximum(usual.std(axis=0), values.std(axis=0)[self._columns] / 4),
+        )
+        self._scale = 1 / np.where(spread > 1e-6, spread, np.inf)
+        scores = self.standard(values)
+        prior = np.array(
+            [entry(built_in("fusion"), name) if method == "fused" else 1.0 for name in self.inputs]
+        )
+        prior /= max((scores[~same] @ prior).std(), np.linalg.norm(prior))
+        # A writer's problems repeat one another, so they count for less than their number.
+        repeats = same.sum() / len(np.unique(writers[same, 0]))
+        self._weights = _weights(scores, same, prior, _PULL * repeats)
+        held_out = np.empty(len(same))
+        for part in np.unique(trial.parts[kept]):
+            own = trial.parts[kept] == part
+            held_out[own] = scores[own] @ _weights(scores[~own], same[~own], prior, _PULL * repeats)
+        self._lead = scores[same].mean(axis=0)
+        held_out[same] -= (1 - trial.lead_kept) * held_out[same].mean()
+        self._line = Logistic([1.0]).fit(held_out[:, None], same, strength=repeats, non_negative=True)
+        log10_lrs = self._line.log_odds(held_out[:, None]) / np.log(10)
+        lowest, highest = ratios.bounds(log10_lrs, same)
+        rivalries = len(np.unique(np.sort(writers[~same]), axis=0))
+        self.bounds = (lowest, min(highest, float(np.log10(rivalries))))
+        self.validation = ratios.Validation.of(log10_lrs.clip(*self.bounds), same)
+
+    def standard(self, values: np.ndarray) -> np.ndarray:
+        """Scores in deviations from those of different authors, with far ones drawn in."""
+        return 4 * np.arcsinh((values[:, self._columns] - self._mean) * self._scale / 4)
+
+    def parts(self, values: np.ndarray) -> np.ndarray:
+        """For each pair, each input's part of the log10 LR before it is bounded."""
+        weights = self._weights * self._line.weights[0]
+        leads = np.abs(weights * self._lead) + 1e-9
+        return (self.standard(values) * weights + self._line.constant * leads / leads.sum()) / np.log(10)
+
+
+def _weights(scores: np.ndarray, same: np.ndarray, prior: np.ndarray, pull: float) -> np.ndarray:
+    """Free to grow or shrink along `prior`, but held back in any other direction."""
+    model = Logistic(np.append(np.zeros(len(prior)), _USUAL_SLOPE))
+    if same.any() and not same.all():
+        model.fit(np.column_stack([scores, scores @ prior]), same, np.append(np.full(len(prior), pull), 1.0))
+    return model.weights[:-1] + model.weights[-1] * prior

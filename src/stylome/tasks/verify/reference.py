@@ -1,0 +1,124 @@
+"""The writers whom a questioned text is weighed against."""
+
+import hashlib
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from stylome.corpus import Corpus, author_name
+from stylome.features.choice import FeatureChoice
+from stylome.features.shared import COPY_SHARE, Wording, without
+from stylome.tasks.verify.samples import Cutter
+from stylome.text.analysis import Analysis
+from stylome.text.language import language_of
+
+FEWEST_WRITERS = 6
+FEWEST_WORDS = 30
+# In characters, since they are known before anything is analysed. Tagging is a thousand times slower.
+CHARACTERS, _CHARACTERS_IF_TAGGED = 14_000_000, 2_000_000
+LEAST_CHARACTERS_EACH = 16_000
+_MOST_CHARACTERS_EACH = 400_000
+MOST_WRITERS = 2000
+_WORDS_OF_A_COPY = 50
+_WRITERS_FOR_LANGUAGE = 60
+
+
+def digest(texts: Iterable[str]) -> str:
+    """SHA-256 of the texts in UTF-8, with a zero byte between them."""
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
+
+
+def sampled(corpus: Corpus, groups: Sequence[Any], seed: int, tagged: bool) -> Corpus:
+    """As much of a reference as repays its cost, in an order that depends on its content alone.
+
+    Each writer's texts stand together, work by work, and by date where there are dates. A text with
+    no author is a writer of its own. The columns `writer` and `group` number them.
+    """
+    salt = zlib.crc32(str(seed).encode())
+    keys = [zlib.crc32(text.encode(errors="replace"), salt) for text in corpus.texts]
+    dates = [str(date or "") for date in corpus.columns.get("date", [None] * len(corpus))]
+    writers: dict[Any, dict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(range(len(corpus)), key=lambda row: (dates[row], keys[row], str(corpus.authors[row]))):
+        if corpus.texts[row].strip():
+            group = ("text", keys[row]) if author_name(groups[row]) is None else groups[row]
+            writers[("none", group) if corpus.authors[row] is None else corpus.authors[row]][group].append(
+                row
+            )
+
+    left = _CHARACTERS_IF_TAGGED if tagged else CHARACTERS
+    each = int(np.clip(left / max(1, len(writers)), LEAST_CHARACTERS_EACH, _MOST_CHARACTERS_EACH))
+    taken: list[tuple[int, int, int, int]] = []
+    # The least of many keys is small, so it is hashed again: prolific writers must not come first.
+    order = sorted(
+        writers.values(),
+        key=lambda own: zlib.crc32(b"%d" % min(keys[row] for rows in own.values() for row in rows)),
+    )
+    for writer, works in enumerate(order[:MOST_WRITERS]):
+        room = each
+        for group, rows in enumerate(works.values()):
+            share = max(room // (len(works) - group), min(room, each // 4))
+            for row in rows:
+                if size := min(share, len(corpus.texts[row])):
+                    taken.append((row, size, writer, group))
+                    share, room, left = share - size, room - size, left - size
+        if left <= 0:
+            break
+    return _cut_to(corpus, taken)
+
+
+def _cut_to(corpus: Corpus, taken: list[tuple[int, int, int, int]]) -> Corpus:
+    rows, sizes, writers, groups = ([entry[place] for entry in taken] for place in range(4))
+    part = corpus.select(rows)
+    if "conllu" not in part.columns:  # Tags that came with a text are for the whole of it.
+        part.texts = [text[:size] for text, size in zip(part.texts, sizes, strict=True)]
+    part.columns |= {"writer": writers, "group": groups}
+    return part
+
+
+class Reference:
+    """The texts of `sampled`, analysed. Writer `i` has `works[i]`: for each work, the rows of its texts."""
+
+    def __init__(self, corpus: Corpus, features: FeatureChoice) -> None:
+        whole = features.analyse(corpus)
+        self._wording = Wording(whole, np.array(corpus.columns["writer"]))
+        # A signature or a pasted passage would make one writer's texts look more alike than a case's can.
+        self.analysis = without(whole, self._wording.repeated())
+        self.cutter, self.words = Cutter(self.analysis), self.analysis.words
+        found: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for row in np.flatnonzero(self.words).tolist():
+            found[corpus.columns["writer"][row]][corpus.columns["group"][row]].append(row)
+        self.works: list[list[list[int]]] = []
+        self.rows: list[list[int]] = []
+        self._writers = np.full(len(corpus), -1)
+        self._named: dict[Any, int] = {}
+        for works in found.values():
+            rows = [row for work in works.values() for row in work]
+            if self.words[rows].sum() >= FEWEST_WORDS:
+                self._writers[rows] = self._named[corpus.authors[rows[0]]] = len(self.rows)
+                self.works.append(list(works.values()))
+                self.rows.append(rows)
+        self._named.pop(None, None)
+        self.totals = np.array([self.words[rows].sum() for rows in self.rows], np.int64)
+        self.languages = [
+            language_of(" ".join(whole.texts[row] for row in rows))
+            for rows in self.rows[:_WRITERS_FOR_LANGUAGE]
+        ]
+        self.sha256 = digest(whole.texts)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def involved(self, case: Analysis, names: Iterable[Any]) -> tuple[int, ...]:
+        """The writers who bear one of these names, or who have a copy of one of the case's texts."""
+        shared: dict[tuple[int, int], int] = defaultdict(int)
+        for passage in self._wording.found_in(case):
+            shared[passage.text, passage.source] += passage.words
+        writers = {
+            int(self._writers[source])
+            for (text, source), words in shared.items()
+            if words >= min(_WORDS_OF_A_COPY, COPY_SHARE * case.words[text])
+        }
+        return tuple(sorted((writers | {self._named.get(name, -1) for name in names}) - {-1}))

@@ -1,0 +1,276 @@
+"""The estimator that weighs whether one writer is behind known texts and a questioned one."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from stylome import progress
+from stylome.corpus import Corpus, Texts, as_corpus
+from stylome.errors import StylomeError
+from stylome.features.choice import FeatureChoice
+from stylome.tasks.classifier import Estimator
+from stylome.tasks.verify.calibration import check_methods
+from stylome.tasks.verify.case import Case, Weighing
+from stylome.tasks.verify.examiner import Examiner
+from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference, digest, sampled
+from stylome.tasks.verify.unaided import Unaided
+from stylome.tasks.verify.verdict import Evidence, Passage, Verdict, Verdicts, reason_for
+from stylome.version import VERSION
+
+_FEWEST_LABELLED, _MOST_LABELLED = 5, 2000
+_TOO_SMALL = (
+    f"The reference went unused: it needs at least {FEWEST_WRITERS} writers besides the suspect, "
+    f"with {FEWEST_WORDS} words or more each."
+)
+
+
+class Verifier(Estimator):
+    """Gives a likelihood ratio: against a reference after `fit`, and by built-in calibration before.
+
+    `method` is fused, single, double, impostors, whitened or lambdag; all but fused need a reference.
+    """
+
+    # The fitted state is the texts themselves: a loaded model measures them again.
+    reference_: dict[str, Any] | None = None
+    problems_: list[tuple[dict[str, Any], dict[str, Any], bool]] | None = None
+
+    def __init__(
+        self,
+        method: str = "fused",
+        style_only: bool = False,
+        file_habits: bool = False,
+        tagger: str | os.PathLike[str] | None = None,
+        language: str | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.method, self.seed = method, seed
+        self.style_only, self.file_habits, self.tagger, self.language = (
+            style_only,
+            file_habits,
+            tagger,
+            language,
+        )
+
+    def fit(
+        self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
+    ) -> Self:
+        """Take a reference: texts of the case's kind by other people. `groups` names each text's work."""
+        corpus = as_corpus(texts, authors)
+        works = corpus.columns.get("group", corpus.columns.get("work")) if groups is None else list(groups)
+        if works is not None and len(works) != len(corpus):
+            raise StylomeError(
+                f"There are {len(corpus)} texts but {len(works)} groups. Give one group a text."
+            )
+        if not any(text.strip() for text in corpus.texts):
+            raise StylomeError("The reference has no text. Give texts by other writers, or leave it out.")
+        self.reference_, self.problems_ = self._sampled(corpus, works), None
+        return self._refitted()
+
+    def calibrate(self, known: Iterable[Texts | str], questioned: Texts, same: Iterable[Any]) -> Self:
+        """Learn from problems with known answers. With no reference, their texts serve as one."""
+        knowns = [] if isinstance(known, str | Corpus) else [_known(one) for one in known]
+        asked, answers = as_corpus(questioned), list(same)
+        if not len(knowns) == len(asked) == len(answers):
+            raise StylomeError(
+                f"There are {len(knowns)} lists of known texts, {len(asked)} questioned texts and "
+                f"{len(answers)} answers. Give one of each for every problem."
+            )
+        if odd := [answer for answer in answers if answer not in (True, False)]:
+            raise StylomeError(
+                f"The answer {odd[0]!r} is not True or False. Give True where one author wrote both."
+            )
+        problems = {
+            digest([*sorted(own.texts), asked.texts[row]]): (
+                _plain(own),
+                _plain(asked.select([row])),
+                bool(answer),
+            )
+            for row, (own, answer) in enumerate(zip(knowns, answers, strict=True))
+        }
+        before, self.problems_ = self.problems_, [problems[key] for key in sorted(problems)[:_MOST_LABELLED]]
+        try:
+            if before is None and (examiner := vars(self).get("_examiner")):
+                self._calibrate(examiner)
+                return self
+            return self._refitted()
+        except StylomeError:
+            self.problems_ = before
+            raise
+
+    def verify(self, known: Texts | str, questioned: Corpus | str) -> Verdict:
+        """Weigh one questioned text against one known text, or several by one writer."""
+        asked = as_corpus([questioned] if isinstance(questioned, str) else questioned)
+        if len(asked) != 1:
+            raise StylomeError(f"There are {len(asked)} questioned texts. Give one, or call verify_each.")
+        return self.verdicts(known, asked, [self.method])[self.method]
+
+    def verify_each(self, known: Texts | str, questioned: Texts) -> Verdicts:
+        """A verdict on each questioned text, the same as it would get alone."""
+        asked, verdicts = as_corpus(questioned), Verdicts()
+        with progress.stage("Verifying", len(asked)) as advance:
+            for row in range(len(asked)):
+                verdicts.append(self.verify(known, asked.select([row])))
+                advance(1)
+        return verdicts
+
+    def verdicts(self, known: Texts | str, questioned: Corpus, methods: Sequence[str]) -> dict[str, Verdict]:
+        """The verdict on one text by each of several methods, at the cost of one."""
+        examiner = self._checked(methods)._examiner
+        case = Case(_known(known), questioned, self._features)
+        aided = examiner if examiner and examiner.suffices(case) else None
+        if obstacle := case.obstacle() or (aided and aided.obstacle(case)):
+            about = (questioned.ids[0], case.whole.texts[-1], 0.0, obstacle)
+            return {
+                method: Verdict(*about, settings=self._settings(case, method, aided)) for method in methods
+            }
+        if aided and (weighings := aided.weigh(case, methods)):
+            return {
+                name: self._verdict(questioned.ids[0], case, name, one, aided)
+                for name, one in weighings.items()
+            }
+        if others := [method for method in methods if method != "fused"]:
+            raise StylomeError(
+                f"The method {others[0]} needs a reference of at least {FEWEST_WRITERS} writers besides the "
+                "suspect. Give one, or use the default method."
+            )
+        weighing = Unaided(self._features).weigh(case)
+        weighing.cautions += [_TOO_SMALL] if self.reference_ else []
+        return {"fused": self._verdict(questioned.ids[0], case, "fused", weighing, None)}
+
+    def set_params(self, **values: Any) -> Self:
+        super().set_params(**values)
+        if values.keys() - {"method"}:
+            vars(self).pop("_examiner", None)
+        return self
+
+    @property
+    def examiner(self) -> Examiner | None:
+        """None without a reference of enough writers."""
+        return self._examiner
+
+    @property
+    def _features(self) -> FeatureChoice:
+        return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+
+    @cached_property
+    def _examiner(self) -> Examiner | None:
+        reference = Reference(Corpus(**self.reference_), self._features) if self.reference_ else None
+        if self.problems_ is not None and len(reference or ()) < FEWEST_WRITERS:
+            texts = {text for own, asked, _ in self.problems_ for text in own["texts"] + asked["texts"]}
+            reference = Reference(Corpus(**self._sampled(as_corpus(sorted(texts)), None)), self._features)
+        examiner = None
+        if reference and len(reference) >= FEWEST_WRITERS:
+            examiner = Examiner(reference, self._features.families(), self.seed)
+        if self.problems_ is not None:
+            self._calibrate(examiner)
+        return examiner
+
+    def _checked(self, methods: Sequence[str]) -> Self:
+        check_methods(methods)
+        if not isinstance(self.seed, int | np.integer) or self.seed < 0:
+            raise StylomeError(f"The seed is {self.seed!r}. Give a whole number from 0 up.")
+        return self
+
+    def _refitted(self) -> Self:
+        vars(self._checked([self.method])).pop("_examiner", None)
+        self._examiner  # noqa: B018 - measured now, so that the first verdict does not wait.
+        return self
+
+    def _sampled(self, corpus: Corpus, works: list[Any] | None) -> dict[str, Any]:
+        return _plain(sampled(corpus, works or [None] * len(corpus), self.seed, bool(self._features.tagger)))
+
+    def _calibrate(self, examiner: Examiner | None) -> None:
+        features = self._features
+        cases = [
+            (Case(Corpus(**own), Corpus(**asked), features), same)
+            for own, asked, same in self.problems_ or ()
+        ]
+        usable = [(case, same) for case, same in cases if not case.obstacle()]
+        same = np.array([same for _, same in usable], bool)
+        if not examiner or min(same.sum(), (~same).sum()) < _FEWEST_LABELLED:
+            raise StylomeError(
+                f"There are {same.sum()} same-author and {(~same).sum()} different-author problems with "
+                f"enough text in one language. Give at least {_FEWEST_LABELLED} of each, "
+                f"from {FEWEST_WRITERS} texts or more."
+            )
+        examiner.calibrate([case for case, _ in usable], same)
+
+    def _verdict(
+        self, name: str, case: Case, method: str, weighing: Weighing, examiner: Examiner | None
+    ) -> Verdict:
+        unbounded = sum(weighing.parts.values())
+        log10_lr = float(np.clip(unbounded, *weighing.bounds)) + 0.0
+        features = self._features
+
+        def explain() -> Evidence:
+            passages, scores = case.passages(), [log10_lr]
+            if len(passages) > 1:
+                scores = (
+                    examiner.passages(case, passages, method)
+                    if examiner
+                    else Unaided(features).passages(case, passages)
+                )
+            return Evidence(
+                {family: part * log10_lr / (unbounded or 1) for family, part in weighing.parts.items()},
+                [Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
+                case.shared,
+                examiner.comparer.left_out if examiner else {},
+            )
+
+        rival = "someone else in the reference population" if examiner else "someone else"
+        cautions = list(weighing.cautions)
+        if case.copied_words:
+            cautions.append(
+                f"{case.copied_words:,} words of the questioned text are also in the known texts, or repeat "
+                "earlier ones, and were not weighed."
+            )
+        return Verdict(
+            name,
+            case.whole.texts[-1],
+            log10_lr,
+            reason_for(log10_lr, log10_lr != unbounded, rival),
+            weighing.bounds,
+            weighing.validation,
+            cautions,
+            self._settings(case, method, examiner),
+            explain,
+        )
+
+    def _settings(self, case: Case, method: str, examiner: Examiner | None) -> dict[str, Any]:
+        """All that is needed to get the same verdict again."""
+        options = {
+            name: os.fspath(value) if isinstance(value, os.PathLike) else value
+            for name, value in self.get_params().items()
+        }
+        return {
+            "version": VERSION,
+            **options,
+            "method": method,
+            "seed": int(self.seed),
+            "calibration": "built-in" if not examiner else "labelled" if self.problems_ else "reference",
+            "known_words": case.known_words,
+            "questioned_words": case.questioned_words,
+            "reference_writers": len(examiner.reference) if examiner else 0,
+            "known_sha256": [digest([text]) for text in case.whole.texts[:-1]],
+            "questioned_sha256": digest(case.whole.texts[-1:]),
+            "reference_sha256": examiner.reference.sha256 if examiner else None,
+        }
+
+
+def _known(texts: Texts | str) -> Corpus:
+    known = as_corpus([texts] if isinstance(texts, str) else texts)
+    if not len(known):
+        raise StylomeError("There are no known texts. Give at least one text by the suspect.")
+    return known
+
+
+def _plain(corpus: Corpus) -> dict[str, Any]:
+    """The arguments of a Corpus, in values that a model file can hold."""
+    columns = {
+        name: [one if one is None or isinstance(one, str | int | float) else str(one) for one in values]
+        for name, values in corpus.columns.items()
+    }
+    return {"ids": corpus.ids, "texts": corpus.texts, "authors": corpus.authors, "columns": columns}
