@@ -9,7 +9,8 @@ from stylome.corpus import Notice
 from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.addresses import first_page, identity, named_as_listing
 from stylome.ingest.crawl.frame import Frame, body_of
-from stylome.ingest.crawl.page import Line, Page
+from stylome.ingest.crawl.lines import Line
+from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.template import Layout, Template
 from stylome.ingest.document import FORMATTING, Document
 from stylome.ingest.html import html_document
@@ -102,6 +103,7 @@ def own_lines(frame: Frame) -> list[Line]:
     """The lines in the text's element that are neither a field, a comment nor the theme's."""
     page, layout = frame.page, frame.layout
     fields = [line for name, place in layout.places.items() for line in frame.read(name, place)[1]]
+    fields += [frame.title_line] if frame.title_line else []
     start = max((line.number for line in fields if line.number <= frame.opening.number), default=-1)
     end = min((line.number for line in fields if line.number > frame.opening.number), default=len(page.lines))
     skipped = {line for skip in layout.skip for node in page.select(skip) for line in page.lines_in(node)}
@@ -117,6 +119,7 @@ def own_lines(frame: Frame) -> list[Line]:
 def _text(frame: Frame) -> Document:
     """Take all else out of the tree, so that it counts neither as text nor as formatting."""
     page, kept = frame.page, set(own_lines(frame))
+    comments = " ".join(line.text for line in page.lines_in(frame.body) if line in frame.foreign)
     unwanted = [node for skip in frame.layout.skip for node in page.select(skip)]
     for node in frame.body.iterdescendants():
         pieces = page.pieces_in(node)
@@ -128,7 +131,9 @@ def _text(frame: Frame) -> Document:
     for node in unwanted:
         if node.getparent() is not None:
             node.drop_tree()
-    return html_document(frame.body)
+    document = html_document(frame.body)
+    document.note_removal("readers' comments", comments)
+    return document
 
 
 def _later_pages(found: dict[str, _Found]) -> Iterable[tuple[str, str]]:

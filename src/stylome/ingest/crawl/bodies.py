@@ -1,7 +1,7 @@
 """Which element holds the article's text: each page proposes one, and the site votes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
@@ -9,13 +9,16 @@ from lxml.html import HtmlElement
 from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.addresses import named_as_listing
 from stylome.ingest.crawl.frame import body_of, names_an_entry
-from stylome.ingest.crawl.page import BLOCKS, HEADINGS, PROSE_TAGS, Line, Page, marks
+from stylome.ingest.crawl.lines import BLOCKS, HEADINGS, PROSE_TAGS, Line, marks
+from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.selectors import selectors, shape, step
 
 _ASIDE = {"nav", "aside", "footer", "header"}
 _LEAST_WORDS = 15
 _FULL_VOTE = 200
 _CANDIDATES = 40
+_OPENING = 60
+_LEAD_WORDS = 60
 
 
 @dataclass(eq=False)
@@ -30,7 +33,7 @@ class _Block:
     """Those that have their home here, and not on another page."""
 
 
-def main_blocks(pages: Sequence[Page]) -> dict[Page, HtmlElement]:
+def main_blocks(pages: Iterable[Page]) -> dict[Page, HtmlElement]:
     """For each page with prose of its own, the element that seems to be its article."""
     blocks = {page: _blocks(page) for page in pages}
     _credit_homes(blocks)
@@ -98,20 +101,23 @@ def _has_twin(element: HtmlElement) -> bool:
 
 def _credit_homes(blocks: dict[Page, list[_Block]]) -> None:
     """Credit each line to one page only: menus, biographies and teasers then count for next to nothing."""
-    homes: dict[str, tuple[tuple[bool, int, int], _Block, Line]] = {}
+    shown = defaultdict(list)
     for page, candidates in blocks.items():
         alike = Counter(block.shape for block in candidates)
         for block in candidates:
-            claim = (
-                not named_as_listing(page.url),
-                -alike[block.shape],
-                sum(line.words for line in block.lines),
-            )
+            rank = (-alike[block.shape], sum(line.words for line in block.lines))
+            above: list[Line] = []
             for line in block.lines:
-                opening = line.text[:60]
-                if opening not in homes or claim > homes[opening][0]:
-                    homes[opening] = claim, block, line
-    for _, block, line in homes.values():
+                above = page.lines_above(line) or above
+                shown[line.text[:_OPENING]].append((block, line, above, rank))
+    for showings in shown.values():
+        # A title is plain text at the article's home, and a link everywhere else.
+        titles = {line.text for _, _, above, _ in showings for line in above if line.words}
+        claims = [
+            (not any(not line.words and line.text in titles for line in above), rank)
+            for _, _, above, rank in showings
+        ]
+        block, line, _, _ = showings[claims.index(max(claims))]
         block.words += line.words
 
 
@@ -131,10 +137,14 @@ def _main_block(blocks: list[_Block], repeating: set[str]) -> _Block | None:
         return None
     best = blocks[0]
     for block in blocks[1:]:
-        lines, end = block.page.lines, best.lines[0].number
-        between = lines[end : block.lines[0].number + 1]
-        was_dated = any(line.is_dated for line in lines[max(end - 4, 0) : end])
-        if any(line.heads_comments or (was_dated and line.is_signature) for line in between):
+        between = block.page.lines[best.lines[-1].number + 1 : block.lines[0].number + 1]
+        # A byline may also stand between a lead and the text.
+        may_be_lead = best.words < _LEAD_WORDS and not block.page.is_dated_above(best.lines[0])
+        if (
+            block.lines[0].is_signature
+            or (block.lines[0].is_named and not may_be_lead)
+            or any(line.heads_comments or (line.is_signature and not may_be_lead) for line in between)
+        ):
             break
         if block.words > best.words and block.shape not in repeating:
             best = block

@@ -50,7 +50,7 @@ def crawl(
     crawl resumes unless `fresh` is set. Other options are those of `read`, such as `without_speech`.
     """
     site = Site(url)
-    Options.of(options)
+    encoding = Options.of(options).encoding
     if not (max_pages >= 1 and max_megabytes > 0 and (delay or 0) >= 0):
         raise StylomeError("--max-pages and --max-megabytes must be above 0, and --delay at least 0.")
     if template is not None and not isinstance(template, Template):
@@ -68,8 +68,12 @@ def crawl(
         if not walk.pages:
             journal.finish()
             raise _no_pages(site, walk)
-        template = template or detect(_sample(journal, walk.pages))
-        documents, left_out = read_articles(_pages(journal, walk.pages, "Reading articles"), template)
+        template = template or detect(
+            _pages(journal, _sample(journal, walk.pages), encoding, "Working out the template")
+        )
+        documents, left_out = read_articles(
+            _pages(journal, walk.pages, encoding, "Reading articles"), template
+        )
         _fill_from_feeds(documents, walk)
         corpus = corpus_of(documents, **options)
         if not walk.unfinished:
@@ -80,20 +84,20 @@ def crawl(
     )
 
 
-def _pages(journal: Journal, urls: Sequence[str], title: str) -> Iterator[Page]:
+def _pages(journal: Journal, urls: Sequence[str], encoding: str | None, title: str) -> Iterator[Page]:
     with stage(title, len(urls)) as advance:
         for url in urls:
             if response := journal.find(url):
-                yield Page.of(response)
+                yield Page.of(response, encoding)
             advance(1)
 
 
-def _sample(journal: Journal, urls: list[str]) -> list[Page]:
+def _sample(journal: Journal, urls: list[str]) -> list[str]:
     urls = sorted(url for url in urls if not named_as_listing(url))
     count = min(len(urls), _SAMPLE_PAGES)
     spread = [urls[number * len(urls) // count] for number in range(count)]
     size = sum(len(response.body) for url in spread if (response := journal.find(url)))
-    return list(_pages(journal, spread[:: size // _SAMPLE_BYTES + 1], "Working out the template"))
+    return spread[:: size // _SAMPLE_BYTES + 1]
 
 
 def _fill_from_feeds(documents: list[Document], walk: Walk) -> None:

@@ -25,8 +25,8 @@ def _words(choices: str) -> re.Pattern[str]:
 LABELS = {
     "author": _words(
         r"by|(?:authors?|writer|autor(?:ka|a|es|i)?|auteur|autore)(?:\(a\)| clanku)?|about me|o mne|sobre mim"
-        r"|(?:na)?psala?(?:\(a\)|/a)?|(?:vlozil|pridal|publikoval|zverejnil)a?|od(?: uzivatele| autora)?"
-        r"|por|texto de|von|par|door|from(?=:)"
+        r"|(?:na)?psala?(?:\(a\)|/a)?|(?:vlozil|pridal|publikoval|zverejnil)(?:\(a\)|a)?"
+        r"|od(?: uzivatele| autora)?|por|texto de|von|par|door|from(?=:)"
     ),
     "topic": _words(
         r"categor(?:y|ies|ias?)|topics?|section|filed (?:under|in)|posted in|in|under|rubri(?:ka|ky|ce)"
@@ -88,6 +88,7 @@ READ_MORE = re.compile(
     r"|pokracovat ve cteni|le(?:r|ia) mais|continu(?:e|ar) (?:a ler|lendo))"
 )
 BYLINE = re.compile(
-    r"\W*(?:posted|published|written|by|this entry|napsala?|publikovano|vydano|escrito|postado|publicado|por) "
+    r"\W*(?:posted|published|written|by|this entry"
+    r"|napsala?|publikovano|vydano|escrito|postado|publicado|por) "
 )
 BYLINE_LABEL = re.compile(r"(?:(?:posted|written|escrito|publicado|postado) )?(?:by|por|napsala?|about) ")

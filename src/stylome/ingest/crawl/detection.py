@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lxml.html import HtmlElement
@@ -11,9 +11,11 @@ from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.articles import any_number, frame_of, own_lines
 from stylome.ingest.crawl.bodies import main_blocks, text_selector
 from stylome.ingest.crawl.dates import order_shown
-from stylome.ingest.crawl.fields import UNMARKED, best_place
+from stylome.ingest.crawl.fields import best_place
 from stylome.ingest.crawl.frame import Frame
-from stylome.ingest.crawl.page import BLOCKS, PROSE_TAGS, Page
+from stylome.ingest.crawl.lines import BLOCKS, PROSE_TAGS
+from stylome.ingest.crawl.page import Page
+from stylome.ingest.crawl.proposals import UNMARKED
 from stylome.ingest.crawl.selectors import step
 from stylome.ingest.crawl.template import Layout, Template
 from stylome.progress import note
@@ -23,7 +25,7 @@ _LEAST_PAGES = 3
 _TRIAL_PAGES = 32
 
 
-def detect(pages: Sequence[Page]) -> Template:
+def detect(pages: Iterable[Page]) -> Template:
     mains = main_blocks(pages)
     vocabulary = {word for page in mains for line in page.lines for word in re.findall(r"\w+", line.text)}
     layouts: list[Layout] = []
@@ -31,7 +33,7 @@ def detect(pages: Sequence[Page]) -> Template:
         if not mains:
             break
         selector, agreeing = text_selector(mains)
-        if not agreeing or (layouts and len(agreeing) < _LEAST_PAGES):
+        if not agreeing or (any(layout.needs for layout in layouts) and len(agreeing) < _LEAST_PAGES):
             break
         layout = _layout(selector, {page: mains[page] for page in agreeing}, vocabulary)
         # A further layout without dates or bylines is that of the site's other pages.
@@ -54,6 +56,7 @@ def _layout(selector: str, bodies: dict[Page, HtmlElement], vocabulary: set[str]
         layout.places["title"] = title.place
     sample = [frame.page for frame in framed(sample) if not frame.is_teaser] or sample
     layout.comments_inside = _has_comments_inside(framed(sample))
+    layout.byline_below = layout.comments_inside and _has_byline_below(framed(sample))
     frames = framed(sample)
     if date := best_place("date", frames, vocabulary):
         layout.places["date"] = date.place
@@ -80,16 +83,26 @@ def _add_labelled_fields(layout: Layout, frames: list[Frame], vocabulary: set[st
 
 
 def _has_comments_inside(frames: list[Frame]) -> bool:
-    """One article may have a section called Discussion. Comments come with signatures, on many."""
-    signed = 0
-    for frame in frames:
-        if start := frame.first_comment:
-            later = [line for line in frame.inside if line.number >= start.number]
-            counted = start.heads_comments and re.search(r"\d", start.text)
-            signed += bool(
-                counted or any(line.is_signature for line in later) or frame.title_line in frame.inside
-            )
-    return signed > 0.15 * len(frames)
+    return sum(map(_shows_comments, frames)) > 0.15 * len(frames)
+
+
+def _shows_comments(frame: Frame) -> bool:
+    """An article itself may have a section called Discussion, or a diary's dates."""
+    start, is_shared = frame.first_comment, frame.title_line in frame.inside
+    if not start or not start.heads_comments:
+        return bool(start) and is_shared
+    if any(line.is_signature or line.is_named for line in frame.inside[frame.inside.index(start) :]):
+        return True
+    return bool(re.search(r"\d", start.text)) or (is_shared and start.text != "Discussion")
+
+
+def _has_byline_below(frames: list[Frame]) -> bool:
+    """A first comment's signature would not be on every page, and would always have its comment."""
+    bylines = [(frame, line) for frame in frames if (line := frame.closing_byline)]
+    return len(bylines) >= 0.85 * len(frames) and any(
+        not any(later.is_prose for later in frame.inside if later.number > line.number)
+        for frame, line in bylines
+    )
 
 
 def _is_month_first(frames: list[Frame]) -> bool:
@@ -141,14 +154,13 @@ def _core(frame: Frame, children: list[HtmlElement]) -> range:
     words: Counter[str] = Counter()
     for line in prose:
         words[kinds.get(line, "")] += line.words
-    usual = next((kind for kind in ("p", "") if words[kind] >= 20), words.most_common(1)[0][0])
+    usual = next((kind for kind in ("p", "") if words[kind] >= 20), kinds.get(prose[0], ""))
     numbers = [line.number for line in prose if kinds.get(line, "") == usual]
     return range(numbers[0], numbers[-1] + 1)
 
 
 def _steady_lines(frames: list[Frame]) -> list[str]:
     """Lines inside the text's element that most articles share."""
-    counts = Counter(
-        text for frame in frames for text in sorted({any_number(line.text) for line in own_lines(frame)})
-    )
-    return [text for text, count in counts.items() if count >= max(0.8 * len(frames), _LEAST_PAGES)]
+    counts = Counter(text for frame in frames for text in {any_number(line.text) for line in frame.inside})
+    remaining = {any_number(line.text) for frame in frames for line in own_lines(frame)}
+    return sorted(text for text in remaining if counts[text] >= max(0.8 * len(frames), _LEAST_PAGES))

@@ -8,7 +8,8 @@ from lxml.html import HtmlElement
 
 from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.dates import find_date
-from stylome.ingest.crawl.page import HEADINGS, Line, Page, Piece
+from stylome.ingest.crawl.lines import HEADINGS, Line, Piece
+from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.selectors import shape
 from stylome.ingest.crawl.template import Layout, Place
 from stylome.ingest.crawl.values import (
@@ -21,6 +22,7 @@ from stylome.ingest.crawl.values import (
     tidied,
 )
 
+_MOST_MATCHES = 200
 ADDRESS = "url"
 """In place of an attribute's name: the page's own address."""
 
@@ -59,10 +61,11 @@ class Frame:
     @cached_property
     def title_line(self) -> Line | None:
         place = self.layout.places.get("title")
-        for element in self.page.select(place.select) if place and place.select else []:
-            if pieces := self.page.pieces_in(element):
-                return pieces[0].line
-        return None
+        if not place:
+            return None
+        title, lines = self.read("title", place)
+        shown = (line for line in self.page.lines[: self.inside[-1].number] if line.text == title)
+        return lines[0] if lines else next(shown, None)
 
     @cached_property
     def opening(self) -> Line:
@@ -92,11 +95,11 @@ class Frame:
         lines = self.page.lines
         found = {line for line in lines if line.in_comments}
         if self.later_entries:
-            shared = set(self.later_entries[0].iterancestors())
-            entry = next(
-                node for node in (self.body, *self.body.iterancestors()) if node.getparent() in shared
-            )
-            found.update(lines[self.page.lines_in(entry)[-1].number + 1 :])
+            reply = self.later_entries[0]
+            if self.is_dated_above:  # So are the replies, perhaps in a row of their own.
+                found.update(lines[self._entry_lines(self.body, reply)[-1].number + 1 :])
+            else:
+                found.update(lines[self._entry_lines(reply, self.body)[0].number :])
         if self.layout.comments_inside and (start := self.first_comment):
             found.update(lines[start.number : self.inside[-1].number + 1])
         for line in lines[self.inside[-1].number + 1 :]:
@@ -104,19 +107,47 @@ class Frame:
                 found.update(self._section(line))
         return found
 
+    def _entry_lines(self, text: HtmlElement, other: HtmlElement) -> list[Line]:
+        """Those of the largest element that holds one text and not the other."""
+        shared = set(other.iterancestors())
+        return self.page.lines_in(
+            next(node for node in (text, *text.iterancestors()) if node.getparent() in shared)
+        )
+
+    @cached_property
+    def is_dated_above(self) -> bool:
+        return self.page.is_dated_above(self.opening)
+
     @cached_property
     def first_comment(self) -> Line | None:
         """Where comments would begin, if they shared the text's element."""
         later = [line for line in self.inside if line.number > self.opening.number]
         if heading := next((line for line in later if line.heads_comments), None):
             return heading
-        last_prose = max((line.number for line in later if line.is_prose or line.is_sentence), default=-1)
-        for line in later:
-            # A dated line with no prose after it is the article's own byline.
-            if line.is_signature and line.number <= last_prose:
-                earlier = self.page.lines[line.number - 1]
-                return earlier if earlier.words < 5 and earlier.text[-1].isalnum() else line
-        return None
+        if self.layout.byline_below and (byline := self.closing_byline):
+            later = later[later.index(byline) + 1 :]
+            start = next((line for line in later if line.is_signature or line.is_prose), None)
+        else:
+            last = max((line.number for line in later if line.is_prose or line.is_sentence), default=-1)
+            start = next((line for line in later if self.opens_comment(line) and line.number <= last), None)
+        if not start:
+            return None
+        outermost = [
+            node for node in (start.block, *start.block.iterancestors()) if node.getparent() is self.body
+        ]
+        first = self.page.lines_in(outermost[0])[0] if outermost else start
+        return first if first in later else start
+
+    def opens_comment(self, line: Line) -> bool:
+        after_rule = line.block.xpath("preceding-sibling::*[1][self::hr]")
+        is_apart = line.block.tag != "li" and line.block.getparent() is not self.opening.block.getparent()
+        return line.is_signature or (line.is_named and (is_apart or bool(after_rule)))
+
+    @cached_property
+    def closing_byline(self) -> Line | None:
+        """The first dated line after the opening, in an article that has none above it."""
+        later = [] if self.is_dated_above else self.inside[self.inside.index(self.opening) + 1 :]
+        return next((line for line in later if line.is_dated and not line.is_prose), None)
 
     def _section(self, heading: Line) -> list[Line]:
         for node in (heading.block, *heading.block.iterancestors()):
@@ -134,6 +165,12 @@ class Frame:
         closing = takewhile(lambda line: line.is_sentence and line not in self.foreign, rest)
         return range(self.opening.number, prose[-1] + 1 + len(list(closing)))
 
+    def distance(self, line: Line) -> int:
+        """How many lines it stands above the title or below the text."""
+        first = min(self.opening.number, (self.title_line or self.opening).number)
+        last = self.core[-1] if self.core else self.opening.number
+        return max(first - line.number, line.number - last, 0)
+
     def is_furniture(self, line: Line) -> bool:
         """Whether a field may be read from the line."""
         return line.number not in self.core and line not in self.foreign
@@ -143,12 +180,7 @@ class Frame:
         """Whether the text stands under a link to the page that it comes from."""
         before = self.page.lines[: self.inside[0].number]
         heading = next((line for line in reversed(before) if line.block.tag in HEADINGS), None)
-        if (
-            heading
-            and heading.block.tag != "h1"
-            and self.title_line
-            and heading.number > self.title_line.number
-        ):
+        if heading and not (self.title_line and heading.number <= self.title_line.number):
             return names_an_entry(self.page, heading)
         return bool(self.title_line and names_an_entry(self.page, self.title_line))
 
@@ -158,7 +190,7 @@ class Frame:
             return place.value, []
         if place.attribute == ADDRESS:
             return self._value(name, place, unquote(self.page.url)), []
-        elements = self.page.select(place.select)
+        elements = self.page.select(place.select)[:_MOST_MATCHES]
         for element in elements:
             shown = self.page.pieces_in(element)
             pieces = [piece for piece in shown if self._may_hold(name, element, piece)]

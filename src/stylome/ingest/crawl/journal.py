@@ -82,6 +82,12 @@ def journal_of(start: str) -> Iterator[Journal]:
     path = cache_folder() / "crawls" / f"{hashlib.sha256(start.encode()).hexdigest()[:16]}.sqlite"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for old in path.parent.glob("*.sqlite"):
+            if (
+                time.time() - old.stat().st_mtime > KEPT_SECONDS
+                and not old.with_suffix(".sqlite-wal").exists()
+            ):
+                old.unlink()
         with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
             yield Journal(database)
     except (sqlite3.Error, OSError) as error:

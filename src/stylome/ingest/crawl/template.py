@@ -39,6 +39,7 @@ class Layout:
     skip: list[str] = field(default_factory=list)
     skip_lines: list[str] = field(default_factory=list)
     comments_inside: bool = False
+    byline_below: bool = False
     month_first: bool = False
     needs: list[str] = field(default_factory=list)
     address: str = ""

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 
 from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.dates import dates_in, weekdays
-from stylome.ingest.crawl.page import Piece, marks
+from stylome.ingest.crawl.lines import Piece, marks
 
 EDGE = "\x1f"  # Between the texts of two elements.
 _BREAK = "|"
+_NAME_COMMA = "\x1a"  # As in "Lee, Ann": it separates nothing.
 _SEPARATORS = re.compile(
     r"[|·•»«›()\[\];—\x1f]|(?:^| )[-–/~:]+(?= |$)|\b\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?"
     # A comma goes on to a further author in "Ann Lee, Ben Ray and Cat Fox".
     r"|,(?! [^\W\d]+ [^\W\d]+,? (?:and|&|a|e) [^\W\da-z])"
     r"|(?<!\w)[^\W\d]+:(?!/)|(?:^| )(?:on|at|in|under|dne|v|ve|em|às)(?= |$)"
 )
+_SURNAME_FIRST = re.compile(r"[^\W\d]+, [^\W\da-z][^\W\d]*( \w\.)?")
 _GLUE = re.compile(r"[\s,&]*(?:and|a|e|und|et|y)?\s*")
 _LONGEST = {"author": 12, "topic": 6}
 
@@ -34,6 +36,12 @@ def joined(pieces: Sequence[Piece]) -> str:
     author_at = None
     for at, piece in enumerate(pieces):
         text = " ".join(piece.text.split())
+        if (
+            piece.parent is not piece.line.block
+            and len(piece.line.shown) > 1
+            and _SURNAME_FIRST.fullmatch(text)
+        ):
+            text = text.replace(",", _NAME_COMMA)
         if text and cues.MARKS["author"].search(link_marks(piece)):
             between = "" if author_at is None else "".join(glue.text for glue in pieces[author_at + 1 : at])
             if author_at is not None and _follows(pieces[author_at], piece) and _GLUE.fullmatch(between):
@@ -64,7 +72,10 @@ def after_label(text: str, label: str) -> str | None:
 def fragments(text: str) -> list[str]:
     """The stretches between separators, dates and labels."""
     for match, _ in reversed(list(dates_in(text))):
-        text = text[: match.start()] + _BREAK + text[match.end() :]
+        before = text[: match.start()]
+        if (word := re.search(r"([\w-]+),? $", before)) and cues.plain(word[1]) in weekdays():
+            before = before[: word.start()]
+        text = before + _BREAK + text[match.end() :]
     parts = (part.strip(" :") for part in _SEPARATORS.split(text))
     return [part for part in parts if re.search(r"\w", part) and not _is_filler(cues.plain(part))]
 
@@ -85,6 +96,7 @@ def labelled_value(rest: str) -> str | None:
 
 def tidied(name: str, value: str) -> str | None:
     """The value in its final form, or None if it cannot be one of this field."""
+    value = value.replace(_NAME_COMMA, ",")
     if name == "age":
         found = re.match(r"\d{1,3}(?!\d)", value)
         return found[0] if found and 0 < int(found[0]) < 120 else None
@@ -98,13 +110,15 @@ def tidied(name: str, value: str) -> str | None:
 def _name(value: str) -> str:
     if (label := cues.BYLINE_LABEL.match(cues.plain(value))) and not value[label.end() :].islower():
         value = value[label.end() :]
+    if cues.NOT_WRITER.match(cues.plain(value)) and cues.LABELS["author"].search(cues.plain(value)):
+        return ""
     if wrote := cues.WROTE.search(cues.plain(value)):
         value = value[: wrote.start()]
     words = value.split()
-    if len(words) > 2 and words[0][0].isupper():
+    if len(words) > 1 and words[0].istitle():
         while words[-1].islower():
             words.pop()
     value = " ".join(words)
-    if re.match(r"[\d\W]+( |$)|https?:", value) or cues.NOBODY.fullmatch(cues.plain(value)):
+    if re.match(r"[\d\W]+ |https?:", value) or cues.NOBODY.fullmatch(cues.plain(value)):
         return ""
     return value
