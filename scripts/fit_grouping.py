@@ -1,0 +1,143 @@
+"""Refit the built-in coefficients of clustering, change detection and links.
+
+python scripts/fit_grouping.py --corpora FOLDER [cluster] [changes] [links]
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import grouping_problems as problems
+import numpy as np
+
+import stylome.tasks
+from stylome.features.catalogue import deciding_families
+from stylome.features.family import Family
+from stylome.learn.logistic import Logistic, fit_choice, sigmoid
+from stylome.learn.network import Network
+from stylome.tasks.affinity import Affinity
+from stylome.tasks.changes.contrasts import Contrasts
+from stylome.tasks.cluster.forks import Forks
+from stylome.tasks.cluster.grouping import link_inputs
+from stylome.tasks.cluster.selection import Selection
+from stylome.text.analysis import analyse
+
+HOME = Path(stylome.tasks.__file__).parent / "coefficients"
+# The tuning problems hold no long works, so those take the weights of the length below, and this for Delta.
+FREQUENT_IF_LONG = 6.0
+# The share of one-writer documents in which a change may be reported.
+FALSE_ALARMS = 0.07
+
+Case = tuple[Affinity, np.ndarray]
+
+
+def collection_cases(folder: Path, count: int) -> list[Case]:
+    corpora = {name: problems.pools(folder, name) for name in problems.LONGEST}
+    cases = []
+    for number, (texts, authors) in enumerate(problems.collections(corpora, count, seed=5)):
+        selection = Selection(analyse(texts))
+        if len(selection.judged) > 1:
+            cases.append(
+                (Affinity(selection.analysis, _families(number)), np.array(authors)[selection.judged])
+            )
+    return cases
+
+
+def family_weights(cases: list[Case]) -> dict[str, list[float]]:
+    """Weights under which a text picks one by its own author from among fifteen by others."""
+    draw = np.random.default_rng(0)
+    names = list(dict.fromkeys(name for affinity, _ in cases for name in affinity.likeness))
+    choices = []
+    for affinity, authors in cases:
+        if len(set(authors)) < 2 or len(authors) < 12:
+            continue
+        matrices = np.zeros((len(authors), len(authors), len(names)), np.float32)
+        for name, likeness in affinity.likeness.items():
+            matrices[..., names.index(name)] = likeness.matrix
+        scales = 1 / (matrices.sum(axis=2).std(axis=1) + 1e-6)
+        matrices *= ((scales + scales[:, None]) / 2 / scales.mean())[..., None]
+        fellows = np.argwhere((authors[:, None] == authors) & ~np.eye(len(authors), dtype=bool))
+        for text, fellow in draw.permutation(fellows)[:20]:
+            options = matrices[text, [fellow, *draw.choice(np.flatnonzero(authors != authors[text]), 15)]]
+            choices.append(
+                np.kron(options, [affinity.lengths[0], 1 - affinity.lengths[0]]).astype(np.float32)
+            )
+    chosen, prior = np.zeros(len(choices), int), np.zeros(2 * len(names))
+    weights = fit_choice(np.array(choices), chosen, prior, 30.0, non_negative=True).round(3).reshape(-1, 2)
+    return {
+        name: [short, middle, FREQUENT_IF_LONG if name == "frequent" else middle]
+        for name, (short, middle) in zip(names, weights.tolist(), strict=True)
+    }
+
+
+def cluster_coefficients(cases: list[Case]) -> dict:
+    weights = family_weights(cases)
+    trees = [Forks.of(affinity, affinity.weights(weights)) for affinity, _ in cases]
+    same = [np.float32(authors[:, None] == authors) for _, authors in cases]
+    shares = [forks.merges.means(truth) for forks, truth in zip(trees, same, strict=True)]
+    # A merge counts by the texts that it moves, and a large collection for less than its size.
+    importance = [np.sqrt(20 * f.merges.counts[f.merges.pairs].min(axis=1) / f.merges.size) for f in trees]
+    inputs = np.vstack([forks.inputs for forks in trees])
+    network = Network.fitted(inputs, np.concatenate(shares), np.concatenate(importance))
+    links = [link_inputs(forks, network.log_odds(forks.inputs)) for forks in trees]
+    truths = [truth[pair] for (pairs, _), truth in zip(links, same, strict=True) for pair in pairs]
+    logistic = Logistic([1, 0]).fit(
+        np.vstack([inputs for _, inputs in links]), np.array(truths), balanced=False
+    )
+    return {"weights": weights, "forks": network.data(), "links": _plain(logistic)}
+
+
+def document_cases(folder: Path, count: int) -> list[Case]:
+    # The benchmark's documents are from news_pt.
+    corpora = {name: problems.pools(folder, name) for name in problems.LONGEST if name != "news_pt"}
+    documents = problems.documents(corpora, count, seed=1)
+    return [
+        (Affinity(analyse(texts), _families(number)), own) for number, (texts, own) in enumerate(documents)
+    ]
+
+
+def changes_coefficients(cases: list[Case]) -> dict:
+    weights = family_weights(cases)
+    found = [Contrasts.of(affinity, affinity.weights(weights)) for affinity, _ in cases]
+    several = np.array([writers.any() for _, writers in cases])
+    documents = np.array([contrasts.document for contrasts in found])
+    whether = Network.fitted(documents, several * 1.0, units=8)
+    boundaries = np.vstack([one.boundaries for one, mixed in zip(found, several, strict=True) if mixed])
+    changes = np.concatenate([np.diff(writers) != 0 for _, writers in cases if writers.any()])
+    where = Network.fitted(boundaries, changes * 1.0, strength=30.0, members=3)
+    threshold = np.quantile(sigmoid(whether.log_odds(documents[~several])), 1 - FALSE_ALARMS)
+    thresholds = [round(float(threshold), 3), 0.45]
+    return {"weights": weights, "thresholds": thresholds, "whether": whether.data(), "where": where.data()}
+
+
+def _families(number: int) -> list[Family]:
+    """Mostly the default, now and then one of the options."""
+    return deciding_families(style_only=number % 12 == 7, file_habits=number % 12 == 3)
+
+
+def _plain(logistic: Logistic) -> list:
+    return [logistic.weights.round(4).tolist(), round(logistic.constant, 4)]
+
+
+def write(task: str, coefficients: dict) -> None:
+    lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in coefficients.items())
+    (HOME / f"{task}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+FITS = {
+    "cluster": lambda folder: cluster_coefficients(collection_cases(folder, 1600)),
+    "changes": lambda folder: changes_coefficients(document_cases(folder, 4000)),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=Path, required=True, help="the folder of Parquet corpora")
+    parser.add_argument("tasks", nargs="*", help=f"default: all of {', '.join(FITS)}")
+    arguments = parser.parse_args()
+    for task in arguments.tasks or FITS:
+        write(task, FITS[task](arguments.corpora))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,161 @@
+"""Clustering problems and documents with changes of writer, drawn from the train rows of the corpora."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+# Each author's documents, as lists of sentences.
+Pool = list[list[list[str]]]
+
+_SENTENCE_END = re.compile(r"(?<=[.!?…]\s)|(?<=\n)")
+# The benchmarks take their bloggers from before this one.
+FIRST_BLOGGER = 2000
+# The corpora, and the longest texts to make from each.
+LONGEST = {
+    "blogs": 600,
+    "news_en": 900,
+    "news_pt": 900,
+    "verse_cs": 900,
+    "fanfic_open": 1700,
+    "fanfic_closed": 1700,
+    "federalist": 2000,
+}
+
+
+def pools(folder: Path, name: str) -> list[Pool]:
+    """The sets of authors that may share a problem: those of one language, and of one topic if it is known."""
+    table = train_rows(folder, name)
+    found: dict = defaultdict(lambda: defaultdict(list))
+    for row in table.iter_rows(named=True):
+        sentences = [sentence for sentence in _SENTENCE_END.split(row["text"]) if sentence]
+        author = (row.get("problem"), row["author"])
+        found[row["language"]][author].append(sentences)
+        if name != "blogs" and (kind := row.get("problem") or row.get("topic")):
+            found[row["language"], kind][author].append(sentences)
+    return [list(authors.values()) for authors in found.values()]
+
+
+def train_rows(folder: Path, name: str) -> pl.DataFrame:
+    table = pl.read_parquet(folder / f"{name}.parquet")
+    if name == "federalist":
+        return table.filter(pl.col("author").is_in(["Hamilton", "Madison", "Jay"]))
+    if name == "blogs":
+        table = table.filter(
+            pl.col("author").is_in(table["author"].unique(maintain_order=True)[FIRST_BLOGGER:].implode())
+        )
+    return table.filter(split="train")
+
+
+def pieces(
+    documents: list[list[str]], lengths: np.ndarray, running: bool, draw: np.random.Generator
+) -> list[str]:
+    """Texts of about these lengths in words, while the documents last. Only `running` ones share a document."""
+    texts: list[str] = []
+    taken, words = [], 0
+    for number in draw.permutation(len(documents)):
+        sentences = documents[number]
+        spare = max(0, 1 - 1.5 * lengths[len(texts)] / max(1, "".join(sentences).count(" ")))
+        for sentence in sentences[int(draw.uniform(0, spare) * len(sentences) * (not running)) :]:
+            taken.append(sentence)
+            words += len(sentence.split())
+            if words >= lengths[len(texts)]:
+                texts.append("".join(taken))
+                taken, words = [], 0
+                if len(texts) == len(lengths):
+                    return texts
+                if not running:
+                    break
+        taken.append("\n" if taken else "")
+    return texts
+
+
+def log_uniform(draw: np.random.Generator, low: float, high: float) -> float:
+    return float(np.exp(draw.uniform(np.log(low), np.log(high))))
+
+
+def collection(
+    pool: Pool, size: int, each: float, words: float, draw: np.random.Generator
+) -> tuple[list[str], list[int]]:
+    """Up to `size` texts of about `words` words, about `each` to an author, and their authors."""
+    unevenness, spread = draw.choice([0, 0.5, 1]), draw.uniform(0.1, 0.7) if words < 1500 else 0.2
+    running = draw.random() < (0.4 if words < 200 else 0.1)
+    texts, authors = [], []
+    for author in draw.permutation(len(pool))[: 3 * size]:
+        extra = draw.poisson((each - 1) * draw.gamma(1 / unevenness, unevenness)) if unevenness else each - 1
+        count = min(size - len(texts), 1 + int(extra + draw.random()))
+        own = pieces(pool[author], np.maximum(15, words * draw.lognormal(0, spread, count)), running, draw)
+        texts += own
+        authors += [int(author)] * len(own)
+        if len(texts) == size:
+            break
+    return texts, authors
+
+
+def collections(
+    corpora: dict[str, list[Pool]], count: int, seed: int
+) -> Iterator[tuple[list[str], list[int]]]:
+    """From a handful of texts to hundreds, from paragraphs to chapters, from strangers to one author."""
+    draw = np.random.default_rng(seed)
+    while count:
+        size = int(log_uniform(draw, 2, 120) if draw.random() < 0.96 else log_uniform(draw, 120, 1000))
+        size = max(size, int(log_uniform(draw, 2, 60)))
+        words = log_uniform(draw, 35, min(2000 if draw.random() < 0.5 else 1000, 200_000 / size))
+        # Paragraphs and posts usually come several to an author.
+        fewest = 1.0 if words < 110 and draw.random() < 0.8 else 0.1
+        each = 1 + log_uniform(draw, fewest, 6 if draw.random() < 0.75 else 40)
+        # Documents joined into a long text are far easier to tell apart than real long works.
+        names = [name for name in corpora if LONGEST[name] >= words and (name != "federalist" or words > 400)]
+        choices = corpora[names[draw.integers(len(names))]]
+        ample = [pool for pool in choices if len(pool) >= size / each] or [max(choices, key=len)]
+        pool = ample[draw.integers(len(ample))]
+        texts, authors = collection(pool, size, max(each, size / len(pool)), words, draw)
+        if len(texts) > 1:
+            count -= 1
+            yield texts, authors
+
+
+def document(
+    pool: Pool, writers: np.ndarray, lengths: np.ndarray, running: bool, draw: np.random.Generator
+) -> list[str] | None:
+    """A paragraph of about each of `lengths` by each of `writers`, or None if the authors drawn run short."""
+    paragraphs = np.empty(len(writers), object)
+    for writer, author in enumerate(draw.choice(len(pool), writers.max() + 1, replace=False)):
+        own = pieces(pool[author], lengths[writers == writer], running, draw)
+        if len(own) < (writers == writer).sum():
+            return None
+        paragraphs[writers == writer] = own
+    return paragraphs.tolist()
+
+
+def turns(size: int, writers: int, changes: int, draw: np.random.Generator) -> np.ndarray:
+    """The writer of each paragraph. Everyone has a turn before anyone returns."""
+    order = list(range(min(writers, changes + 1)))
+    while len(order) <= changes:
+        order.append((order[-1] + draw.integers(1, writers)) % writers)
+    starts = np.isin(np.arange(size), 1 + draw.choice(size - 1, changes, replace=False))
+    return np.array(order)[starts.cumsum()]
+
+
+def documents(
+    corpora: dict[str, list[Pool]], count: int, seed: int
+) -> Iterator[tuple[list[str], np.ndarray]]:
+    """Half by one writer. Some run on through a few real texts; in the rest each paragraph has its own subject."""
+    draw = np.random.default_rng(seed)
+    while count:
+        size = int(log_uniform(draw, 2, 80) if draw.random() < 0.5 else draw.integers(5, 13))
+        writers = draw.choice([1, 2, 3, 4], p=[0.45, 0.3, 0.2, 0.05])
+        returns = 0 if draw.random() < 0.6 else int(log_uniform(draw, 1, max(2, size / 2)))
+        own = turns(size, writers, min(size - 1, writers - 1 + returns) * (writers > 1), draw)
+        words, running = log_uniform(draw, 35 if draw.random() < 0.6 else 120, 350), draw.random() < 0.5
+        lengths = np.maximum(10, words * draw.lognormal(0, draw.uniform(0.1, 0.6), size))
+        choices = list(corpora.values())[draw.integers(len(corpora))]
+        for _ in range(5):
+            pool = choices[draw.integers(len(choices))]
+            if len(pool) > own.max() and (paragraphs := document(pool, own, lengths, running, draw)):
+                count -= 1
+                yield paragraphs, own
+                break

@@ -1,0 +1,95 @@
+"""What a document alone shows about its boundaries, from the likeness of its paragraphs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylome.learn.logistic import log_sum_exp, sigmoid
+from stylome.tasks.affinity import Affinity, in_spreads, spread_of
+
+# How many paragraphs on each side of a boundary are compared.
+_WIDTHS = [1, 2, 3, 6, 15]
+# How far likeness is trusted, and how much a change costs, in each weighing of all ways to cut the document.
+_TEMPERS = [(0.4, 0.5), (1.0, 1.5)]
+_MOST_PARAGRAPHS, _MOST_WORDS = 60, 500
+
+
+@dataclass(eq=False, repr=False)
+class Contrasts:
+    """`boundaries` has a row of evidence for each boundary, and `document` the evidence for any change."""
+
+    likeness: np.ndarray
+    boundaries: np.ndarray
+    document: np.ndarray
+
+    @classmethod
+    def of(cls, affinity: Affinity, weights: dict[str, float]) -> "Contrasts":
+        """For two paragraphs or more."""
+        topical = {family.name for family in affinity.families if family.topical}
+        whole = affinity.sampled(weights)
+        style = affinity.sampled({name: weight for name, weight in weights.items() if name not in topical})
+        lengths = np.log1p(np.minimum(affinity.words, _MOST_WORDS))
+        overall = [
+            np.log(min(len(whole), _MOST_PARAGRAPHS)),
+            lengths.mean(),
+            lengths.std(),
+            spread_of(whole) / max(np.linalg.norm([*weights.values()]), 1e-6),
+            *affinity.yardsticks,
+        ]
+        places = np.arange(1, len(whole))
+        own = [lengths[:-1], lengths[1:], 1 / np.minimum(places, places[::-1])]
+        for matrix in (in_spreads(whole), in_spreads(style)):
+            sums = np.pad(matrix.cumsum(axis=0, dtype=np.float64).cumsum(axis=1), (1, 0))
+            gaps = [_gaps(sums, width) for width in _WIDTHS]
+            marginals, evidence = zip(*(_segmentations(sums, *temper) for temper in _TEMPERS), strict=True)
+            own += [*gaps, *marginals, _alike_to_others(matrix), gaps[-1] - gaps[-1].max()]
+            own += [_neighbours_most(values) for values in (gaps[0], gaps[2], marginals[-1])]
+            overall += [*np.arcsinh(evidence), gaps[0].mean(), gaps[0].std(), *(gap.max() for gap in gaps)]
+            overall += [sigmoid(marginals[-1]).mean(), _strongest_direction(matrix)]
+        rows = np.column_stack([*own, np.tile(overall, (len(places), 1))])
+        return cls(in_spreads(whole), rows, np.array(overall))
+
+
+def _block(
+    sums: np.ndarray, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray
+) -> np.ndarray:
+    return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+
+
+def _gaps(sums: np.ndarray, width: int) -> np.ndarray:
+    """How much more alike paragraphs are on one side of each boundary than across it, in units of chance."""
+    at = np.arange(1, len(sums) - 1)
+    first, stop = np.maximum(at - width, 0), np.minimum(at + width, len(sums) - 1)
+    before, after = at - first, stop - at
+    within = _block(sums, first, at, first, at) / before**2 + _block(sums, at, stop, at, stop) / after**2
+    across = 2 * _block(sums, first, at, at, stop) / (before * after)
+    chance = np.sqrt(2 * ((1 / before + 1 / after) ** 2 - 1 / before**3 - 1 / after**3))
+    return np.arcsinh((within - across) / chance)
+
+
+def _segmentations(sums: np.ndarray, trust: float, cost: float) -> tuple[np.ndarray, float]:
+    """Over all ways to cut the document: each boundary's log-odds, and those of any cut against none."""
+    ends = np.arange(len(sums))
+    first, stop = ends[:, None], ends[None, :]
+    sizes = np.maximum(stop - first, 1)
+    scores = trust * _block(sums, first, stop, first, stop) / (sizes + 2) - cost - np.log(len(sums)) / 2
+    forward, backward = np.zeros((2, len(sums)))
+    for step in range(1, len(sums)):
+        forward[step] = log_sum_exp(forward[:step] + scores[:step, step])
+        backward[-1 - step] = log_sum_exp(scores[-1 - step, -step:] + backward[-step:])
+    shares = np.exp(forward + backward - forward[-1])[1:-1].clip(1e-3, 1 - 1e-3)
+    return np.log(shares / (1 - shares)), float(forward[-1] - scores[0, -1])
+
+
+def _alike_to_others(matrix: np.ndarray) -> np.ndarray:
+    """Whether neighbours resemble the same other paragraphs, which tells when writers take turns."""
+    return np.arcsinh((matrix[:-1] * matrix[1:]).sum(axis=1) / np.sqrt(len(matrix)))
+
+
+def _neighbours_most(values: np.ndarray) -> np.ndarray:
+    padded = np.pad(values, 1, constant_values=values.min())
+    return np.maximum(padded[:-2], padded[2:])
+
+
+def _strongest_direction(matrix: np.ndarray) -> float:
+    return float(np.log(1e-3 + max(0, np.linalg.eigvalsh(matrix)[-1]) / np.sqrt(len(matrix))))

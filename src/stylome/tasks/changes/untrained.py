@@ -1,0 +1,88 @@
+"""Changes of writer judged from the document alone, on the built-in coefficients."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from stylome.features.choice import FeatureChoice
+from stylome.learn.logistic import sigmoid
+from stylome.learn.network import Network
+from stylome.tasks.affinity import Affinity, built_in
+from stylome.tasks.changes.contrasts import Contrasts
+from stylome.text.analysis import Analysis
+
+FEWEST_WORDS, MOST_UNITS = 10, 60
+
+
+@dataclass(eq=False, repr=False)
+class Judgement:
+    """For each boundary, the probability of a change and whether to report one."""
+
+    probabilities: np.ndarray
+    changes: np.ndarray
+    any_change: float
+
+
+def units_of(words: np.ndarray, most: int = MOST_UNITS) -> np.ndarray:
+    """Offsets of the runs of paragraphs that are judged together. A heading goes with what follows it."""
+    least = max(FEWEST_WORDS, words.sum() / most if len(words) > most else 0)
+    offsets, held = [0], 0
+    for stop, count in enumerate(words.tolist(), 1):
+        if (held := held + count) >= least:
+            offsets.append(stop)
+            held = 0
+    return np.array([0, *offsets[1:-1], len(words)])
+
+
+def joined(paragraphs: list[str], offsets: np.ndarray) -> list[str]:
+    return ["\n\n".join(paragraphs[first:stop]) for first, stop in pairwise(offsets)]
+
+
+class Untrained:
+    """`units` are the offsets of the runs of paragraphs that were compared, and `likeness` their matrix."""
+
+    def __init__(self, paragraphs: Analysis, choice: FeatureChoice) -> None:
+        self.paragraphs, self.choice = paragraphs, choice
+        self.units = units_of(paragraphs.words)
+        self.likeness, self.any_change, self.where = np.zeros((1, 1)), 0.0, np.zeros(0)
+        self.left_out: dict[str, str] = {}
+        if len(self.units) > 2:
+            pooled = len(self.units) <= len(paragraphs)
+            analysis = choice.analyse(joined(paragraphs.texts, self.units)) if pooled else paragraphs
+            affinity = Affinity(analysis, choice.families())
+            contrasts = Contrasts.of(affinity, affinity.weights(built_in("changes")["weights"]))
+            self.likeness, self.left_out = contrasts.likeness, affinity.left_out
+            self.any_change = float(sigmoid(_network("whether").log_odds(contrasts.document)))
+            self.where = sigmoid(_network("where").log_odds(contrasts.boundaries))
+
+    def judgement(self) -> Judgement:
+        probabilities = np.zeros(max(0, len(self.paragraphs) - 1))
+        changes = np.zeros(len(probabilities), bool)
+        places = self.units[1:-1].copy()
+        for unit in np.flatnonzero(reported(self.any_change, self.where, *built_in("changes")["thresholds"])):
+            places[unit] = self._exact_place(unit + 1)
+            changes[places[unit] - 1] = True
+        np.maximum.at(probabilities, places - 1, self.any_change * self.where)
+        return Judgement(probabilities, changes, self.any_change)
+
+    def _exact_place(self, unit: int) -> int:
+        """In a long document, look again at the paragraphs around a change before this unit."""
+        first, stop = self.units[max(0, unit - 2)], self.units[min(unit + 2, len(self.units) - 1)]
+        if len(self.paragraphs) <= MOST_UNITS or stop - first > len(self.paragraphs) / 2:
+            return self.units[unit]
+        closer = Untrained(self.paragraphs.select(np.arange(first, stop)), self.choice)
+        places = first + closer.units[1:-1]
+        near = (self.units[unit - 1] < places) & (places < self.units[unit + 1])
+        return places[near][closer.where[near].argmax()] if near.any() else self.units[unit]
+
+
+def reported(any_change: float, where: np.ndarray, whether_above: float, where_above: float) -> np.ndarray:
+    """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
+    return (any_change > whether_above) & (where >= min(where_above, where.max(initial=0)))
+
+
+@cache
+def _network(name: str) -> Network:
+    return Network.of(built_in("changes")[name])
