@@ -23,10 +23,8 @@ def install(
     """The installed file and its SHA-256. It replaces an earlier one only once it is seen to work."""
     model = published(commercial).get(language)
     if model is None:
-        kind = " for commercial use" * commercial
-        raise StylomeError(
-            f"There is no model{kind} for {language!r}. Choose one of: {' '.join(sorted(published(commercial)))}."
-        )
+        kind, offered = " for commercial use" * commercial, " ".join(sorted(published(commercial)))
+        raise StylomeError(f"There is no model{kind} for {language!r}. Choose one of: {offered}.")
     if urlsplit(mirror).scheme not in ("http", "https"):
         raise StylomeError(f"The mirror {mirror} is not a web address. Begin it with https://.")
     terms = " It is not for commercial use; see --commercial." * ("NC" in model.licence)

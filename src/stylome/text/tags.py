@@ -162,7 +162,9 @@ def tags_of(texts: Sequence[str], annotations: Sequence[str]) -> Tags:
     return Tags(
         {code: name for name, code in codes.items()},
         offsets,
-        *(column.astype(np.int32) for column in (starts, ends, sentences)),
+        starts.astype(np.int32),
+        ends.astype(np.int32),
+        sentences.astype(np.int32),
         lemmas.astype(np.uint32),
         classes.astype(np.uint8),
         features.astype(np.uint32),

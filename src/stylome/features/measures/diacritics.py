@@ -12,7 +12,7 @@ from stylome.text import tokens
 from stylome.text.analysis import Analysis
 
 # A bare form is a slip where the accented one is this much commoner; nearer than that, it is another word.
-_COMMONER = 10
+_COMMONER = 20
 _FEWEST = 500
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from stylome import progress
 from stylome.errors import StylomeError
 from stylome.features.language import UNNAMED, OfLanguage
 from stylome.features.measures.parts import judged
@@ -36,10 +35,9 @@ def dictionary_for(language: str) -> Path | None:
 
 @lru_cache(maxsize=1)
 def _speller(path: Path) -> Any:
-    from spylls.hunspell import Dictionary
+    from hunspell import Hunspell
 
-    with progress.stage("Reading the dictionary"):
-        return lru_cache(maxsize=1 << 18)(Dictionary.from_files(str(path)).lookup)
+    return Hunspell(path.name, hunspell_data_dir=str(path.parent))
 
 
 class Spelling(OfLanguage):
@@ -62,7 +60,7 @@ class Spelling(OfLanguage):
         path = dictionary_for(self.language or "")
         if path is None:
             raise StylomeError(f"This needs the Hunspell dictionary for {self.language}. Install it.")
-        knows = _speller(path)
+        knows = _speller(path).spell
 
         def is_wrong(word: str) -> bool:
             return 1 < len(word) <= _LONGEST and not re.search(r"\d", word) and not knows(word)

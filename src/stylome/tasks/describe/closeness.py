@@ -54,7 +54,7 @@ def against_reference(pair: np.ndarray, reference: np.ndarray) -> tuple[np.ndarr
 
 
 def by_counts(family: Measures, texts: Analysis, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The same without a reference: rates that are frequent and close, and those further apart than chance."""
+    """The same without a reference: rates that are frequent and close, or further apart than chance."""
     agree, differ = np.zeros((2, pair.shape[1]))
     if not isinstance(family, Tally):
         return agree, differ
@@ -69,8 +69,7 @@ def by_counts(family: Measures, texts: Analysis, pair: np.ndarray) -> tuple[np.n
         apart = 2 * np.abs(np.diff(np.sqrt(pair[:, own]), axis=0)[0]) / np.sqrt((1 / exposure).sum())
         enough = counts[:, own].max(axis=0) >= _ENOUGH_USES
         differ[own] = np.where(enough & (apart >= _APART), apart, 0)
-        doubt = ratio(np.ptp(pair[:, own], axis=0), pair[:, own].mean(axis=0)) + ratio(
-            1, np.sqrt(counts[:, own].min(0))
-        )
+        gap = ratio(np.ptp(pair[:, own], axis=0), pair[:, own].mean(axis=0))
+        doubt = gap + 1 / np.sqrt(counts[:, own].min(axis=0).clip(1))
         agree[own] = np.where(enough & (apart < _APART / 4), 1 / doubt, 0)
     return agree, differ

@@ -8,6 +8,7 @@ import numpy as np
 from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
+from stylome.features.views.words import Words
 from stylome.tasks.describe import closeness
 from stylome.tasks.describe.grams import CommonGrams
 from stylome.tasks.describe.habits import example
@@ -57,7 +58,7 @@ def compare(
         overlap = plain(closeness.overlap(rows[:2]))
         rank = None if overlap is None else plain(closeness.closer_than(rows))
         families.append(FamilyLikeness(family.name, family.title, family.of_file, similarity, overlap, rank))
-        if not (family.of_file or isinstance(family, CommonGrams)):
+        if not family.of_file and (family.name == Words.name or not isinstance(family, CommonGrams)):
             strengths[:, columns] = (
                 closeness.by_counts(family, texts, own)
                 if reference is None
@@ -70,9 +71,8 @@ def compare(
             example(sheet.families[feature.family], feature.key, texts, row, pair.ids[row]) for row in (0, 1)
         )
         mean = None if means is None else plain(means[column])
-        return Point(
-            feature, *matrix[:2, column].tolist(), reference=mean, examples=[one for one in found if one]
-        )
+        a, b = matrix[:2, column].tolist()
+        return Point(feature, a, b, mean, [one for one in found if one])
 
     agree, differ = (list(map(point, sheet.strongest(own)[:_POINTS])) for own in np.nan_to_num(strengths))
     ids, words = (pair.ids[0], pair.ids[1]), (int(texts.words[0]), int(texts.words[1]))
@@ -106,7 +106,8 @@ def _stacked(parts: list[Corpus]) -> Corpus:
 def _others(reference: Corpus, sides: list[Corpus]) -> Corpus:
     """As much of the reference as is needed, chosen by content, without the texts being compared."""
     compared = {normalized(text) for side in sides for text in side.texts}
-    rows, characters = [], 0
+    rows: list[int] = []
+    characters = 0
     for row in sorted(
         range(len(reference)), key=lambda row: zlib.crc32(reference.texts[row].encode(errors="replace"))
     ):
@@ -122,14 +123,14 @@ def _others(reference: Corpus, sides: list[Corpus]) -> Corpus:
 
 
 def _in_passages(analysis: Analysis) -> Analysis:
-    """The two texts whole, then the reference cut to their length: a shorter text's rates stray further."""
+    """The two texts whole, then the reference cut to their length, since length sets the noise."""
     sizes = np.full(len(analysis), max(2 / (1 / analysis.words[:2]).sum(), _SHORTEST_PASSAGE))
     sizes[:2] = np.inf
     rows, firsts, stops = passages(analysis, sizes)
     if len(rows) - 2 < _FEWEST_PASSAGES:
         raise StylomeError(
-            f"The reference gives {len(rows) - 2} passages as long as these texts, and {_FEWEST_PASSAGES} are "
-            "needed. Add texts to it, or leave it out."
+            f"The reference gives {len(rows) - 2} passages as long as these texts, and "
+            f"{_FEWEST_PASSAGES} are needed. Add texts to it, or leave it out."
         )
     kept = np.r_[0, 1, np.unique(np.linspace(2, len(rows) - 1, _MOST_PASSAGES).round().astype(np.int64))]
     return analysis.cut(rows[kept], firsts[kept], stops[kept])

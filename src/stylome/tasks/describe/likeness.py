@@ -14,7 +14,7 @@ from stylome.tasks.describe.sheet import Feature, left_out_notes, number
 class FamilyLikeness:
     """`similarity` is 1 less the mean absolute difference; `overlap` is what the two have in common.
 
-    `closer_than` is the share of reference passages that are further from A or B than those are from each other.
+    `closer_than` is the share of reference passages further from A or B than these are from each other.
     """
 
     family: str
@@ -55,10 +55,9 @@ class Comparison(Result):
         texts = " and ".join(
             f"{name} ({words:,} words)" for name, words in zip(self.ids, self.words, strict=True)
         )
-        ranks = [one.closer_than for one in self.families if one.closer_than is not None and not one.of_file]
-        if not ranks:
+        if self.reference is None:
             return f"{texts}, feature by feature. Only a reference corpus can show what is unusual in them."
-        return f"{texts} are nearer to each other than to {np.mean(ranks):.0%} of reference passages, on average."
+        return f"{texts}, feature by feature. For two unrelated texts, “closer than” is about 50%."
 
     def data(self) -> dict[str, Any]:
         def points(own: list[Point]) -> list[dict[str, Any]]:

@@ -32,7 +32,7 @@ class Ranges:
 
 @dataclass
 class Contrast:
-    """`others` is their mean. `uncommon` is 0 where the author's samples mix with theirs, and 1 where none do.
+    """`others` is their mean. `uncommon` is 0 where the author's samples mix with theirs, 1 where none do.
 
     `effect` is the difference in deviations, and `surety` the same as a normal z-score.
     """

@@ -82,13 +82,15 @@ class Sheet(Stored):
     def strongest(self, strengths: np.ndarray) -> list[int]:
         """The columns with any strength, the strongest first, and only a few from each family."""
         taken: Counter[str] = Counter()
-        chosen = []
+        chosen: dict[str, int] = {}
         for column in np.argsort(-strengths, kind="stable")[: (strengths > 0).sum()].tolist():
-            family = self.features[column].family
-            taken[family] += 1
-            if taken[family] <= (_MOST_WORDS if family == "stop_words" else _MOST_OF_A_FAMILY):
-                chosen.append(column)
-        return chosen
+            family, name = self.features[column].family, self.features[column].name
+            # A word may stand in two families, and a mark among the words has its own name elsewhere.
+            if name not in chosen and any(map(str.isalpha, name)):
+                taken[family] += 1
+                if taken[family] <= (_MOST_WORDS if family == "stop_words" else _MOST_OF_A_FAMILY):
+                    chosen[name] = column
+        return list(chosen.values())
 
     def columns(self) -> Iterator[tuple[Measures, slice]]:
         first = 0

@@ -1,17 +1,52 @@
 """The table of every feature of every text."""
 
 import os
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts
 from stylome.errors import StylomeError
-from stylome.results import inert_cell
+from stylome.results import Result, Table, inert_cell
 from stylome.tasks.describe.sheet import left_out_notes
 from stylome.tasks.describe.transformer import FeatureTransformer
+
+
+@dataclass(repr=False)
+class Measurements(Result):
+    frame: pl.DataFrame
+    left_out: dict[str, str]
+
+    def data(self) -> list[dict[str, Any]]:
+        return self.frame.to_dicts()
+
+    def table(self) -> Table:
+        return Table("Features", self.frame.columns, self.frame.rows())
+
+    def summary(self) -> list[str | Table]:
+        families = Counter(name.partition(":")[0] for name in self.frame.columns if ":" in name)
+        return [
+            f"{families.total():,} features of {self.frame.height:,} texts.",
+            Table("", ("Family", "Features"), list(families.items())),
+            *left_out_notes(self.left_out),
+        ]
+
+
+def measure_features(texts: Texts, *, file_habits: bool = True, **options: Any) -> Measurements:
+    """The table with the families that it lacks. The options are those of `feature_table`."""
+    transformer = FeatureTransformer(file_habits=file_habits, fill=False, **options)
+    matrix = transformer.fit_transform(texts)
+    named = zip(transformer.get_feature_names_out(), matrix.T, strict=True)
+    columns = [pl.Series(name, values, nan_to_null=True) for name, values in named]
+    if isinstance(texts, Corpus):
+        authors = [None if author is None else str(author) for author in texts.authors]
+        columns[:0] = pl.Series("id", texts.ids, pl.String), pl.Series("author", authors, pl.String)
+    return Measurements(pl.DataFrame(columns), transformer.left_out_)
 
 
 def feature_table(
@@ -26,20 +61,12 @@ def feature_table(
 
     The table of a Corpus begins with its `id` and `author`.
     """
-    transformer = FeatureTransformer(
-        style_only=style_only, file_habits=file_habits, tagger=tagger, language=language, fill=False
+    measured = measure_features(
+        texts, language=language, tagger=tagger, style_only=style_only, file_habits=file_habits
     )
-    matrix = transformer.fit_transform(texts)
-    for note in left_out_notes(transformer.left_out_):
+    for note in left_out_notes(measured.left_out):
         progress.note(note)
-    names = transformer.get_feature_names_out().tolist()
-    columns = [
-        pl.Series(name, values, nan_to_null=True) for name, values in zip(names, matrix.T, strict=True)
-    ]
-    if isinstance(texts, Corpus):
-        authors = [None if author is None else str(author) for author in texts.authors]
-        columns[:0] = pl.Series("id", texts.ids, pl.String), pl.Series("author", authors, pl.String)
-    return pl.DataFrame(columns)
+    return measured.frame
 
 
 def as_csv(table: pl.DataFrame) -> str:

@@ -10,13 +10,15 @@ from stylome.text.analysis import Analysis
 
 _SEGMENTS_EACH, _SHORTEST, _LONGEST = 20, 50, 1000
 _LISTED, _LEAST_ZETA = 15, 0.1
-_SURE = 12  # Dunning's G-squared, which chance passes for one word in 2,000.
+_SURE = 15  # Dunning's G-squared, which chance passes for one word in 10,000.
+# A word that one or two texts dwell on is their subject, not a habit.
+_FEWEST_TEXTS = 3
 _COMMONEST = 30
 
 
 @dataclass(frozen=True)
 class Marker:
-    """The shares of the author's and of the others' segments that hold the word; `zeta` is their difference."""
+    """The shares of the author's and the others' segments that hold the word, and their difference."""
 
     word: str
     zeta: float
@@ -42,6 +44,10 @@ class Zeta:
         self.counted = (earlier(analysis.hashes[words], bounds)[0] < 0) & (
             place < np.repeat(self.segments * self.size, totals)
         )
+        self.texts = np.bincount(labels)
+        text_bounds = np.searchsorted(words, analysis.offsets)
+        self.new_in_text = earlier(analysis.hashes[words], text_bounds)[0] < 0
+        self.in_texts = np.bincount(self.columns[self.new_in_text], minlength=len(self.keys))
         self.holders = np.bincount(self.columns[self.counted], minlength=len(self.keys))
 
     def markers(self, author: int) -> tuple[list[Marker], list[Marker]]:
@@ -58,7 +64,11 @@ class Zeta:
         gain = (
             _log_likelihood(held[large], n) + _log_likelihood(self.holders[large] - held[large], m) - overall
         )
-        sound = large[2 * gain >= _SURE]
+        in_texts = np.bincount(self.columns[span][self.new_in_text[span]], minlength=len(self.keys))
+        own_texts = min(_FEWEST_TEXTS, self.texts[author])
+        other_texts = min(_FEWEST_TEXTS, self.texts.sum() - self.texts[author])
+        spread = np.where(zeta > 0, in_texts >= own_texts, self.in_texts - in_texts >= other_texts)
+        sound = large[(2 * gain >= _SURE) & spread[large]]
         order = sound[np.lexsort((self.keys[sound], -np.abs(zeta[sound])))]
 
         def listed(columns: np.ndarray) -> list[Marker]:
