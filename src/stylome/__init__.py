@@ -24,6 +24,7 @@ _HOMES = {
     "Profiler": "tasks.profile.profiler",
     "Verifier": "tasks.verify.verifier",
     "compare": "tasks.describe.comparison",
+    "compare_methods": "evaluate.comparison",
     "crawl": "ingest.crawl.crawler",
     "describe": "tasks.describe.description",
     "feature_table": "tasks.describe.table",

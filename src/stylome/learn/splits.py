@@ -1,5 +1,7 @@
 """Ways to hold documents out that never part a group."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 
@@ -44,3 +46,13 @@ def latest(labels: np.ndarray, groups: np.ndarray, times: np.ndarray, share: flo
         early = own[: max(1, int(len(own) * (1 - share) + 1e-9))]
         is_early[early[(early != own[-1]) | (early == own[0])]] = True
     return ~is_early[groups]
+
+
+def with_copies(texts: Sequence[str], groups: np.ndarray) -> np.ndarray:
+    """The groups, joined wherever they hold near duplicates. Short texts repeat by chance, and join none."""
+    from stylome.ingest.duplicates import SHORTEST, duplicate_groups
+
+    is_long = np.array([len(text) >= SHORTEST for text in texts])
+    return joined_groups(
+        groups, np.where(is_long, duplicate_groups(texts), len(texts) + np.arange(len(texts)))
+    )

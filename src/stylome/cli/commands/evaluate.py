@@ -1,0 +1,56 @@
+"""stylome evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stylome.cli.features import Features
+from stylome.cli.groups import with_groups
+from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
+from stylome.cli.output import Output
+from stylome.cli.sources import Reading
+
+app = typer.Typer()
+
+
+@app.command()
+@with_groups
+def evaluate(
+    sources: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Texts of known authorship.")],
+    classic: Classic,
+    features: Features,
+    reading: Reading,
+    output: Output,
+    method: Annotated[
+        list[str] | None, typer.Option(metavar="NAME,...", help=f"Those to compare: {METHOD_HELP}")
+    ] = None,
+    split: Annotated[
+        str,
+        typer.Option(metavar="given|date|folds", help="How to hold texts out; by default given, or folds."),
+    ] = "auto",
+    folds: Annotated[int, typer.Option(metavar="N", help="The folds of cross-validation.")] = 5,
+    group: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="What to hold out whole; by default the work.")
+    ] = None,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Accuracy against k, for fingerprints and Burrows's Delta.")
+    ] = False,
+    verification: Annotated[
+        bool, typer.Option("--verification", help="Score verification in place of attribution.")
+    ] = False,
+) -> None:
+    """Measure how well each method does on your own texts."""
+    corpus = frequencies_in(*sources) or reading.everything(*sources)
+    methods = [name.strip() for names in method or [] for name in names.split(",") if name.strip()]
+    if verification or {"problem", "same"} <= corpus.columns.keys():
+        from stylome.tasks.verify.evaluation import evaluate_verification
+
+        output.emit(evaluate_verification(corpus, *([methods] if methods else []), **features.options()))
+        return
+    from stylome.evaluate.comparison import compare_methods
+
+    groups = corpus.column(group) if group else None
+    options = classic.options() | features.options()
+    output.emit(compare_methods(corpus, None, methods, split, folds, groups, paper, **options))
+    classic.save(corpus)
