@@ -11,7 +11,9 @@ import grouping_problems as problems
 import numpy as np
 
 import stylome.tasks
+from stylome.corpus import as_corpus
 from stylome.features.catalogue import deciding_families
+from stylome.features.choice import FeatureChoice
 from stylome.features.family import Family
 from stylome.learn.logistic import Logistic, fit_choice, sigmoid
 from stylome.learn.network import Network
@@ -20,6 +22,7 @@ from stylome.tasks.changes.contrasts import Contrasts
 from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.grouping import link_inputs
 from stylome.tasks.cluster.selection import Selection
+from stylome.tasks.links import Search
 from stylome.text.analysis import analyse
 
 HOME = Path(stylome.tasks.__file__).parent / "coefficients"
@@ -110,6 +113,21 @@ def changes_coefficients(cases: list[Case]) -> dict:
     return {"weights": weights, "thresholds": thresholds, "whether": whether.data(), "where": where.data()}
 
 
+def link_cases(folder: Path, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    corpora = {name: problems.pools(folder, name) for name in problems.LONGEST}
+    cases = []
+    for texts, writers in problems.libraries(corpora, count, seed=2):
+        search = Search(as_corpus(texts, range(len(texts))), FeatureChoice())
+        pairs, inputs = search.evidence(1200)
+        cases.append((inputs, np.equal(*np.array(writers)[pairs].T)))
+    return cases
+
+
+def links_coefficients(cases: list[tuple[np.ndarray, np.ndarray]]) -> dict:
+    inputs, same = map(np.concatenate, zip(*cases, strict=True))
+    return {"pairs": Network.fitted(inputs, same * 1.0, units=6, members=3).data()}
+
+
 def _families(number: int) -> list[Family]:
     """Mostly the default, now and then one of the options."""
     return deciding_families(style_only=number % 12 == 7, file_habits=number % 12 == 3)
@@ -127,6 +145,7 @@ def write(task: str, coefficients: dict) -> None:
 FITS = {
     "cluster": lambda folder: cluster_coefficients(collection_cases(folder, 1600)),
     "changes": lambda folder: changes_coefficients(document_cases(folder, 4000)),
+    "links": lambda folder: links_coefficients(link_cases(folder, 200)),
 }
 
 

@@ -159,3 +159,28 @@ def documents(
                 count -= 1
                 yield paragraphs, own
                 break
+
+
+def accounts(pool: Pool, size: int, words: float, draw: np.random.Generator) -> tuple[list[str], list[int]]:
+    """A text for each account, and its writer. One in twenty, or so, has an earlier and a later account."""
+    spread, split = draw.uniform(0, 0.6), draw.poisson(max(0.7, size / 20))
+    texts, writers = [], []
+    for number, author in enumerate(draw.permutation(len(pool))[:size].tolist()):
+        middle = len(pool[author]) // 2
+        halves = [pool[author][:middle], pool[author][middle:]]
+        for half in halves if number < split and middle else [halves[draw.integers(2)] or pool[author]]:
+            length = words * draw.lognormal(0, spread)
+            texts += pieces(half, np.array([length]), True, draw) or ["\n\n".join(map("".join, half))]
+            writers.append(author)
+    return texts, writers
+
+
+def libraries(corpora: dict[str, list[Pool]], count: int, seed: int) -> Iterator[tuple[list[str], list[int]]]:
+    """A few large ones of bloggers, and many small ones."""
+    draw = np.random.default_rng(seed)
+    for size, words in [(2000, 900), (2000, 350), (600, 900), (600, 200), (250, 900), (250, 400)]:
+        yield accounts(corpora["blogs"][0], size, words, draw)
+    for _ in range(count):
+        choices = list(corpora.values())[draw.integers(len(corpora))]
+        pool = choices[draw.integers(len(choices))] if draw.random() < 0.5 else max(choices, key=len)
+        yield accounts(pool, int(log_uniform(draw, 3, 100)), log_uniform(draw, 150, 2000), draw)
