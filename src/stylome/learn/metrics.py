@@ -82,16 +82,27 @@ def confusions(truth: np.ndarray, predicted: np.ndarray) -> list[tuple[int, int,
     return list(map(tuple, np.column_stack([pairs, counts])[np.argsort(-counts, kind="stable")].tolist()))
 
 
-def calibration_bins(confidence: np.ndarray, right: np.ndarray, bins: int = 10) -> list[Bin]:
+def calibration_bins(
+    confidence: np.ndarray, right: np.ndarray, bins: int = 10, weights: np.ndarray | None = None
+) -> list[Bin]:
     """The answers sorted into equally wide bins of confidence, less the empty ones."""
-    places = np.minimum((confidence * bins).astype(int), bins - 1)
+    weights = np.ones(len(right)) if weights is None else weights
+    places = _places(confidence, bins)
+    total, claimed, met = (np.bincount(places, weights * values) for values in (1, confidence, right))
     return [
-        Bin(float(confidence[own].mean()), float(right[own].mean()), int(own.sum()))
-        for own in (places == place for place in np.unique(places))
+        Bin(float(claimed[at] / total[at]), float(met[at] / total[at]), int(np.sum(places == at)))
+        for at in np.unique(places)
     ]
 
 
-def calibration_error(confidence: np.ndarray, right: np.ndarray, bins: int = 10) -> float:
+def calibration_error(
+    confidence: np.ndarray, right: np.ndarray, bins: int = 10, weights: np.ndarray | None = None
+) -> float:
     """The mean gap between how sure answers were and how often they were right."""
-    filled = calibration_bins(confidence, right, bins)
-    return sum(abs(one.confidence - one.accuracy) * one.count for one in filled) / len(right)
+    weights = np.ones(len(right)) if weights is None else weights
+    gaps = np.bincount(_places(confidence, bins), weights * (confidence - right))
+    return float(np.abs(gaps).sum() / weights.sum())
+
+
+def _places(confidence: np.ndarray, bins: int) -> np.ndarray:
+    return np.minimum((confidence * bins).astype(int), bins - 1)

@@ -1,0 +1,93 @@
+"""stylome profile train, stylome profile predict"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stylome import progress
+from stylome.cli.features import Features
+from stylome.cli.groups import with_groups
+from stylome.cli.output import Output
+from stylome.cli.sources import Reading
+from stylome.errors import StylomeError
+
+app = typer.Typer()
+profile = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(profile, name="profile", help="Learn and estimate a label, such as machine translation.")
+
+Sources = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files, folders or tables.")]
+
+
+@profile.command()
+@with_groups
+def train(
+    sources: Sources,
+    label: Annotated[str, typer.Option(metavar="COLUMN", help="The column to learn.")],
+    features: Features,
+    reading: Reading,
+    output: Output,
+    out: Annotated[Path | None, typer.Option(metavar="MODEL", help="Where to save the model.")] = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="What validation keeps whole; by default the author.")
+    ] = None,
+) -> None:
+    """Learn a label, and measure how well on held-out authors."""
+    from stylome.tasks.profile.profiler import Profiler
+
+    _check_out(out, sources)
+    model = Profiler(**features.options()).fit(reading.known(*sources), label, group)
+    if out:
+        model.save(out)
+    output.emit(model.validation_)
+    progress.note(
+        f"Model written to {out}" if out else "The model was not saved: add --out MODEL to keep it."
+    )
+
+
+@profile.command()
+@with_groups
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="What `profile train` saved.")],
+    sources: Sources,
+    reading: Reading,
+    output: Output,
+    claimed: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="List texts that contradict this declared label.")
+    ] = None,
+    keep: Annotated[str | None, typer.Option(metavar="LABEL", help="Write its texts to --out.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .csv, .jsonl, .parquet or folder.")
+    ] = None,
+    threshold: Annotated[float | None, typer.Option(help="The probability that a label needs: 0.8.")] = None,
+    as_trained: Annotated[
+        bool, typer.Option("--as-trained", help="Assume labels as common as in training, not equally.")
+    ] = False,
+) -> None:
+    """Estimate the label of each text, check declared labels, or filter a corpus."""
+    from stylome.ingest import writing
+    from stylome.saving import load
+    from stylome.tasks.profile.profiler import Profiler
+
+    if (keep is None) != (out is None):
+        raise StylomeError("--keep and --out go together, as in --keep human --out human.csv.")
+    if out:
+        _check_out(out, [model, *sources])
+        writing.writer_for(out)
+    if not isinstance(profiler := load(model), Profiler):
+        raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
+    profiler.as_trained |= as_trained
+    profiler.threshold = profiler.threshold if threshold is None else threshold
+    corpus = reading.questioned(*sources)
+    profiles = profiler.profile(corpus, claimed)
+    if out:
+        writing.save(kept := profiles.keep(corpus, keep), out)
+        progress.note(f"{len(kept):,} of {len(corpus):,} documents written to {out}")
+    output.emit(profiles)
+
+
+def _check_out(out: Path | None, sources: list[Path]) -> None:
+    if out and not out.resolve().parent.is_dir():
+        raise StylomeError(f"Cannot write {out}: its folder does not exist. Make it, or choose another.")
+    if out and out.exists() and any(source.exists() and out.samefile(source) for source in sources):
+        raise StylomeError(f"{out} is being read, so it will not be overwritten. Give --out another name.")

@@ -1,0 +1,1 @@
+"""Any label learnt from style: gender, age band, first language, machine translation."""

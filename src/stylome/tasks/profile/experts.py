@@ -1,0 +1,149 @@
+"""The first layer: each expert scores every label from one view, or from all the named measures."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from stylome.features.family import Family, View
+from stylome.features.space import Space, Vectors
+from stylome.features.views.characters import Characters
+from stylome.features.views.shapes import Shapes
+from stylome.features.views.words import Words
+from stylome.saving import Stored
+from stylome.tasks.profile.lessons import Lessons
+from stylome.text import ragged
+from stylome.text.analysis import Analysis
+from stylome.text.rows import Rows
+from stylome.text.vocabulary import Vocabulary
+
+_SIZES: dict[type, list[tuple[int, int]]] = {
+    Characters: [(4, 4), (7, 7)],
+    Words: [(1, 1), (1, 2)],
+    Shapes: [(5, 6)],
+}
+_MOST_FEATURES = 1 << 18
+_SMOOTHING = 8
+_MEASURES_EMPHASIS = 0.25
+
+
+class Expert(Stored, ABC):
+    title: str
+
+    @abstractmethod
+    def fit(self, analysis: Analysis, lessons: Lessons) -> np.ndarray:
+        """Learn, and give each document's scores as if its fold had been absent."""
+
+    @abstractmethod
+    def vectors(self, analysis: Analysis) -> Any:
+        pass
+
+    def scores(self, analysis: Analysis) -> np.ndarray:
+        return _for_each_label(self.vectors(analysis) @ self.weights + self.constants)
+
+    def _keep(self, solutions: Iterable[tuple[np.ndarray, float, np.ndarray]]) -> np.ndarray:
+        weights, constants, held_out = zip(*solutions, strict=True)
+        self.weights: np.ndarray = np.column_stack(weights)
+        self.constants: np.ndarray = np.array(constants)
+        return _for_each_label(np.column_stack(held_out))
+
+
+def experts_for(families: list[Family]) -> list[Expert]:
+    views = [
+        view
+        for family in families
+        if isinstance(family, View)
+        for view in [type(family)(*size) for size in _SIZES.get(type(family), [])] or [family]
+    ]
+    measures = [family for family in families if not isinstance(family, View)]
+    return [*map(NGrams, views), Measurements(measures)]
+
+
+class NGrams(Expert):
+    """Ridge on a view's n-grams, each stressed by its rarity and by its naive Bayes ratio for the label."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.title = view, view.title
+
+    def fit(self, analysis: Analysis, lessons: Lessons) -> np.ndarray:
+        rows = self.view.fit(analysis).count(analysis)
+        seen, columns = Vocabulary.of(rows.keys)
+        kept = np.flatnonzero(seen.counts > 1)
+        kept = np.sort(kept[np.argsort(-seen.counts[kept], kind="stable")[:_MOST_FEATURES]])
+        self.vocabulary = Vocabulary.of(seen.keys[kept])[0]
+        places = np.full(len(seen), -1, np.int32)
+        places[kept] = np.arange(len(kept))
+        vectors = self._matrix(rows, places[columns])
+        del rows, seen, columns
+
+        rarity = _rarity(vectors, lessons)
+        energy = np.bincount(vectors.indices, vectors.data**2, len(kept)).astype(np.float32) / len(analysis)
+        totals = vectors.T @ lessons.weights
+        # What a feature's mean would be if a few documents of the rarest label had it once.
+        floor = _SMOOTHING * vectors.data.sum() / max(1, vectors.nnz) / int(np.bincount(lessons.labels).min())
+
+        def solve(target: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
+            inside, outside = lessons.weights * target, lessons.weights * (1 - target)
+            own = vectors.T @ inside
+            others = np.maximum(totals - own, 0) / outside.sum(axis=0)
+            emphasis = rarity * np.abs(np.log((own / inside.sum(axis=0) + floor) / (others + floor)))
+            return lessons.solve(vectors, target, emphasis / (energy @ emphasis + 1e-12))
+
+        return self._keep(map(solve, lessons.targets))
+
+    def vectors(self, analysis: Analysis) -> sparse.csr_array:
+        rows = self.view.count(analysis)
+        return self._matrix(rows, self.vocabulary.columns(rows.keys))
+
+    def _matrix(self, rows: Rows, columns: np.ndarray) -> sparse.csr_array:
+        """Logarithmic counts, of length 1 before the unknown n-grams are dropped."""
+        values, known = 1 + np.log(rows.values), columns >= 0
+        lengths = np.sqrt(ragged.row_sums(values**2, rows.offsets)).astype(np.float32)
+        sizes = ragged.row_sums(known, rows.offsets)
+        offsets = ragged.offsets_of(sizes).astype(np.int32 if len(values) < 1 << 31 else np.int64)
+        entries = values[known] / np.repeat(lengths, sizes), columns[known], offsets
+        return sparse.csr_array(entries, shape=(len(rows), len(self.vocabulary)))
+
+
+class Measurements(Expert):
+    """Ridge on the z-scores of every named measure."""
+
+    title = "Lengths, marks and other measures"
+
+    def __init__(self, families: list[Family]) -> None:
+        self.space = Space(families)
+
+    def fit(self, analysis: Analysis, lessons: Lessons) -> np.ndarray:
+        vectors = _side_by_side(self.space.fit(analysis))
+        emphasis = np.array(_MEASURES_EMPHASIS / vectors.shape[1], np.float32)
+        return self._keep(lessons.solve(vectors, target, emphasis) for target in lessons.targets)
+
+    def vectors(self, analysis: Analysis) -> np.ndarray:
+        return _side_by_side(self.space.vectors(analysis))
+
+
+def _side_by_side(vectors: Vectors) -> np.ndarray:
+    parts = [rows.values.reshape(len(rows), -1) for rows in vectors.values()]
+    return np.hstack([part * part.shape[1] ** 0.5 for part in parts])
+
+
+def _rarity(vectors: sparse.csr_array, lessons: Lessons) -> np.ndarray:
+    """For each feature and fold, by the groups that have it. What one group alone has is its subject: 0."""
+    documents = len(lessons.groups)
+    entries = (
+        np.ones(documents, np.float32),
+        (lessons.groups.astype(np.int32), np.arange(documents, dtype=np.int32)),
+    )
+    members = sparse.csr_array(entries)
+    held = vectors if members.shape[0] == documents else members @ vectors
+    included = lessons.included if held is vectors else np.sign(members @ lessons.included)
+    holders = sparse.csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape).T @ included
+    return (1 + np.log((1 + included.sum(axis=0)) / (1 + holders))) * (holders > 1)
+
+
+def _for_each_label(scores: np.ndarray) -> np.ndarray:
+    return (
+        np.hstack([-scores, scores]) if scores.shape[1] == 1 else scores - scores.mean(axis=1, keepdims=True)
+    )
