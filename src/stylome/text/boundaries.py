@@ -29,16 +29,9 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
     return roles, tokens.token_hashes(_ABBREVIATIONS)
 
 
-def boundary_flags(
-    characters: np.ndarray,
-    bounds: np.ndarray,
-    offsets: np.ndarray,
-    hashes: np.ndarray,
-    kinds: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-) -> np.ndarray:
-    return _flags(characters, bounds, offsets, hashes, kinds, starts, ends, unicode.CLASSES, *_tables())
+def boundary_flags(*arrays: np.ndarray) -> np.ndarray:
+    """From an analysis's arrays, `characters` to `ends`."""
+    return _flags(*arrays, unicode.CLASSES, *_tables())  # type: ignore[call-arg]
 
 
 @kernel

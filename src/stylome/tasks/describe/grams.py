@@ -1,12 +1,14 @@
 """A view's commonest n-grams as named columns."""
 
 import zlib
+from collections.abc import Iterator
+from itertools import product
 from typing import Self
 
 import numpy as np
 
 from stylome.features.family import View
-from stylome.features.tally import Found, Tally
+from stylome.features.tally import Found, Tally, ratio
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 from stylome.text.ngrams import ngram_keys
@@ -14,7 +16,8 @@ from stylome.text.symbols import Symbols
 from stylome.text.vocabulary import Vocabulary
 
 _COLUMNS = 100
-_SAMPLE_CHARACTERS = 500_000
+_SAMPLE_TOKENS = 100_000
+_PART = 1 << 20
 
 
 class CommonGrams(Tally):
@@ -46,13 +49,21 @@ class CommonGrams(Tally):
         return self
 
     def find(self, analysis: Analysis) -> Found:
+        return Found.joined(self._in_parts(analysis))
+
+    def measure(self, analysis: Analysis) -> np.ndarray:
+        counts = sum(found.counts(len(analysis), len(self.names)) for found in self._in_parts(analysis))
+        return ratio(1000 * np.asarray(counts), analysis.words[:, None])
+
+    def _in_parts(self, analysis: Analysis) -> Iterator[Found]:
+        """A long text has several n-grams for each character, which need not be held at once."""
         symbols = self.view.symbols(analysis)
-        texts, parts = ragged.owners(symbols.offsets), []
-        for size in self._sizes():
-            columns = self.keys.columns(ngram_keys(symbols.ids, size))
-            firsts = np.flatnonzero((columns >= 0) & (texts[: len(columns)] == texts[size - 1 :]))
-            parts.append(_found(symbols, texts, firsts, size, columns[firsts]))
-        return Found.joined(parts)
+        texts = ragged.owners(symbols.offsets)
+        for size, first in product(self._sizes(), range(0, len(texts) + 1, _PART)):
+            columns = self.keys.columns(ngram_keys(symbols.ids[first : first + _PART + size - 1], size))
+            own = texts[first : first + _PART + size - 1]
+            kept = np.flatnonzero((columns >= 0) & (own[: len(columns)] == own[size - 1 :]))
+            yield _found(symbols, texts, first + kept, size, columns[kept])
 
     def _sizes(self) -> range:
         return range(self.view.shortest, self.view.longest + 1)
@@ -65,5 +76,7 @@ def _found(symbols: Symbols, texts: np.ndarray, firsts: np.ndarray, size: int, v
 def _sample(analysis: Analysis) -> Analysis:
     """Enough of the texts to tell what is common, chosen by content so that their order does not matter."""
     order = np.argsort([zlib.crc32(text.encode(errors="replace")) for text in analysis.texts], kind="stable")
-    before = ragged.offsets_of(np.diff(analysis.bounds)[order])[:-1]
-    return analysis.select(order[before < _SAMPLE_CHARACTERS])
+    firsts, lengths = analysis.offsets[order], np.diff(analysis.offsets)[order]
+    lengths = np.minimum(lengths, max(_SAMPLE_TOKENS // 20, _SAMPLE_TOKENS // len(order)))
+    kept = ragged.offsets_of(lengths)[:-1] < _SAMPLE_TOKENS
+    return analysis.cut(order[kept], firsts[kept], (firsts + lengths)[kept])
