@@ -5,7 +5,8 @@ each: Pelican's default theme, a Hugo theme, and a Czech site with no metadata m
 a table cell with the text. The random layouts, of 16 articles each, mix title, byline, date, comment and
 listing styles; the detector was developed on the same parts, in other combinations. A text is right if it
 has exactly the article's words. The baseline is trafilatura's extraction from each article's page, told
-which pages are articles. Stylome's time includes fetching, and every page that is not an article.
+which pages are articles and forgiven a title at the start of the text. Stylome's time includes every page
+that is not an article; both include fetching.
 """
 
 import os
@@ -86,6 +87,7 @@ def _trafilatura(urls: list[str]) -> list[dict]:
     for url in urls:
         html = urllib3.request("GET", url).data
         if page := trafilatura.bare_extraction(html, with_metadata=True, include_comments=False):
+            page.text = (page.text or "").removeprefix(page.title or "")
             found.append({"id": url, **{name: getattr(page, name) or "" for name in FIELDS}})
     return found
 

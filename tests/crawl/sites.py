@@ -51,10 +51,13 @@ class Post:
 def posts(count, seed=0, writers=WRITERS):
     """Comments, as (reader, day, text), are often longer than the article."""
     draw = random.Random(seed)
-    made = []
+    made, titles = [], set()
     for number in range(count):
         writer = draw.choice(writers)
-        title = " ".join(draw.sample(CONTENT_WORDS, draw.randint(2, 5))).capitalize()
+        title = ""
+        while not title or title in titles:
+            title = " ".join(draw.sample(CONTENT_WORDS, draw.randint(2, 5))).capitalize()
+        titles.add(title)
         day = date(2021, 1, 1) + timedelta(draw.randrange(900))
         comments = [
             (

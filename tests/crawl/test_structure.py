@@ -148,6 +148,16 @@ def test_the_whole_text_stays_with_its_habits_and_formatting(serve):
         assert counts == [1, 1, 1]
 
 
+def test_an_archive_of_names_and_dates_beside_the_text(serve):
+    items = (
+        f"<li><span class=date>3 May {1900 + n}</span> by <b class=author>Old Hand</b>" for n in range(100)
+    )
+    archive = f"<div class=sidebar><ul>{''.join(items)}</ul></div>"
+    assert_right(
+        stylome.crawl(serve({path: page + archive for path, page in themes.unlabelled(POSTS).items()}).url)
+    )
+
+
 def test_verse(serve):
     def html(post):
         words = post.text.split()

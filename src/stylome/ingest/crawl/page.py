@@ -34,6 +34,7 @@ def compiled(selector: str) -> CSSSelector:
 class Page:
     def __init__(self, url: str, html: str) -> None:
         self.url = url
+        self._selected: dict[str, list[HtmlElement]] = {}
         self.root = parse_html(html)
         etree.strip_tags(self.root, etree.Comment)
         _open_body(self.root)
@@ -54,7 +55,9 @@ class Page:
             raise Skip("it cannot be read as a web page") from error
 
     def select(self, selector: str) -> list[HtmlElement]:
-        return compiled(selector)(self.root)
+        if selector not in self._selected:
+            self._selected[selector] = compiled(selector)(self.root)
+        return self._selected[selector]
 
     def links(self) -> list[str]:
         robots = self.root.xpath("string(//meta[@name='robots' or @name='ROBOTS']/@content)")

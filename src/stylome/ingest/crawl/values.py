@@ -18,6 +18,7 @@ _SEPARATORS = re.compile(
 )
 _SURNAME_FIRST = re.compile(r"[^\W\d]+, [^\W\da-z][^\W\d]*( \w\.)?")
 _GLUE = re.compile(r"[\s,&]*(?:and|a|e|und|et|y)?\s*")
+_BYLINE_CHARACTERS = 300
 _LONGEST = {"author": 12, "topic": 6}
 
 
@@ -71,6 +72,7 @@ def after_label(text: str, label: str) -> str | None:
 
 def fragments(text: str) -> list[str]:
     """The stretches between separators, dates and labels."""
+    text = text[:_BYLINE_CHARACTERS]
     for match, _ in reversed(list(dates_in(text))):
         before = text[: match.start()]
         if (word := re.search(r"([\w-]+),? $", before)) and cues.plain(word[1]) in weekdays():
