@@ -132,3 +132,22 @@ def test_groups_of_copies():
     one, two = text_by("Ann"), text_by("Ben")
     groups = duplicates.duplicate_groups([one, two, one + " Goodbye.", "Hi.", "Hi.", "Well. " + one, "Ho."])
     assert [groups.index(group) for group in groups] == [0, 1, 0, 3, 3, 0, 6]
+
+
+def test_a_message_saved_as_text_loses_its_headers(read):
+    assert read("a.txt", f"Message-ID: <1>\nFrom: ann@example.org\nTo: Ben\n\n{OWN}").texts == [OWN]
+
+
+def test_one_forwarded_message_does_not_end_a_long_collection(read):
+    later = text_by("Ann", words=5000)
+    assert read("a.txt", f"{OWN}\n\n-----Original Message-----\n\n{later}").texts[0].endswith(later)
+    assert (
+        "over half"
+        in read("a.txt", f"{OWN}\n\n-----Original Message-----\n\n{later[:900]}").notices[0].message
+    )
+
+
+def test_several_gutenberg_books_in_one_file(read):
+    book = "Header\n*** START OF THE PROJECT GUTENBERG EBOOK ***\n{}\n"
+    book += "*** END OF THE PROJECT GUTENBERG EBOOK ***\n"
+    assert read("a.txt", book.format("One.") + book.format("Two.")).texts == ["One.\n\nTwo."]

@@ -229,3 +229,13 @@ def test_mail_with_attachments_and_loose_headers(read):
     corpus = read("a.eml", content)
     assert (corpus.texts, corpus.authors) == (["Příliš  mnoho."], ["Novák, Jan"])
     assert (corpus.column("address"), corpus.column("bold")) == (["jan@x.org"], [1])
+
+
+def test_people_behind_one_list_address_stay_apart(read):
+    message = "From l@x.org Mon Mar 25 09:30:00 2024\nFrom: {} <l@x.org>\n\nHello.\n\n"
+    assert read("a.mbox", message.format("Ann") + message.format("Ben")).authors == ["Ann", "Ben"]
+
+
+def test_a_short_post_in_a_wrapper_classed_by_its_author(read):
+    page = f"<body><nav>{'Menu entry ' * 30}</nav><div class='post author-ann'><p>Short.</p></div>"
+    assert read("a.html", page).texts == ["Short."]

@@ -116,3 +116,12 @@ def test_a_table_or_array_under_another_suffix(read):
     assert read("a.txt", "Author\tText\r\nAnn\xa0Lee\tOne.\r\n".encode("utf-16")).authors == ["Ann Lee"]
     assert read("a.jsonl", '[\n{"text": "One."}\n]').texts == ["One."]
     assert read("a.txt", "Author, text, reader\nAn essay.").texts == ["Author, text, reader\nAn essay."]
+
+
+def test_a_stray_cell_far_away_is_refused_quickly(read):
+    with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["text", "One."])
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(StylomeError, match="stray cells"):
+        read("a.xlsx", out.getvalue())

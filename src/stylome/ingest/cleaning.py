@@ -19,6 +19,7 @@ _GUTENBERG_CREDIT = re.compile(
     r"\s*(?:Produced|E-?text prepared|Transcribed) (?:by|from) (?:.+\n){1,8}?\s*\n"
 )
 _GUTENBERG_FIELD = re.compile(r"^(Author|Title): (.+)", re.MULTILINE)
+_WRAPPERS = "Project Gutenberg wrappers"
 _BYLINE = re.compile(
     r"(?:(?:written )?by|por|escrito por|(?:author|autor|autorka|autora|text|texto) ?:|napsala?:?) +"
     r"(?!the |an? |uma? |os? )([^,|·(]+)(?:[,|·(].{2,50}[^,;.])?",
@@ -55,18 +56,20 @@ def _strip_markup(document: Document) -> None:
 
 
 def _strip_gutenberg(document: Document) -> None:
-    text = document.text
-    start, end = 0, len(text)
-    if opening := _GUTENBERG_START.search(text):
-        credit = _GUTENBERG_CREDIT.match(text, opening.end())
-        start = (credit or opening).end()
-        stated = dict(_GUTENBERG_FIELD.findall(text[: opening.start()]))
+    """One file may hold several books, each in its wrapper."""
+    header, *books = _GUTENBERG_START.split(document.text)
+    if books:
+        stated = dict(_GUTENBERG_FIELD.findall(header))
         document.author = document.author or stated.get("Author", "").strip() or None
         document.columns["title"] = stated.get("Title", "").strip() or document.columns.get("title")
-    if closing := _GUTENBERG_END.search(text, start):
-        end = closing.start()
-    document.note_removal("Project Gutenberg wrappers", f"{text[:start]} {text[end:]}")
-    document.text = text[start:end]
+        document.note_removal(_WRAPPERS, header)
+    own = []
+    for book in books or [header]:
+        credit, closing = books and _GUTENBERG_CREDIT.match(book), _GUTENBERG_END.search(book)
+        start, end = credit.end() if credit else 0, closing.start() if closing else len(book)
+        document.note_removal(_WRAPPERS, f"{book[:start]} {book[end:]}")
+        own.append(book[start:end].strip("\n"))
+    document.text = "\n\n".join(own)
 
 
 def _strip_bylines(document: Document) -> None:

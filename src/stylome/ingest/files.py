@@ -75,7 +75,10 @@ def blaming(source: str) -> Iterator[None]:
     """Turn whatever goes wrong with a file into one message that names it."""
     try:
         yield
-    except Exception as error:  # Parsers of damaged files raise errors of every kind.
+    except BaseException as error:
+        # Parsers of damaged files raise errors of every kind. Each one in Rust has its own PanicException.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         raise StylomeError(f"Cannot read {source}: {cause_of(error)}") from error
 
 
@@ -86,7 +89,7 @@ def unreadable(source: str, error: StylomeError, options: Options) -> Notice:
     return Notice("unreadable", source, str(error))
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     if isinstance(error, StylomeError):
         return str(error)
     if isinstance(error, UnicodeDecodeError):

@@ -5,6 +5,8 @@ from stylome.errors import StylomeError
 MB = 1 << 20
 
 WHOLE_FILE = 256 * MB  # Formats that are parsed whole. Text, CSV, JSON Lines, Parquet and mbox stream.
+WORKBOOK = 1024 * MB  # Unpacked.
+CELLS = 50_000_000
 RECORD = 64 * MB  # One row of a table, or one message.
 EXPANSION = 200  # Compressed data may grow this many times...
 FREE_EXPANSION = 64 * MB  # ...or to this size, whichever is more.

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 from typing import IO, Any
 
 from stylome.corpus import Notice, author_name
 from stylome.errors import StylomeError
+from stylome.ingest import limits
 from stylome.ingest.files import Entry, Opener, blaming
 from stylome.ingest.formats import FORMATS, records, split_name
 from stylome.ingest.formats.records import Record
 from stylome.ingest.formats.tables import tidied
+from stylome.ingest.formats.workbook import sheets
 from stylome.ingest.options import Options
 
 _JGAAP_HEADER = ["author", "file", "title"]
@@ -84,7 +87,7 @@ def describes_files(table: Entry, options: Options) -> bool:
     """Whether a table names files in place of holding texts."""
     stem, format = split_name(table.name)
     is_called_so = stem.lower() in ("metadata", "meta")
-    if not (is_called_so or format in ("csv", "tsv", "xlsx")):
+    if not (is_called_so or format in ("csv", "tsv") or (format == "xlsx" and _is_small(table))):
         return False
     try:
         with blaming(table.source), Opener() as opener, opener.open(table) as file:
@@ -96,9 +99,14 @@ def describes_files(table: Entry, options: Options) -> bool:
     return bool(sample) and "text" not in sample[0] and (is_called_so or "file" in sample[0])
 
 
+def _is_small(table: Entry) -> bool:
+    """A workbook is parsed whole, so a large one is not opened just to see its header."""
+    return table.member is not None or Path(table.path).stat().st_size < 2 * limits.MB
+
+
 def _records(file: IO[bytes], format: str, options: Options) -> Iterator[Record]:
     if format == "xlsx":
-        return records.under_header(next(records.sheets(file))[1], options)
+        return records.under_header(next(sheets(file))[1], options)
     readers = {"json": records.json_records, "jsonl": records.json_lines, "parquet": records.parquet_records}
     if format in readers:
         return readers[format](file, options)

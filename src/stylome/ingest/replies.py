@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from itertools import takewhile
 
 from stylome.ingest.document import Document
 
@@ -17,6 +19,7 @@ _FROM = re.compile(r"\s*\*?(?:From|Od|De) ?:")
 _HEADER = re.compile(
     r"\s*\*?(?:Sent|Date|To|Subject|Odesláno|Datum|Komu|Předmět|Enviad[ao](?: em)?|Data|Para|Assunto) ?:"
 )
+_ANY_HEADER = re.compile(r"[\w-]{2,40}:|[ \t]+\S")
 _WROTE = re.compile(r"\b(?:wrote|writes|napsala?|píše|escreveu|schrieb|a écrit|escribió)\b.*:\s*$")
 _DATED = re.compile(r"\d:\d\d|\w@\w")
 _OPENS = re.compile(r"(?:On|Dne|Em|Am|Le|El|No dia|po|út|st|čt|pá|so|ne) ")
@@ -40,6 +43,8 @@ _DISCLAIMER = re.compile(r"intended recipient|confiden[tc]ial|důvěrn", re.IGNO
 _POSTSCRIPT = re.compile(r"(?:P\.? ?)+S\b", re.IGNORECASE)
 _PARTICLES = frozenset("de da do dos das e van von der la di".split())
 _SIGNATURE_LINES = 15
+# A longer text may be a novel or many messages in one file, so a forwarded message does not end it.
+_ONE_MESSAGE = 20_000
 
 
 def strip_mail(document: Document, quotes_are_gone: bool = False) -> None:
@@ -49,7 +54,10 @@ def strip_mail(document: Document, quotes_are_gone: bool = False) -> None:
 
 def strip_replies(document: Document) -> None:
     """As `strip_mail` for any text, by those marks alone that prose and verse do not have."""
+    length = len(document.text)
     _strip(document, is_mail=False, quotes_are_gone=True)
+    if len(document.text) < length / 2 and "quoted replies" in document.removed:
+        document.doubt = "over half of it reads as quoted replies, which were left out."
 
 
 def is_name(line: str) -> bool:
@@ -61,27 +69,41 @@ def is_name(line: str) -> bool:
 
 def _strip(document: Document, is_mail: bool, quotes_are_gone: bool) -> None:
     text = unicodedata.normalize("NFC", document.text)
-    lines = own = text.rstrip().split("\n")
+    lines = text.rstrip().split("\n")
+    own = body = lines if is_mail else _without_headers(lines)
     if is_mail or ">" in text or ":" in text or "--" in text:
-        own = _without_quotes(lines, is_mail, quotes_are_gone)
+        own = _without_quotes(
+            body, is_mail, quotes_are_gone, is_one_message=is_mail or len(text) < _ONE_MESSAGE
+        )
         if not is_mail and not any(map(str.strip, own)):
             return
     signed = _without_signature(own, is_mail or len(own) < len(lines))
     if len(signed) < len(lines):
-        words = [sum(len(line.split()) for line in kept) for kept in (lines, own, signed)]
-        document.count_removal("quoted replies", words[0] - words[1])
-        document.count_removal("signatures", words[1] - words[2])
+        steps = {"mail headers": (lines, body), "quoted replies": (body, own), "signatures": (own, signed)}
+        for what, (before, after) in steps.items():
+            document.note_removal(what, " ".join((Counter(before) - Counter(after)).elements()))
         document.text = re.sub(r"\n{3,}", "\n\n", "\n".join(signed))
 
 
-def _without_quotes(lines: list[str], is_mail: bool, quotes_are_gone: bool) -> list[str]:
+def _without_headers(lines: list[str]) -> list[str]:
+    """A message saved as text starts with its headers, which name the sender."""
+    block = list(takewhile(_ANY_HEADER.match, lines))
+    is_mail = (
+        any(map(_FROM.match, block)) and any(map(_HEADER.match, block)) and any(map(_DATED.search, block))
+    )
+    return lines[len(block) :] if is_mail else lines
+
+
+def _without_quotes(
+    lines: list[str], is_mail: bool, quotes_are_gone: bool, is_one_message: bool
+) -> list[str]:
     own: list[str] = []
     in_quote = False
     for at, line in enumerate(lines):
         in_quote = line.startswith(">") if is_mail or in_quote else False
         if in_quote := in_quote or bool(_QUOTED.match(line)):
             continue
-        if _FORWARDED.fullmatch(line[:200]) or _starts_headers(lines, at, is_mail or any(own[-2:])):
+        if is_one_message and (_FORWARDED.fullmatch(line[:200]) or _starts_headers(lines, at)):
             return own[:-1] if own and not own[-1].strip("_- ") else own
         own.append(line)
         if line.rstrip().endswith(":") and (size := _attribution_lines(own)):
@@ -93,9 +115,9 @@ def _without_quotes(lines: list[str], is_mail: bool, quotes_are_gone: bool) -> l
     return own
 
 
-def _starts_headers(lines: list[str], at: int, may_follow_reply: bool) -> bool:
-    """Outlook quotes a message under its headers. Headers at the very top are the text's own."""
-    if not (may_follow_reply and _FROM.match(lines[at])):
+def _starts_headers(lines: list[str], at: int) -> bool:
+    """Outlook quotes a message under its headers."""
+    if not _FROM.match(lines[at]):
         return False
     block = lines[at : at + 7]
     return sum(bool(_HEADER.match(line)) for line in block) > 1 and any(map(_DATED.search, block))

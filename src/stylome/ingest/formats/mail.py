@@ -38,8 +38,11 @@ def read_mailbox(file: IO[bytes], options: Options) -> Iterator[Document]:
             document = _document(_ESCAPED_FROM.sub(rb"\1", data), options)
         except Exception as error:  # One broken message must not cost the rest.
             document = Document("", fault=cause_of(error))
+        # A bare address takes the name that it last had. Names are never merged: a list has one address.
         if address := document.columns.get("address"):
-            document.author = names.setdefault(address, document.author)
+            if document.author != address:
+                names[address] = document.author
+            document.author = names.get(address, address)
         document.place = number
         yield document
 

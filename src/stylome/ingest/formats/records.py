@@ -1,4 +1,4 @@
-"""The rows of CSV, spreadsheet, JSON and Parquet files, as dicts under the corpus's column names."""
+"""The rows of CSV, JSON and Parquet files, as dicts under the corpus's column names."""
 
 import codecs
 import csv
@@ -6,14 +6,13 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.columns import column_names, names_a_column
 from stylome.ingest.decoding import decoded, text_stream, whole
-from stylome.ingest.files import open_archive
 from stylome.ingest.options import Options
 from stylome.results import inert_cell
 
@@ -109,22 +108,6 @@ def under_header(rows: Iterable[list[str]], options: Options) -> Iterator[Record
             yield number, record
 
 
-def sheets(file: IO[bytes]) -> Iterator[tuple[str, list[list[str]]]]:
-    import fastexcel
-
-    with open_archive(file) as archive:
-        limits.check_size(sum(member.file_size for member in archive.filelist), 4 * limits.WHOLE_FILE)
-    book = fastexcel.read_excel(whole(file))
-    for name in book.sheet_names:
-        table = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-        yield name, [[_without_midnight(cell or "") for cell in row] for row in table.iter_rows()]
-
-
-def _without_midnight(cell: str) -> str:
-    """A spreadsheet keeps a plain date as that day's midnight."""
-    return cell.removesuffix(" 00:00:00") if len(cell) == 19 and cell[4] == "-" else cell
-
-
 def json_records(file: IO[bytes], options: Options) -> Iterator[Record]:
     try:
         value = json.loads(decoded(whole(file), options.encoding).strip() or "[]", strict=False)
@@ -164,13 +147,9 @@ def parquet_records(file: IO[bytes], options: Options) -> Iterator[Record]:
 
     # Given a path, polars reads one row group at a time.
     source = file.name if isinstance(getattr(file, "name", None), str) else whole(file)
-    numbers = count(1)
-    try:
-        for batch in pl.scan_parquet(source, glob=False).collect_batches(chunk_size=_PARQUET_ROWS):
-            for row in batch.iter_rows(named=True):
-                yield next(numbers), _named(row, options)
-    except pl.exceptions.PanicException as error:  # Not an Exception, so nothing above would catch it.
-        raise ValueError(error) from error
+    batches = pl.scan_parquet(source, glob=False).collect_batches(chunk_size=_PARQUET_ROWS)
+    for number, row in enumerate((row for batch in batches for row in batch.iter_rows(named=True)), 1):
+        yield number, _named(row, options)
 
 
 def _named(item: Any, options: Options) -> dict[str, Any] | str:

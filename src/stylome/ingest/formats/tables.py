@@ -12,6 +12,7 @@ from stylome.ingest.dates import date_order, iso_date
 from stylome.ingest.document import FORMATTING, Document
 from stylome.ingest.formats import records
 from stylome.ingest.formats.records import Record
+from stylome.ingest.formats.workbook import sheets
 from stylome.ingest.options import Options
 
 _SAMPLE_ROWS = 2_000
@@ -39,7 +40,7 @@ def read_parquet(file: IO[bytes], options: Options) -> Iterator[Document]:
 
 def read_workbook(file: IO[bytes], options: Options) -> Iterator[Document]:
     tables, faults = {}, []
-    for name, rows in records.sheets(file):
+    for name, rows in sheets(file):
         try:
             tables[name] = list(_documents(records.under_header(rows, options), options))
         except StylomeError as error:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
@@ -34,6 +34,11 @@ _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\r?\n((?:[\w-]+[ \t]*[:=].*\n)(?:.*\n){0,100}?)(?:\1|\.\.\.)\s*\n"
 )
 _FIELD = re.compile(r"^(author|title|date)[ \t]*[:=](.*)", re.IGNORECASE | re.MULTILINE)
+
+
+class _Sizes(NamedTuple):
+    text: int
+    paragraphs: int
 
 
 def read_html(file: IO[bytes], options: Options) -> Iterator[Document]:
@@ -72,9 +77,9 @@ def _take_furniture(page: HtmlElement) -> str:
         unseen.clear(keep_tail=True)
     taken = []
     for is_furniture in (_is_comments, _is_furniture):
-        total = len(page.text_content())
+        sizes = _Sizes(len(page.text_content()), _in_paragraphs(page))
         for element in page.xpath("//body//*"):
-            if is_furniture(element, total):
+            if is_furniture(element, sizes):
                 taken.append(" ".join(element.itertext()))
                 element.clear(keep_tail=True)
     return " ".join(taken)
@@ -84,14 +89,18 @@ def _labels(element: HtmlElement) -> str:
     return " ".join(element.get(name, "") for name in ("id", "class", "role"))
 
 
-def _is_comments(element: HtmlElement, total: int) -> bool:
-    return bool(_COMMENTS.search(_labels(element))) and len(element.text_content()) < 0.98 * total
+def _in_paragraphs(element: HtmlElement) -> int:
+    return sum(len(paragraph.text_content()) for paragraph in element.iterdescendants("p"))
 
 
-def _is_furniture(element: HtmlElement, total: int) -> bool:
+def _is_comments(element: HtmlElement, page: _Sizes) -> bool:
+    return bool(_COMMENTS.search(_labels(element))) and len(element.text_content()) < 0.98 * page.text
+
+
+def _is_furniture(element: HtmlElement, page: _Sizes) -> bool:
     """A wrapper of the whole page may be classed `has-sidebar`, so what holds most of the text stays."""
     if element.tag == "header" or (element.tag != "article" and _FURNITURE.search(_labels(element))):
-        return len(element.text_content()) < total / 2
+        return len(element.text_content()) < page.text / 2 and _in_paragraphs(element) <= page.paragraphs / 2
     if element.tag in ("ul", "ol", "div", "table") and len(links := element.findall(".//a")) > 2:
         linked = sum(len(link.text_content().strip()) for link in links)
         return linked > 0.8 * len(" ".join(element.text_content().split()))
