@@ -56,7 +56,7 @@ def test_leaving_texts_out_equals_a_fit_without_them(seed, count):
     ours, expected = (Between(*map(one.place, sides)) for one in (less, refitted))
     assert ours.whitened == pytest.approx(expected.whitened, abs=1e-3)
     assert ours.standardised == pytest.approx(expected.standardised, abs=1e-3)
-    assert ours.whitened_standardised == pytest.approx(expected.whitened_standardised, abs=1e-2)
+    assert ours.whitened_margin == pytest.approx(expected.whitened_margin, abs=1e-2)
 
 
 def test_whitened_peers_are_each_left_out_of_the_population():

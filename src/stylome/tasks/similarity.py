@@ -97,6 +97,17 @@ class Placed:
         theirs = np.maximum(1 / own - whitening.background.penalty, _TINY)
         return products / np.sqrt(theirs * (self.unexplained[:, None] ** 2 + products**2 * own))
 
+    @cached_property
+    def usual(self) -> tuple[np.ndarray, np.ndarray]:
+        return _mean_and_scale(self.peers)
+
+    @cached_property
+    def whitened_nearest(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean whitened cosine with the nearest twentieth, and the scale of all."""
+        peers = self.whitened_peers
+        count = max(peers.shape[1] // 20, min(5, peers.shape[1] // 4), 1)
+        return np.partition(peers, -count, axis=1)[:, -count:].mean(axis=1), _mean_and_scale(peers)[1]
+
 
 class Between:
     """Matrices with a row for each text of `left` and a column for each of `right`, made when asked for."""
@@ -118,12 +129,17 @@ class Between:
     @cached_property
     def standardised(self) -> np.ndarray:
         """The cosine in deviations from each text's cosines with the population, averaged over both."""
-        return _from_both_sides(self.plain, self.left.peers, self.right.peers)
+        return _from_both_sides(self.plain, self.left.usual, self.right.usual)
 
     @cached_property
-    def whitened_standardised(self) -> np.ndarray:
-        """The same for the whitened cosine."""
-        return _from_both_sides(self.whitened, self.left.whitened_peers, self.right.whitened_peers)
+    def whitened_margin(self) -> np.ndarray:
+        """The whitened cosine in deviations above each text's nearest in the population."""
+        return _from_both_sides(self.whitened, self.left.whitened_nearest, self.right.whitened_nearest)
+
+    @cached_property
+    def company(self) -> np.ndarray:
+        """How far two texts resemble the same part of the population, as texts on one subject do."""
+        return _unit(self.left.whitened_peers) @ _unit(self.right.whitened_peers).T
 
 
 class Within:
@@ -176,9 +192,15 @@ def _mean_and_scale(peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return peers.mean(axis=1), 1 / np.where(spread > _TINY, spread, np.inf)
 
 
-def _from_both_sides(similarities: np.ndarray, left_peers: np.ndarray, right_peers: np.ndarray) -> np.ndarray:
-    (left, left_scale), (right, right_scale) = _mean_and_scale(left_peers), _mean_and_scale(right_peers)
-    return ((similarities - left[:, None]) * left_scale[:, None] + (similarities - right) * right_scale) / 2
+def _unit(peers: np.ndarray) -> np.ndarray:
+    mean, scale = _mean_and_scale(peers)
+    return (peers - mean[:, None]) * scale[:, None] / np.sqrt(peers.shape[1])
+
+
+def _from_both_sides(
+    similarities: np.ndarray, left: tuple[np.ndarray, np.ndarray], right: tuple[np.ndarray, np.ndarray]
+) -> np.ndarray:
+    return ((similarities - left[0][:, None]) * left[1][:, None] + (similarities - right[0]) * right[1]) / 2
 
 
 class Similarity(Stored):

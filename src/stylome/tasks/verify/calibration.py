@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from stylome.errors import StylomeError
 from stylome.learn import ratios
 from stylome.learn.logistic import Logistic
 from stylome.tasks.verify.coefficients import built_in, entry
-from stylome.tasks.verify.comparer import GRAMMAR, Input, Scores
+from stylome.tasks.verify.comparer import GRAMMAR, SUBJECT, Input, Scores
 
 # The kinds of score that each method weighs.
 METHODS = {
@@ -25,9 +25,12 @@ _PARTS = 5
 _FIRST_LAYER_PENALTY = 300
 _PULL = 10.0
 _USUAL_SLOPE = 2.0
-# The two sides of a real case lie further apart than two works, let alone two halves of one work, of a
-# reference writer. Same-author scores are taken to keep this share of their lead.
-_LEAD_KEPT, _LEAD_KEPT_OF_HALVES = 1.0, 0.7
+# Two works of a writer keep about this share of the lead that two halves of one work have over strangers.
+_LEAD_KEPT_OF_HALVES = 0.7
+_TILT, _MOST_ALIKE = 5.0, 0.5
+
+# Problems come with their answers, or pair two works of a reference writer, or two halves of one work.
+Origin = Literal["labelled", "works", "halves"]
 
 
 def check_methods(methods: Sequence[str]) -> None:
@@ -44,19 +47,19 @@ class Trial:
     same: np.ndarray
     parts: np.ndarray
     writers: np.ndarray
-    lead_kept: float
+    origin: Origin
     first_layer: dict[str, np.ndarray]
     _calibrations: dict[tuple[str, tuple[int, ...]], "Calibration | None"] = field(default_factory=dict)
 
     @classmethod
     def of(
-        cls, scores: Scores, same: np.ndarray, folds: np.ndarray, writers: np.ndarray, lead_kept: float
+        cls, scores: Scores, same: np.ndarray, folds: np.ndarray, writers: np.ndarray, origin: Origin
     ) -> Self:
         parts, values, first_layer = folds % _PARTS, dict(scores.values), {}
         for name, differences in scores.differences.items():
             first_layer[name], values["double", name] = _first_layer(differences, same, parts)
         return cls(
-            list(values), np.column_stack(list(values.values())), same, parts, writers, lead_kept, first_layer
+            list(values), np.column_stack(list(values.values())), same, parts, writers, origin, first_layer
         )
 
     def values_of(self, scores: Scores) -> np.ndarray:
@@ -122,7 +125,11 @@ class Calibration:
             own = trial.parts[kept] == part
             held_out[own] = scores[own] @ _weights(scores[~own], same[~own], prior, _PULL * repeats)
         self._lead = scores[same].mean(axis=0)
-        held_out[same] -= (1 - trial.lead_kept) * held_out[same].mean()
+        if trial.origin == "halves":
+            held_out[same] -= (1 - _LEAD_KEPT_OF_HALVES) * held_out[same].mean()
+        if trial.origin != "labelled" and SUBJECT in trial.inputs:
+            rows = _matched_in_subject(values[:, trial.inputs.index(SUBJECT)], same)
+            held_out, same, writers = held_out[rows], same[rows], writers[rows]
         self._line = Logistic([1.0]).fit(held_out[:, None], same, strength=repeats, non_negative=True)
         log10_lrs = self._line.log_odds(held_out[:, None]) / np.log(10)
         lowest, highest = ratios.bounds(log10_lrs, same)
@@ -139,6 +146,17 @@ class Calibration:
         weights = self._weights * self._line.weights[0]
         leads = np.abs(weights * self._lead) + 1e-9
         return (self.standard(values) * weights + self._line.constant * leads / leads.sum()) / np.log(10)
+
+
+def _matched_in_subject(likeness: np.ndarray, same: np.ndarray) -> np.ndarray:
+    """The problems again, with different writers on like subjects more often and the others less.
+
+    Suspicion seldom falls at random, so a shared subject must not pass for a shared author.
+    """
+    different = np.flatnonzero(~same)
+    shares = np.cumsum(np.exp(_TILT * np.minimum(likeness[different], _MOST_ALIKE)))
+    steps = (np.arange(len(different)) + 0.5) / len(different) * shares[-1]
+    return np.append(np.flatnonzero(same), different[np.searchsorted(shares, steps)])
 
 
 def _weights(scores: np.ndarray, same: np.ndarray, prior: np.ndarray, pull: float) -> np.ndarray:

@@ -15,6 +15,9 @@ from stylome.tasks.verify.reference import Reference
 from stylome.tasks.verify.samples import Samples, divided, rung, spans
 
 GRAMMAR = "lambdag"
+_OF_SUBJECT = "words"
+# How alike a pair's subjects are. No method weighs it: it says which problems are the hard ones.
+SUBJECT = ("subject", _OF_SUBJECT)
 _PENALTY = 0.5
 _ROW_WORDS = 1000
 _IMPOSTORS = 60
@@ -129,7 +132,9 @@ class Comparer:
                 between = Between(known.placed[name], questioned.placed[name])
                 scores.values["plain", name] = cosines[name] = between.plain[left, right]
                 scores.values["standardised", name] = between.standardised[left, right]
-                scores.values["whitened", name] = between.whitened_standardised[left, right]
+                scores.values["whitened", name] = between.whitened_margin[left, right]
+                if name == _OF_SUBJECT:
+                    scores.values[SUBJECT] = between.company[left, right]
         ranks = self._ranks(cosines, known, questioned, pairs, panel)
         ranks += self._ranks(cosines, questioned, known, pairs[:, ::-1], panel)
         scores.values |= {("rank", name): rank for name, rank in zip(cosines, ranks, strict=True)}

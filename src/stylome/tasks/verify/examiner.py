@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,7 @@ from stylome.tasks.verify.problems import Builder
 from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference
 from stylome.tasks.verify.samples import LONGEST, Span, length, spaced, spans
 
-_MOST_KNOWN_SAMPLES, _MOST_QUESTIONED_SAMPLES = 4, 16
+_MOST_KNOWN_SAMPLES, _MOST_QUESTIONED_SAMPLES = 8, 16
 # Up to this much longer than the calibration's problems, a text is weighed whole.
 _LEEWAY = 1.45
 _LEAST_SHARE_OF_LANGUAGE = 1 / 3
@@ -35,8 +35,14 @@ class Basis:
     trial: Trial
     known: int
     questioned: int
-    is_built: bool = False
-    cautions: list[str] = field(default_factory=list)
+
+    @property
+    def is_built(self) -> bool:
+        return self.trial.origin != "labelled"
+
+    @property
+    def cautions(self) -> list[str]:
+        return [_HALVES] if self.trial.origin == "halves" else []
 
 
 class Examiner:
@@ -68,7 +74,7 @@ class Examiner:
         owners = np.array([zlib.crc32(case.whole.texts[0].encode(errors="replace")) for case in cases])
         owners = np.unique(owners, return_inverse=True)[1]
         writers = np.column_stack([owners, np.where(same, owners, -1 - np.arange(len(cases)))])
-        self.labelled = Basis(Trial.of(scores, same, owners, writers, 1.0), known, questioned)
+        self.labelled = Basis(Trial.of(scores, same, owners, writers, "labelled"), known, questioned)
         self._shortest = lengths.min(axis=0) / 2
 
     def involved(self, case: Case) -> tuple[int, ...]:
@@ -123,8 +129,7 @@ class Examiner:
         if self.labelled and (self._shortest <= (known, questioned)).all():
             return self.labelled
         lengths = self._builder.lengths(known, questioned)
-        cautions = [_HALVES] if self._builder.splits_works else []
-        return Basis(self._builder.trial(lengths), lengths.known, lengths.questioned, True, cautions)
+        return Basis(self._builder.trial(lengths), lengths.known, lengths.questioned)
 
     def _scores(self, case: Case, known: int, questioned: list[list[Span]], without: Sequence[int]) -> Scores:
         """Of each known sample, of about `known` words, with each questioned one."""
@@ -141,7 +146,7 @@ class Examiner:
         return dict(parts)
 
     def _cautions(self, case: Case, basis: Basis, involved: int) -> list[str]:
-        cautions = list(basis.cautions)
+        cautions = basis.cautions
         if involved:
             cautions.append(
                 f"Left out of the reference: {involved:,} of its writers, as the suspect or for wording "

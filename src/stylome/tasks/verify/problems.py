@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from stylome import parallel, progress
-from stylome.tasks.verify.calibration import Trial
+from stylome.tasks.verify.calibration import Origin, Trial
 from stylome.tasks.verify.comparer import Comparer, Panel, Scores, Sides
 from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference
 from stylome.tasks.verify.samples import Span, length, rung, spans
@@ -14,9 +14,10 @@ from stylome.tasks.verify.samples import Span, length, rung, spans
 _MOST_WRITERS, _WRITERS_IN_A_FOLD, _FOLDS = 300, 30, 5
 _DRAWS, _MOST_DRAWS_EACH, _QUESTIONED_EACH = 200, 5, 3
 _WORDS = 1_000_000
-_DIFFERENT_PROBLEMS = 4000
+_DIFFERENT_PROBLEMS = 3000
 _REFERENCES = 6  # Many problems average out the noise of few reference models.
 _LONG_ENOUGH = 0.7
+_ALL = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,16 @@ class Builder:
         self._comparer, self._reference, self._seed = comparer, comparer.reference, seed
         reference = self._reference
         several = [writer for writer, works in enumerate(reference.works) if len(works) > 1]
-        self.splits_works = len(several) < FEWEST_WRITERS
-        writers = np.array(range(len(reference)) if self.splits_works else several)
+        self.origin: Origin = "halves" if len(several) < FEWEST_WRITERS else "works"
+        writers = np.array(range(len(reference)) if self.origin == "halves" else several)
         # Where there are writers to spare, those with little text would only shorten the problems.
         enough = np.minimum(reference.totals[writers], np.quantile(reference.totals[writers], 0.75))
         writers = np.sort(writers[np.argsort(-enough, kind="stable")[:_MOST_WRITERS]])
         count = max(min(_FOLDS, len(writers) // 3), len(writers) // _WRITERS_IN_A_FOLD)
         self._folds = [writers[fold::count].tolist() for fold in range(count)]
         self._turns = int(np.clip(_DRAWS // len(writers), 1, _MOST_DRAWS_EACH))
+        self._most = np.quantile(reference.totals[writers], 0.75)
+        self._supplies: dict[float, np.ndarray] = {}
         self._draws: dict[float, list[list[list[Draw]]]] = {}
         self._sides: dict[tuple[bool, int, float], list[tuple[list[Draw], Sides | None]]] = {}
         self._trials: dict[Lengths, Trial] = {}
@@ -63,14 +66,14 @@ class Builder:
 
     def lengths(self, known: int, questioned: int) -> Lengths:
         """The lengths nearest to these that enough writers can supply."""
-        most = np.quantile(self._reference.totals[np.concatenate(self._folds)], 0.75) / 2
-        ratio = min(questioned, most) / (known + min(questioned, most))
+        ratio = min(questioned, self._most / 2) / (min(known, self._most) + min(questioned, self._most / 2))
         share = 0.2 if ratio < 0.35 else 0.5 if ratio < 0.75 else 0.8
-        firsts = [own[0] for fold in self._drawn(share) for own in fold]
-        supplies = np.array(
-            [[length(self._part(draw, side, 1 << 30)) for side in (True, False)] for draw in firsts]
-        )
-        needed = min(len(firsts), max(FEWEST_WRITERS, len(firsts) // 3))
+        if share not in self._supplies:
+            firsts = [own[0] for fold in self._drawn(share) for own in fold]
+            sides = [[self._part(draw, side, _ALL) for side in (True, False)] for draw in firsts]
+            self._supplies[share] = np.array([list(map(length, own)) for own in sides])
+        supplies = self._supplies[share]
+        needed = min(len(supplies), max(FEWEST_WRITERS, len(supplies) // 3))
         wanted = np.array([rung(known), rung(questioned)])
         while (met := supplies >= _LONG_ENOUGH * wanted).all(axis=1).sum() < needed:
             scarcer = met.sum(axis=0).argmin()
@@ -106,7 +109,7 @@ class Builder:
         """One known sample, or a few questioned ones that start as far apart as they can."""
         if is_known:
             return [self._part(draw, True, size)]
-        supply = length(self._part(draw, False, 1 << 30))
+        supply = length(self._part(draw, False, _ALL))
         count = int(np.clip(supply / size + 1 - _LONG_ENOUGH, 1, _QUESTIONED_EACH))
         # A questioned text is one text, so a sample starts with one where it can.
         openings = np.append(0, np.cumsum(self._reference.words[draw.questioned])[:-1])
@@ -156,7 +159,7 @@ class Builder:
         scored = [part for part in parallel.each(score, range(len(known))) if part]
         about = np.concatenate([part[1] for part in scored])
         scores = Scores.stacked([part[0] for part in scored])
-        return Trial.of(scores, about[:, 0] == about[:, 1], about[:, 2], about[:, :2], 1.0)
+        return Trial.of(scores, about[:, 0] == about[:, 1], about[:, 2], about[:, :2], self.origin)
 
 
 def _draws(reference: Reference, writer: int, share: float, turns: int) -> list[Draw]:

@@ -51,11 +51,15 @@ def sampled(corpus: Corpus, groups: Sequence[Any], seed: int, tagged: bool) -> C
     left = _CHARACTERS_IF_TAGGED if tagged else CHARACTERS
     each = int(np.clip(left / max(1, len(writers)), LEAST_CHARACTERS_EACH, _MOST_CHARACTERS_EACH))
     taken: list[tuple[int, int, int, int]] = []
-    # The least of many keys is small, so it is hashed again: prolific writers must not come first.
-    order = sorted(
-        writers.values(),
-        key=lambda own: zlib.crc32(b"%d" % min(keys[row] for rows in own.values() for row in rows)),
-    )
+
+    def priority(works: dict[Any, list[int]]) -> tuple[int, int]:
+        """Writers with too little text to calibrate on come last; otherwise the order is by chance."""
+        rows = [row for work in works.values() for row in work]
+        characters = min(sum(len(corpus.texts[row]) for row in rows), LEAST_CHARACTERS_EACH // 2)
+        # The least of many keys is small, so it is hashed again: prolific writers must not come first.
+        return -characters.bit_length(), zlib.crc32(b"%d" % min(keys[row] for row in rows))
+
+    order = sorted(writers.values(), key=priority)
     for writer, works in enumerate(order[:MOST_WRITERS]):
         room = each
         for group, rows in enumerate(works.values()):
