@@ -72,6 +72,7 @@ def test_wrapping_line_ends_and_decomposed_accents_change_nothing(read):
         ("आज सुबह हम सब बाज़ार गए और बहुत सारी सब्ज़ियाँ खरीदीं।", "hi"),
         ("วันนี้อากาศดีมากเราจึงออกไปเดินเล่นที่สวนสาธารณะ", "th"),
         ("今天天气很好，我们一起去公园散步，然后回家吃饭。", "zh"),
+        ("Wetin dey happen for dis kontri, dem no sabi how e go be for di pipo.", "en"),
         (CZECH.strip(), "cs"),
         (PORTUGUESE.strip(), "pt"),
         ("😀😀 🎉", None),

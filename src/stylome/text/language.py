@@ -19,6 +19,8 @@ _LEAST_LETTER_BYTES = 20
 # Most texts are clear from a glance; the others get a longer look.
 _LOOKS = ((150, 0.8), (2400, 0.5))
 _NO_LANGUAGE = "zxx"
+# The model takes casual writing for these, and one writer would seem to have two languages.
+_VARIETIES = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
 
 
 def language_of(text: str) -> str | None:
@@ -29,7 +31,7 @@ def language_of(text: str) -> str | None:
             continue
         language, probability = _identifier().classify(sample)
         if probability >= confidence and language != _NO_LANGUAGE:
-            return language
+            return _VARIETIES.get(language, language)
     return None
 
 
