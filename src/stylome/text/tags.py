@@ -76,12 +76,14 @@ NOTHING = zlib.crc32(b"_")  # The code of a lemma or of features that the tagger
 _DEEPEST = 100
 _LOST_CHARACTERS = 100
 _SPACES = re.compile(r"\s*")
-_QUOTES = str.maketrans(dict.fromkeys("’‘‚‛", "'") | dict.fromkeys("“”„‟", '"'))
+_QUOTES = dict.fromkeys("’‘‚‛", "'") | dict.fromkeys("“”„‟", '"')
 
 
 def straightened(text: str) -> str:
     """The text with straight quotes, so that its tags do not depend on the editor."""
-    return text.translate(_QUOTES)
+    for curly, straight in _QUOTES.items():  # Many times faster than str.translate.
+        text = text.replace(curly, straight)
+    return text
 
 
 @dataclass(eq=False, repr=False)
