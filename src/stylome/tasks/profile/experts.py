@@ -25,7 +25,7 @@ _SIZES: dict[type, list[tuple[int, int]]] = {
     Shapes: [(5, 6)],
 }
 _MOST_FEATURES = 1 << 18
-_SMOOTHING = 8
+_SMOOTHING = 3
 _MEASURES_EMPHASIS = 0.25
 
 

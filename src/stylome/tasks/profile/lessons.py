@@ -7,9 +7,7 @@ import numpy as np
 from stylome.learn.splits import grouped_folds
 
 FOLDS = 7
-_PENALTY = 0.25
-# A group's documents resemble each other, so together they count for less than their number.
-_GROUP_DISCOUNT = 0.7
+_PENALTY, _HIGHEST_PENALTY = 0.25, 2.0
 _STEPS, _TOLERANCE = 30, 2e-3
 
 
@@ -20,10 +18,11 @@ class Lessons:
         self.labels, self.groups, self.folds = labels, groups, grouped_folds(labels, groups, FOLDS)
         self.count = int(labels.max()) + 1
         self.included = (self.folds[:, None] != np.arange(FOLDS + 1)).astype(np.float32)
-        self.worth = np.bincount(groups)[groups] ** -_GROUP_DISCOUNT
-        totals = np.bincount(labels, self.worth)
-        self.weights = self.included * (self.worth * np.sqrt(totals.mean() / totals)[labels])[:, None]
-        self.weights = self.weights.astype(np.float32)
+        sizes, company = np.bincount(labels), np.bincount(groups)[groups]
+        self.weights = self.included * np.sqrt(sizes.mean() / sizes, dtype=np.float32)[labels, None]
+        # A group's documents resemble each other, so together they count for less than their number.
+        self.worth = company**-0.5
+        self.penalty = min(_PENALTY * float(company.mean()) ** 0.5, _HIGHEST_PENALTY)
 
     @property
     def targets(self) -> list[np.ndarray]:
@@ -53,7 +52,7 @@ class Lessons:
         enough = _TOLERANCE * size
         for _ in range(_STEPS):
             scores = vectors @ feature_weights(direction)
-            image = roots * (scores - self.mean(scores)) + _PENALTY * direction
+            image = roots * (scores - self.mean(scores)) + self.penalty * direction
             step = size / ((direction * image).sum(axis=0) + 1e-20)
             dual, residual = dual + step * direction, residual - step * image
             before, size = size, (residual**2).sum(axis=0)

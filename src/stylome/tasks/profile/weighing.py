@@ -5,9 +5,9 @@ import numpy as np
 from stylome.learn.logistic import fit_choice, log_sum_exp
 from stylome.saving import Stored
 
-_STRENGTH = 3.0
+_STRENGTH = 10.0
 # Experts start with a small equal say, so that one lucky on few documents does not take over.
-_FIRST_WEIGHT = 0.05
+_FIRST_WEIGHT = 0.1
 _SHORT_QUANTILE = 0.05
 
 
@@ -37,7 +37,7 @@ class Weighing(Stored):
         ).tolist()
         sums = opinions @ self.weights + self.constants
         by_length = np.stack([sums, sums * self._length(words)], axis=2)
-        self.sharpness = fit_choice(by_length, labels, np.array([1.0, 0]), 10 * _STRENGTH, importance, True)
+        self.sharpness = fit_choice(by_length, labels, np.array([1.0, 0]), _STRENGTH, importance, True)
 
     def log_shares(self, opinions: np.ndarray, words: np.ndarray) -> np.ndarray:
         """Log probabilities, if the labels were equally likely beforehand."""
