@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 
@@ -60,9 +61,14 @@ def shade(weight: float, depth: int) -> str:
     return f"{'for' if weight > 0 else 'against'}{depth}"
 
 
+def is_long(place: tuple[int, int]) -> bool:
+    return place[1] - place[0] > _CONTEXT
+
+
 def underlined(habits: Iterable[Habit]) -> Iterator[Mark]:
+    """Words and marks only: underlining whole sentences would drown them."""
     for habit in habits:
-        for start, end in habit.places:
+        for start, end in filterfalse(is_long, habit.places):
             yield start, end, "habit-for" if habit.weight > 0 else "habit-against"
 
 

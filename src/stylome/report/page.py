@@ -13,6 +13,7 @@ from stylome.results import Result
 
 # By the name of a result's class, so that drawing one kind does not import the tasks of all the others.
 _PAGES = {
+    "Addition": ("Library", "summary"),
     "Answer": ("Attribution", "attribution"),
     "Answers": ("Attribution", "attribution"),
     "Changes": ("Changes of writer", "changes"),
@@ -20,6 +21,7 @@ _PAGES = {
     "Comparison": ("Comparison", "comparison"),
     "Description": ("Description", "description"),
     "Evaluation": ("Evaluation", "evaluation"),
+    "Measurements": ("Features", "summary"),
     "Survey": ("Corpus", "summary"),
     "Verdict": ("Verification", "verification"),
     "Verdicts": ("Verification", "verification"),
@@ -32,6 +34,11 @@ class Report:
 
     title: str
     body: Markup
+
+    @property
+    def answer(self) -> str:
+        """The opening sentence."""
+        return Markup(self.body.partition(Markup("<h1>"))[2].partition(Markup("</h1>"))[0]).striptags()
 
     @classmethod
     def of(cls, result: Result) -> "Report":

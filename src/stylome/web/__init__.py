@@ -1,1 +1,1 @@
-"""The workbench and the HTTP API."""
+"""The workbench, and the HTTP API under it."""

@@ -32,7 +32,7 @@ class Bar:
 
 def shares(name: str, caption: str, bars: Sequence[Bar], title: str, line: float | None = None) -> Chart:
     """Bars from 0 to 100%, with a dashed `line` across them."""
-    x = number("value", title, scale={"domain": [0, 1]}, axis={"format": "%"})
+    x = number("value", title, scale={"domain": [0, 1]}, axis={"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]})
     return fluid(name, caption, lambda width: _bars(bars, x, width, line))
 
 

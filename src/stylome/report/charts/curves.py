@@ -21,12 +21,12 @@ def steps(title: str, values: Sequence[int]) -> Spec:
 
 
 def curves(
-    series: Series, x: Spec, y: Spec, width: int, colours: Sequence[str] = PALETTE, **style: Any
+    series: Series, x: Spec, y: Spec, width: int, colours: Sequence[str] = PALETTE, **legend: Any
 ) -> Spec:
     """Each series has its own dashes as well as its colour."""
     names = list(series)
     rows = [{"name": name, "x": at, "y": value} for name in names for at, value in series[name].items()]
-    colour = keyed("name", names, colours, columns=key_columns(names, width - 60), symbolSize=320)
+    colour = keyed("name", names, colours, columns=key_columns(names, width - 20), symbolSize=320, **legend)
     if len(names) < 2:
         colour["legend"] = None
     dashes = colour | {"scale": {"domain": names, "range": _DASHES}}
@@ -35,7 +35,7 @@ def curves(
     return {
         "height": 220,
         "layer": [
-            layer("line", rows, place | {"stroke": colour, "strokeDash": dashes}, strokeWidth=2, **style),
+            layer("line", rows, place | {"stroke": colour, "strokeDash": dashes}, strokeWidth=2),
             layer("circle", dots, place | {"fill": colour | {"legend": None}}, size=28, opacity=1),
         ],
     }

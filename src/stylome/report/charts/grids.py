@@ -48,7 +48,7 @@ def confusion_matrix(counts: Mapping[tuple[str, str], int], labels: Sequence[str
         {
             "x": (place[answer] + 0.5) * cell,
             "y": (place[truth] + 0.5) * cell,
-            "count": count,
+            "count": str(count),
             "share": count / totals[truth],
             "colour": "white" if count / totals[truth] > 0.5 else INK,
         }

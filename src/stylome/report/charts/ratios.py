@@ -9,6 +9,7 @@ from stylome.tasks.verify.verdict import SCALE
 
 _KINDS, _COLOURS = ["Same author", "Different authors"], [BLUE, ORANGE]
 _REACH = 5
+_ROOM = 22  # Between a legend and its chart, for the label of this case.
 _BIN = 4  # Steps of a Tippett curve.
 _SHADES = {
     1: ["#eaf2fa", "#d3e5f6", "#b4d2ef", "#93bde5", "#74a9da"],
@@ -37,7 +38,7 @@ def scale(log10_lr: float, bounds: tuple[float, float], width: int) -> Spec:
             layer("text", [{"label": "← A different author"}], text, x=0, y=4, align="left", color=QUIET),
             layer("text", [{"label": "The same author →"}], text, x="width", y=4, align="right", color=QUIET),
             layer("rect", bands, span | {"color": as_is("colour")}, y=50, y2=92, stroke="white"),
-            layer("rect", unsupported, span, y=50, y2=92, color="white", opacity=0.6),
+            layer("rect", unsupported, span, y=50, y2=92, color="#eeece6", opacity=0.9),
             layer("text", names, x | text, y=65, fontSize=11),
             layer("point", [{"x": here}], x, y=43, shape="triangle-down", size=150, fill=INK, stroke=None, opacity=1),
             layer("text", [{"x": here, "label": "This case"}], x | text, y=27, fontWeight="bold"),
@@ -54,7 +55,7 @@ def among_cases(tippett: Tippett, log10_lr: float) -> Spec:
     ]
     y = number("y", "Share of cases", axis={"format": "%"})
     corners = {"x": _log_axis(), "x2": {"field": "x2"}, "y": y, "y2": {"field": "zero"}}
-    histogram = layer("rect", rows, corners | {"color": keyed("kind", _KINDS, _COLOURS)}, opacity=0.6)
+    histogram = layer("rect", rows, corners | {"color": keyed("kind", _KINDS, _COLOURS, offset=_ROOM)}, opacity=0.6)
     return {"height": 220, "layer": [histogram, *_this_case(log10_lr)]}
 
 
@@ -63,7 +64,7 @@ def tippett_plot(tippett: Tippett, log10_lr: float, width: int) -> Spec:
         kind: dict(zip(tippett.log10_lr, at_least, strict=True))
         for kind, at_least in zip(_KINDS, (tippett.same, tippett.different), strict=True)
     }
-    spec = curves(series, _log_axis(), share("Cases at or above"), width + 100, _COLOURS)
+    spec = curves(series, _log_axis(), share("Cases at or above"), width + 100, _COLOURS, offset=_ROOM)
     return spec | {"layer": spec["layer"] + _this_case(log10_lr)}
 
 

@@ -1,5 +1,6 @@
 """Who wrote it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from stylome import progress
@@ -29,21 +30,27 @@ def context(result: Answer | Answers) -> dict[str, Any]:
         "headline": f"{named:,} of {counted(len(answers), 'text')} got a name.",
         "overview": _overview(answers) if len(answers) != 1 else None,
         "assumption": _assumption(settings),
-        "settings": settings,
+        "settings": settings | {"left_out": left_out(shown)},
         "analysed": [(answer.id, answer.text) for answer in shown],
     }
+
+
+def left_out(answers: Sequence[Any]) -> dict[str, str]:
+    """The families that some answer's evidence had to do without, and why."""
+    return {name: why for one in answers if one.evidence for name, why in one.evidence.left_out.items()}
 
 
 def quoted(habit: Habit, text: str) -> dict[str, Any]:
     """A habit with its places in the questioned text, and its examples from the known texts."""
     marks = getattr(habit, "marks", None) or [(0, 0)] * len(habit.examples)
+    shown = 1 if any(map(highlight.is_long, habit.places)) else 2
     return {
         "habit": habit,
-        "questioned": [highlight.in_context(text, *place) for place in habit.places[:2]],
+        "questioned": [highlight.in_context(text, *place) for place in habit.places[:shown]],
         "known": [
             (example[:start], example[start:end], example[end:])
             for example, (start, end) in zip(habit.examples, marks, strict=True)
-        ],
+        ][:shown],
     }
 
 

@@ -63,7 +63,7 @@ def _curve(result: Changes, width: int) -> Spec:
     points = [{"x": at + 1.5, "y": round(value, 3)} for at, value in enumerate(result.probabilities)]
     x = _along(result)
     place = {"x": x, "y": share("New writer")}
-    writer = keyed("name", names, [colours[name] for name in names], columns=key_columns(names, width))
+    writer = keyed("name", names, [colours[name] for name in names], columns=key_columns(names, width), offset=34)
     span = {"x": x, "x2": {"field": "x2"}, "color": writer}
     return {
         "height": 170,

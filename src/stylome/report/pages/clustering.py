@@ -8,7 +8,6 @@ from stylome.report.charts import grids, trees
 from stylome.report.charts.drawing import (
     INK,
     SHAPES,
-    WIDE,
     Chart,
     Spec,
     as_is,
@@ -22,7 +21,7 @@ from stylome.tasks.cluster.result import Clustering
 from stylome.tasks.cluster.tree import Tree
 
 _MOST_POINTS, _MOST_MEMBERS, _MOST_LINKS = 2000, 100, 15
-_MAP_HEIGHT = 380
+_MAP_HEIGHT, _TREE_WIDTH = 400, 420
 
 
 def context(result: Clustering) -> dict[str, Any]:
@@ -61,7 +60,7 @@ def _tree(name: str, tree: Tree, groups: list[int | None]) -> Chart:
     )
     if len(tree.labels) > trees.MOST_LEAVES:
         caption += f" Only the main branches of {len(tree.labels):,} texts are drawn."
-    wide, narrow = (trees.dendrogram(tree, groups, width, is_consensus) for width in (WIDE // 2, WIDE // 6))
+    wide, narrow = (trees.dendrogram(tree, groups, width, is_consensus) for width in (_TREE_WIDTH, _TREE_WIDTH // 3))
     return chart(name, caption, wide, narrow, large=True)
 
 

@@ -6,7 +6,7 @@ from stylome.report.charts import bars, habits
 from stylome.report.charts.drawing import BLUE, GREY
 from stylome.results import Table
 from stylome.tasks.describe.likeness import Comparison
-from stylome.tasks.describe.sheet import left_out_notes, number
+from stylome.tasks.describe.sheet import number
 
 
 def context(result: Comparison) -> dict[str, Any]:
@@ -32,6 +32,5 @@ def context(result: Comparison) -> dict[str, Any]:
         "figures": next(part for part in result.summary() if isinstance(part, Table)),
         "word_lengths": habits.word_lengths(result.features, sides, reference),
         "number": number,
-        "left_out": left_out_notes(result.left_out),
-        "settings": {"text_a": result.ids[0], "text_b": result.ids[1], "reference": bool(reference)},
+        "settings": {"text_a": result.ids[0], "text_b": result.ids[1], "reference": bool(reference), "left_out": result.left_out},
     }

@@ -7,7 +7,6 @@ from stylome.report.charts import habits
 from stylome.report.templating import counted
 from stylome.results import Table
 from stylome.tasks.describe.portraits import _AT_A_GLANCE, Description, Portrait
-from stylome.tasks.describe.sheet import left_out_notes
 
 _IN_FULL, _MOST_CURVES, _MOST_RANGES = 12, 7, 9
 
@@ -32,8 +31,7 @@ def context(result: Description) -> dict[str, Any]:
         "word_lengths": habits.word_lengths(result.features, curves, whole),
         "all_curves": len(curves) == len(authors),
         "cases": cases,
-        "left_out": left_out_notes(result.left_out),
-        "settings": {"features_measured": len(result.features)},
+        "settings": {"features_measured": len(result.features), "left_out": result.left_out},
     }
 
 

@@ -7,7 +7,7 @@ from stylome import progress
 from stylome.report import highlight
 from stylome.report.charts import ratios
 from stylome.report.charts.drawing import NARROW, chart, fitted, fluid
-from stylome.report.pages.attribution import MOST_CASES, family_chart
+from stylome.report.pages.attribution import MOST_CASES, family_chart, left_out
 from stylome.report.templating import counted
 from stylome.results import Table
 from stylome.tasks.verify.verdict import MEANING, Verdict, Verdicts
@@ -36,7 +36,7 @@ def context(result: Verdict | Verdicts) -> dict[str, Any]:
         f"and a different author in {different:,}.",
         "overview": Table("", ["Text", "log10 LR", "Conclusion", "Cautions"], rows) if len(rows) != 1 else None,
         "meaning": MEANING,
-        "settings": common,
+        "settings": common | {"left_out": left_out(shown)},
     }
 
 
@@ -50,7 +50,7 @@ def _case(verdict: Verdict, characters: int) -> dict[str, Any]:
     for passage in evidence.passages:
         if depth := bisect(_SHADES, abs(passage.log10_lr)):
             marks.append((passage.start, passage.end, highlight.shade(passage.log10_lr, depth)))
-    caption = "The pale ends lie beyond what the calibration can support."
+    caption = "Grey parts lie beyond what the calibration can support."
     sides = "To the right for the same author, to the left for a different one."
     return case | {
         "scale": fluid("likelihood_ratio", caption, lambda width: ratios.scale(ratio, verdict.bounds, width)),

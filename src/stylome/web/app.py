@@ -1,0 +1,81 @@
+"""The web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from stylome.errors import StylomeError
+from stylome.version import VERSION
+from stylome.web.desk import Desk
+from stylome.web.guard import Access, Guard, error_response
+from stylome.web.jobs import FAULT
+from stylome.web.limits import Refusal
+from stylome.web.routes import analyses, libraries, pages, uploads
+
+_SHOWN_MISTAKES = 3
+
+
+class Error(BaseModel):
+    error: str
+
+
+def create_app(library_folder: Path, access: Access) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.desk = desk = Desk(library_folder, access)
+        try:
+            yield
+        finally:
+            desk.close()
+
+    app = FastAPI(
+        title="Stylome",
+        version=VERSION,
+        summary="Who wrote this text, how sure is that, and why.",
+        lifespan=lifespan,
+        docs_url=None,  # Both viewers load their scripts from the network.
+        redoc_url=None,
+        responses={"4XX": {"model": Error, "description": "The cause and the remedy."}},
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys((StylomeError, HTTPException, RequestValidationError, 500), _declined),
+    )
+    for module in (analyses, libraries, uploads, pages):
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(packages=[("stylome.web", "static"), ("stylome.report", "static")]))
+    app.add_middleware(Guard, access=access)
+    if access.token:
+        _declare_token(app.openapi())
+    return app
+
+
+def _declare_token(schema: dict[str, Any]) -> None:
+    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    schema["security"] = [{"token": []}]
+
+
+async def _declined(request: Request, error: Exception) -> Response:
+    status, message = 500, FAULT
+    if isinstance(error, StylomeError):
+        status, message = error.status if isinstance(error, Refusal) else 400, request.app.state.desk.explained(error)
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        status, message = 422, " ".join(map(_mistake, error.errors()[:_SHOWN_MISTAKES]))
+    if request.scope["path"].startswith("/api/"):
+        return error_response(status, message)
+    return pages.page("declined", status, message=message)
+
+
+def _mistake(error: dict[str, Any]) -> str:
+    """Where the request is wrong, without the tags of unions and without repeating a user's text."""
+    if error["type"] == "json_invalid" or error["loc"] == ("body",):
+        return "The body is not the JSON that this address takes. Send it as application/json; see /openapi.json."
+    place = ".".join(str(step)[:80] for step in error["loc"][1:] if not str(step).startswith("<"))
+    return f"{place}: {error['msg']}."

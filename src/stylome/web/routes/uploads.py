@@ -1,0 +1,114 @@
+"""Files on their way to an analysis: add them, see what was read, and correct it."""
+
+from typing import Annotated, Any, Literal
+
+import anyio
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+from starlette.datastructures import UploadFile
+
+from stylome.errors import StylomeError
+from stylome.web import limits
+from stylome.web.desk import OwnDesk
+from stylome.web.sources import Listed, Name, Strict, cleaned
+from stylome.web.uploads import Role, keys
+
+router = APIRouter(prefix="/api/uploads", tags=["uploads"])
+
+_OPENING, _MOST_NOTICES = 100, 200
+_FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
+_FORM = {"multipart/form-data": {"schema": {"type": "object", "properties": {"files": _FILES}}}}
+
+
+class Reading(Strict):
+    """Each is worked out if it is not given."""
+
+    authors_from: Literal["names", "folders", "contents"] | None = Field(None, title="Authors from")
+    encoding: Name | None = Field(None, title="Encoding")
+    text_column: Name | None = Field(None, title="Text column")
+    author_column: Name | None = Field(None, title="Author column")
+    id_column: Name | None = Field(None, title="Id column")
+    date_order: Literal["dmy", "mdy"] | None = Field(None, title="Date order")
+    without_speech: bool = Field(False, title="Leave out quoted speech")
+    keep_duplicates: bool = Field(False, title="Keep duplicates")
+
+
+class Corrections(Strict):
+    authors: dict[str, Name | None] = Field({}, description="The right author, by a document's key.")
+    remove: list[str] = Field([], description="The keys of documents to leave out.")
+    reading: Reading | None = None
+
+
+@router.post("", status_code=201)
+def start_upload(desk: OwnDesk) -> dict[str, str]:
+    return {"id": desk.uploads.new()}
+
+
+@router.post("/{id}/files", status_code=204, openapi_extra={"requestBody": {"content": _FORM}})
+async def add_files(id: str, request: Request, desk: OwnDesk) -> None:
+    """Documents, tables or zip archives. A file's name may include its folders, as in Ann/letter.txt."""
+    upload = desk.uploads.with_room(id)
+    async with request.form(max_files=limits.UPLOAD_FILES) as form:
+        files = [(one.filename or "", one.file) for _, one in form.multi_items() if isinstance(one, UploadFile)]
+        if not files:
+            raise StylomeError("The request holds no files. Send them as multipart/form-data.")
+        await anyio.to_thread.run_sync(upload.add_files, files)
+
+
+@router.post("/{id}/texts", status_code=204)
+def add_texts(id: str, texts: list[Listed], desk: OwnDesk) -> None:
+    desk.uploads.with_room(id).add_texts(cleaned(texts, keep_all=True))
+
+
+@router.post("/{id}/demo", status_code=204)
+def add_demo(id: str, desk: OwnDesk, role: Role = "known") -> None:
+    """The demo's known texts, or its questioned ones."""
+    from stylome import demo
+
+    known, questioned = demo.material()
+    desk.uploads.with_room(id).add_texts(questioned if role == "questioned" else known)
+
+
+@router.patch("/{id}", status_code=204)
+def correct_upload(id: str, corrections: Corrections, desk: OwnDesk) -> None:
+    upload = desk.uploads.get(id)
+    if corrections.reading:
+        upload.read_with(corrections.reading.model_dump())
+    upload.correct(corrections.authors, corrections.remove)
+
+
+@router.get("/{id}")
+def show_upload(
+    id: str,
+    desk: OwnDesk,
+    role: Role = "all",
+    search: Annotated[str, Query(description="Only documents with this in their id or author.")] = "",
+    limit: Annotated[int, Query(ge=0)] = 100,
+) -> dict[str, Any]:
+    """What was read, those without an author first; and what was not, with the reason."""
+    upload = desk.uploads.get(id)
+    corpus = upload.corpus(role)
+    names = zip(corpus.ids, corpus.authors, strict=True)
+    found = [row for row, name in enumerate(names) if search.casefold() in f"{name[0]}\n{name[1] or ''}".casefold()]
+    shown = corpus.select(sorted(found, key=lambda row: corpus.authors[row] is not None)[:limit])
+    notices = sorted(corpus.notices, key=lambda one: (one.kind != "unreadable", one.kind == "removed"))
+    return {
+        "texts": len(corpus),
+        "authors": len(set(corpus.authors) - {None}),
+        "unnamed": corpus.authors.count(None),
+        "found": len(found),
+        "documents": [
+            {"key": key, "id": name, "author": author, "words": len(text.split()), "opening": text[:_OPENING]}
+            for key, name, author, text in zip(keys(shown), shown.ids, shown.authors, shown.texts, strict=True)
+        ],
+        "notices": [
+            {"kind": one.kind, "source": one.source, "message": desk.explained(one.message)} for one in notices[:_MOST_NOTICES]
+        ],
+        "more_notices": max(0, len(notices) - _MOST_NOTICES),
+        "reading": upload.options,
+    }
+
+
+@router.delete("/{id}", status_code=204)
+def delete_upload(id: str, desk: OwnDesk) -> None:
+    desk.uploads.delete(id)

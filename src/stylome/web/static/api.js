@@ -1,0 +1,49 @@
+// Calls of the HTTP API, and what the pages remember across a reload.
+
+export async function call(method, address, body) {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const headers = isJson ? { "Content-Type": "application/json" } : {};
+  const response = await fetch(address, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(() => {
+    throw new Error("The server does not answer. Is “stylome serve” still running?");
+  });
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw Object.assign(new Error(answer?.error ?? response.statusText), { status: response.status });
+  return answer;
+}
+
+// For this tab alone, and gone when it closes.
+export const recall = (key) => sessionStorage.getItem(key) ?? "";
+
+export function remember(key, value) {
+  sessionStorage.removeItem(key);
+  try {
+    if (value) sessionStorage.setItem(key, value);
+  } catch {
+    // A text too long for the browser to store stays in its box.
+  }
+}
+
+export const valueOf = (control) => (control.type === "checkbox" ? String(control.checked) : control.value);
+
+export function setValue(control, value) {
+  if (control.type === "checkbox") control.checked = String(value) === "true";
+  else control.value = value ?? "";
+}
+
+// Controls as a request's fields. An empty one keeps its default.
+export function fieldsOf(controls) {
+  const fields = {};
+  for (const control of controls) {
+    const value = valueOf(control).trim();
+    if (value) fields[control.name] = control.dataset.kind === "array" ? value.split(/[\s,;]+/).filter(Boolean) : value;
+  }
+  return fields;
+}
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children); // Strings become text, never markup.
+  return made;
+}
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

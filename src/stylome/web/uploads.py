@@ -1,0 +1,201 @@
+"""Files and pasted texts that wait on the server to be analysed, with the user's corrections."""
+
+import hashlib
+import os
+import re
+import secrets
+import shutil
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any, Literal
+
+from stylome.corpus import Corpus, Notice, author_name
+from stylome.errors import StylomeError
+from stylome.ingest.batches import joined
+from stylome.ingest.files import Entry
+from stylome.ingest.listing import list_files
+from stylome.ingest.options import Options
+from stylome.ingest.reading import read_entries
+from stylome.web import limits
+from stylome.web.limits import Refusal
+
+Role = Literal["known", "questioned", "all"]
+
+_UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f:*?"<>|]' if os.name == "nt" else "[\x00-\x1f]")
+_DEEPEST = 20
+
+
+class Upload:
+    """Each drop of files is a folder of its own, read as one source on a command line would be."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.size = folder, 0
+        self._drops: list[Path] = []
+        self._pasted: list[Corpus] = []
+        self._options: dict[str, Any] = {}
+        self._authors: dict[str, str | None] = {}
+        self._removed: set[str] = set()
+        self._last_read: tuple[Role, Corpus] | None = None
+        self._lock = threading.Lock()
+
+    def add_files(self, files: Iterable[tuple[str, IO[bytes]]]) -> None:
+        """A name may hold folders, but never leads out of the drop."""
+        with self._lock:
+            drop, size = self.folder / str(len(self._drops) + 1), 0
+            for name, content in files:
+                try:
+                    size += _store(content, drop, name)
+                except OSError as error:
+                    shutil.rmtree(drop, ignore_errors=True)
+                    raise StylomeError(f"Cannot keep {name[:200]}: {error.strerror}. Rename it.") from error
+            self._drops.append(drop)
+            self.size, self._last_read = self.size + size, None
+
+    def add_texts(self, texts: Corpus) -> None:
+        with self._lock:
+            source = [f"pasted {len(self._pasted) + 1}"] * len(texts)
+            self._pasted.append(replace(texts, columns=texts.columns | {"source": source}))
+            self.size, self._last_read = self.size + sum(map(len, texts.texts)), None
+
+    def correct(self, authors: Mapping[str, str | None], removed: Iterable[str]) -> None:
+        """Documents are named by their `keys`."""
+        with self._lock:
+            self._authors |= {key: author_name(author) for key, author in authors.items()}
+            self._removed.update(removed)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self._options
+
+    def read_with(self, options: dict[str, Any]) -> None:
+        Options.of(options)
+        with self._lock:
+            self._options, self._last_read = options, None
+
+    def corpus(self, role: Role) -> Corpus:
+        """As corrected. What could not be read is among its notices."""
+        with self._lock:
+            if not self._last_read or self._last_read[0] != role:
+                self._last_read = role, joined([*self._bounded(self._read(role)), *self._pasted])
+            corpus = self._last_read[1]
+            named = keys(corpus)
+            authors = list(map(self._authors.get, named, corpus.authors))
+            kept = [row for row, key in enumerate(named) if key not in self._removed]
+        return replace(corpus, authors=authors).select(kept)
+
+    def _read(self, role: Role) -> Iterator[Corpus]:
+        options = Options.of(self._options | {"confined": True, "known": role == "known"})
+        if role == "questioned":
+            options = replace(options, authors_from="contents")
+        try:
+            listing = list_files(self._drops, options)
+        except StylomeError as error:
+            yield _only([Notice("unreadable", "", str(error))])
+            return
+        yield _only(listing.notices)
+        if role == "questioned":
+            entries = [entry for entry in listing.entries if entry.questioned] or listing.entries
+            yield from _each_readable(entries, replace(options, questioned=True))
+        else:
+            yield from read_entries(listing.entries, options)
+
+    def _bounded(self, batches: Iterable[Corpus]) -> Iterator[Corpus]:
+        """Within the limit on text, and without the server's own paths."""
+        characters = 0
+        root = re.escape(f"{self.folder}{os.sep}")
+        in_upload, in_drop = re.compile(root), re.compile(rf"{root}\d+[/\\]?")
+        for batch in batches:
+            characters += sum(map(len, batch.texts))
+            if characters > limits.UPLOAD_CHARACTERS:
+                limit = f"{limits.UPLOAD_CHARACTERS // limits.MB} million characters"
+                raise Refusal(413, f"These files hold more than {limit}. Use the command line for them.")
+            batch.ids = [in_upload.sub("", name) for name in batch.ids]
+            for column in batch.columns.keys() & {"source", "work"}:
+                values = batch.columns[column]
+                values[:] = [in_upload.sub("", one) if isinstance(one, str) else one for one in values]
+            batch.notices = [
+                replace(one, source=in_drop.sub("", one.source), message=in_drop.sub("", one.message))
+                for one in batch.notices
+            ]
+            yield batch
+
+
+def keys(corpus: Corpus) -> list[str]:
+    """Names for documents that outlast a new reading. Ids will not do: two tables may share them."""
+    return [
+        hashlib.blake2s(ascii(place).encode(), digest_size=8).hexdigest()
+        for place in zip(corpus.columns["source"], corpus.ids, strict=True)
+    ]
+
+
+def _store(content: IO[bytes], drop: Path, name: str) -> int:
+    parts = [part for part in re.split(r"[/\\]", _UNFIT_IN_NAMES.sub("-", name)) if part.strip(". ")]
+    path = drop.joinpath(*parts[-_DEEPEST:] or ["unnamed"])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        shutil.copyfileobj(content, file)
+        return file.tell()
+
+
+def _only(notices: list[Notice]) -> Corpus:
+    return Corpus([], [], [], notices=notices)
+
+
+def _each_readable(entries: Sequence[Entry], options: Options) -> Iterator[Corpus]:
+    """One bad questioned file stops a reading, so halve the files until each bad one stands alone."""
+    try:
+        batches, characters = [], 0
+        for batch in read_entries(list(entries), options):
+            batches.append(batch)
+            if (characters := characters + sum(map(len, batch.texts))) > limits.UPLOAD_CHARACTERS:
+                break
+    except StylomeError as error:
+        if len(entries) == 1:
+            yield _only([Notice("unreadable", entries[0].source, str(error))])
+        else:
+            yield from _each_readable(entries[: len(entries) // 2], options)
+            yield from _each_readable(entries[len(entries) // 2 :], options)
+    else:
+        yield from batches
+
+
+class Uploads:
+    """Past the limits, those that have gone longest unused are dropped."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._uploads: dict[str, Upload] = {}
+        self._lock = threading.Lock()
+
+    def new(self) -> str:
+        name = secrets.token_hex(12)
+        with self._lock:
+            self._uploads[name] = Upload(self._folder / name)
+        self.get(name)
+        return name
+
+    def get(self, name: str) -> Upload:
+        with self._lock:
+            if name not in self._uploads:
+                raise Refusal(404, "The server no longer has these texts. Add them again.")
+            self._uploads[name] = upload = self._uploads.pop(name)
+            while len(self._uploads) > 1 and self._is_full():
+                shutil.rmtree(self._uploads.pop(next(iter(self._uploads))).folder, ignore_errors=True)
+        return upload
+
+    def with_room(self, name: str) -> Upload:
+        if (upload := self.get(name)).size >= limits.UPLOAD_BYTES:
+            limit = limits.UPLOAD_BYTES // limits.MB
+            raise Refusal(413, f"These texts have reached the limit of {limit} MB. Keep them in a library.")
+        return upload
+
+    def delete(self, name: str) -> None:
+        with self._lock:
+            if upload := self._uploads.pop(name, None):
+                shutil.rmtree(upload.folder, ignore_errors=True)
+
+    def _is_full(self) -> bool:
+        size = sum(upload.size for upload in self._uploads.values())
+        return len(self._uploads) > limits.KEPT_UPLOADS or size > limits.KEPT_UPLOAD_BYTES
