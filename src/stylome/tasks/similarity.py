@@ -66,12 +66,17 @@ class Whitening:
 
     def place(self, rows: Rows) -> "Placed":
         products = self.background.index.products(rows)
-        explained = self.ridge.whitened(products)
+        explained = self._times_root(products, transposed=False)
         return Placed(rows, products[:, self.kept], explained - explained @ self.lost @ self.lost.T, self)
 
     def unwhitened(self, explained: np.ndarray) -> np.ndarray:
         """The share of each text of the population in what it explains."""
-        return blas.strmm(1, self.ridge.root, explained.T, lower=True, trans_a=True).T
+        return self._times_root(explained, transposed=True)
+
+    def _times_root(self, rows: np.ndarray, transposed: bool) -> np.ndarray:
+        if len(rows) == 1:  # For one row, a matrix product would spend its time copying the root.
+            return blas.strmv(self.ridge.root, rows[0], lower=True, trans=transposed)[None]
+        return blas.strmm(1, self.ridge.root, rows.T, lower=True, trans_a=transposed).T
 
 
 @dataclass(eq=False, repr=False)

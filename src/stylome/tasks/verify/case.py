@@ -1,6 +1,6 @@
 """One question: the known texts and a questioned one, less whatever is copied."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from stylome.corpus import Corpus
 from stylome.features.choice import FeatureChoice
 from stylome.features.shared import Passage, Wording, without
-from stylome.learn.ratios import Validation
 from stylome.tasks.verify.reference import FEWEST_WORDS
 from stylome.tasks.verify.samples import Cutter, Span, divided
 from stylome.text.analysis import Analysis
@@ -18,16 +17,6 @@ _PASSAGE_WORDS, _MOST_PASSAGES = 125, 40
 _REPEAT_WORDS = 25
 
 
-@dataclass
-class Weighing:
-    """Each family's part of the log10 LR, before that is held within `bounds`."""
-
-    parts: dict[str, float]
-    bounds: tuple[float, float]
-    validation: Validation | None = None
-    cautions: list[str] = field(default_factory=list)
-
-
 class Case:
     """`analysis` has the rows `known`, then the row `questioned`."""
 
@@ -35,6 +24,7 @@ class Case:
         known = known.select(sorted(range(len(known)), key=known.texts.__getitem__))
         self.names = set(known.authors) - {None}
         self.whole = features.analyse(_joined(known, questioned))
+        self.id, self.text = questioned.ids[0], self.whole.texts[-1]
         self.known, self.questioned = list(range(len(known))), len(known)
         repeats = _repeats(self.whole)
         self.analysis = without(self.whole, repeats)
@@ -46,7 +36,7 @@ class Case:
     @cached_property
     def languages(self) -> tuple[list[str], list[str]]:
         """Those found in the known texts, and in the questioned one."""
-        return _languages("\n".join(self.whole.texts[:-1])), _languages(self.whole.texts[-1])
+        return _languages("\n".join(self.whole.texts[:-1])), _languages(self.text)
 
     @property
     def language(self) -> str | None:

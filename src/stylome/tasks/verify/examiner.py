@@ -4,18 +4,19 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from stylome import parallel, progress
 from stylome.features.family import Family
 from stylome.tasks.verify.calibration import Calibration, Trial
-from stylome.tasks.verify.case import Case, Weighing, commonest_of
+from stylome.tasks.verify.case import Case, commonest_of
 from stylome.tasks.verify.comparer import GRAMMAR, Comparer, Scores
 from stylome.tasks.verify.problems import Builder
 from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference
 from stylome.tasks.verify.samples import LONGEST, Span, length, spaced, spans
+from stylome.tasks.verify.weighing import Weighing
 
 _MOST_KNOWN_SAMPLES, _MOST_QUESTIONED_SAMPLES = 8, 16
 # Up to this much longer than the calibration's problems, a text is weighed whole.
@@ -94,8 +95,10 @@ class Examiner:
         return None
 
     def weigh(self, case: Case, methods: Sequence[str]) -> dict[str, Weighing] | None:
-        """By each method; None if the reference gives too few problems."""
+        """By each method; None if too little of the reference is left."""
         without = self.involved(case)
+        if len(self.reference) - len(without) < FEWEST_WRITERS:
+            return None
         basis = self.basis(case.known_words, case.questioned_words)
         calibrations = [
             basis.trial.calibration(method, without if basis.is_built else ()) for method in methods
@@ -106,13 +109,20 @@ class Examiner:
         values = basis.trial.values_of(self._scores(case, basis.known, samples, without))
         cautions = self._cautions(case, basis, len(without))
         return {
-            method: Weighing(self._by_family(one, values), one.bounds, one.validation, cautions)
+            method: Weighing(
+                self._by_family(one, values),
+                one.bounds,
+                partial(self._passages, case, method),
+                "reference" if basis.is_built else "labelled",
+                cautions,
+                one.validation,
+                self.comparer.left_out,
+            )
             for method, one in zip(methods, calibrations, strict=True)
             if one
         }
 
-    def passages(self, case: Case, passages: list[list[Span]], method: str) -> list[float]:
-        """The log10 LR that each part of the questioned text would get alone."""
+    def _passages(self, case: Case, method: str, passages: list[list[Span]]) -> list[float]:
         without = self.involved(case)
         basis = self.basis(case.known_words, length(passages[0]))
         if not (calibration := basis.trial.calibration(method, without if basis.is_built else ())):
@@ -134,7 +144,9 @@ class Examiner:
     def _scores(self, case: Case, known: int, questioned: list[list[Span]], without: Sequence[int]) -> Scores:
         """Of each known sample, of about `known` words, with each questioned one."""
         panel, ours = self.comparer.panel(without), _fitting(case, case.known, known)
-        left, right = (self.comparer.sides(case.cutter.samples(side), panel) for side in (ours, questioned))
+        left, right = parallel.each(
+            lambda side: self.comparer.sides(case.cutter.samples(side), panel), (ours, questioned)
+        )
         return self.comparer.scores(left, right, np.argwhere(np.ones((len(ours), len(questioned)))), panel)
 
     def _by_family(self, calibration: Calibration, values: np.ndarray) -> dict[str, float]:

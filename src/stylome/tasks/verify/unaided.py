@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from stylome.features.choice import FeatureChoice
 from stylome.features.family import Measures
-from stylome.tasks.verify.case import Case, Weighing
+from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.coefficients import built_in, entry
 from stylome.tasks.verify.comparer import Input
 from stylome.tasks.verify.gauges import Gauge
 from stylome.tasks.verify.lexicon import word_scores
 from stylome.tasks.verify.samples import Span, length, spans
+from stylome.tasks.verify.weighing import Weighing
 from stylome.text import tokens
 from stylome.text.rows import Rows
 from stylome.text.vocabulary import Vocabulary
@@ -66,10 +68,9 @@ class Unaided:
         for (kind, name), part in self.readings(case).parts(built_in("unaided")).items():
             if part:
                 parts[_WORDS_TITLE if kind == _WORDS else titles[name]] += part
-        return Weighing(dict(parts), BOUNDS, cautions=[NOT_VALIDATED])
+        return Weighing(dict(parts), BOUNDS, partial(self._passages, case), "built-in", [NOT_VALIDATED])
 
-    def passages(self, case: Case, passages: list[list[Span]]) -> list[float]:
-        """The log10 LR that each part of the questioned text would get alone."""
+    def _passages(self, case: Case, passages: list[list[Span]]) -> list[float]:
         parts = (self.readings(case, passage).parts(built_in("unaided")) for [passage] in passages)
         return np.clip([sum(own.values()) for own in parts], *BOUNDS).tolist()
 

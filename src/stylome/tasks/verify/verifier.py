@@ -13,11 +13,12 @@ from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.tasks.classifier import Estimator
 from stylome.tasks.verify.calibration import check_methods
-from stylome.tasks.verify.case import Case, Weighing
+from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.examiner import Examiner
 from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference, digest, sampled
 from stylome.tasks.verify.unaided import Unaided
-from stylome.tasks.verify.verdict import Evidence, Passage, Verdict, Verdicts, reason_for
+from stylome.tasks.verify.verdict import Verdict, Verdicts
+from stylome.tasks.verify.weighing import Weighing
 from stylome.version import VERSION
 
 _FEWEST_LABELLED, _MOST_LABELLED = 5, 2000
@@ -47,12 +48,8 @@ class Verifier(Estimator):
         seed: int = 0,
     ) -> None:
         self.method, self.seed = method, seed
-        self.style_only, self.file_habits, self.tagger, self.language = (
-            style_only,
-            file_habits,
-            tagger,
-            language,
-        )
+        self.style_only, self.file_habits = style_only, file_habits
+        self.tagger, self.language = tagger, language
 
     def fit(
         self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
@@ -120,25 +117,13 @@ class Verifier(Estimator):
         """The verdict on one text by each of several methods, at the cost of one."""
         examiner = self._checked(methods)._examiner
         case = Case(_known(known), questioned, self._features)
-        aided = examiner if examiner and examiner.suffices(case) else None
-        if obstacle := case.obstacle() or (aided and aided.obstacle(case)):
-            about = (questioned.ids[0], case.whole.texts[-1], 0.0, obstacle)
+        settings = {method: self._settings(case, method) for method in methods}
+        if obstacle := case.obstacle() or (examiner and examiner.obstacle(case)):
             return {
-                method: Verdict(*about, settings=self._settings(case, method, aided)) for method in methods
+                name: Verdict(case.id, case.text, 0.0, obstacle, settings=settings[name]) for name in methods
             }
-        if aided and (weighings := aided.weigh(case, methods)):
-            return {
-                name: self._verdict(questioned.ids[0], case, name, one, aided)
-                for name, one in weighings.items()
-            }
-        if others := [method for method in methods if method != "fused"]:
-            raise StylomeError(
-                f"The method {others[0]} needs a reference of at least {FEWEST_WRITERS} writers besides the "
-                "suspect. Give one, or use the default method."
-            )
-        weighing = Unaided(self._features).weigh(case)
-        weighing.cautions += [_TOO_SMALL] if self.reference_ else []
-        return {"fused": self._verdict(questioned.ids[0], case, "fused", weighing, None)}
+        weighings = (examiner and examiner.weigh(case, methods)) or self._unaided(case, methods)
+        return {name: weighing.verdict(case, settings[name]) for name, weighing in weighings.items()}
 
     def set_params(self, **values: Any) -> Self:
         super().set_params(**values)
@@ -168,6 +153,16 @@ class Verifier(Estimator):
             self._calibrate(examiner)
         return examiner
 
+    def _unaided(self, case: Case, methods: Sequence[str]) -> dict[str, Weighing]:
+        if others := [method for method in methods if method != "fused"]:
+            raise StylomeError(
+                f"The method {others[0]} needs a reference of at least {FEWEST_WRITERS} writers besides the "
+                "suspect. Give one, or use the default method."
+            )
+        weighing = Unaided(self._features).weigh(case)
+        weighing.cautions += [_TOO_SMALL] if self.reference_ else []
+        return {"fused": weighing}
+
     def _checked(self, methods: Sequence[str]) -> Self:
         check_methods(methods)
         if not isinstance(self.seed, int | np.integer) or self.seed < 0:
@@ -188,75 +183,36 @@ class Verifier(Estimator):
             (Case(Corpus(**own), Corpus(**asked), features), same)
             for own, asked, same in self.problems_ or ()
         ]
-        usable = [(case, same) for case, same in cases if not case.obstacle()]
+        usable = [
+            (case, same)
+            for case, same in cases
+            if examiner and examiner.suffices(case) and not case.obstacle()
+        ]
         same = np.array([same for _, same in usable], bool)
         if not examiner or min(same.sum(), (~same).sum()) < _FEWEST_LABELLED:
             raise StylomeError(
                 f"There are {same.sum()} same-author and {(~same).sum()} different-author problems with "
                 f"enough text in one language. Give at least {_FEWEST_LABELLED} of each, "
-                f"from {FEWEST_WRITERS} texts or more."
+                "each with texts of its own."
             )
         examiner.calibrate([case for case, _ in usable], same)
 
-    def _verdict(
-        self, name: str, case: Case, method: str, weighing: Weighing, examiner: Examiner | None
-    ) -> Verdict:
-        unbounded = sum(weighing.parts.values())
-        log10_lr = float(np.clip(unbounded, *weighing.bounds)) + 0.0
-        features = self._features
-
-        def explain() -> Evidence:
-            passages, scores = case.passages(), [log10_lr]
-            if len(passages) > 1:
-                scores = (
-                    examiner.passages(case, passages, method)
-                    if examiner
-                    else Unaided(features).passages(case, passages)
-                )
-            return Evidence(
-                {family: part * log10_lr / (unbounded or 1) for family, part in weighing.parts.items()},
-                [Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
-                case.shared,
-                examiner.comparer.left_out if examiner else {},
-            )
-
-        rival = "someone else in the reference population" if examiner else "someone else"
-        cautions = list(weighing.cautions)
-        if case.copied_words:
-            cautions.append(
-                f"{case.copied_words:,} words of the questioned text are also in the known texts, or repeat "
-                "earlier ones, and were not weighed."
-            )
-        return Verdict(
-            name,
-            case.whole.texts[-1],
-            log10_lr,
-            reason_for(log10_lr, log10_lr != unbounded, rival),
-            weighing.bounds,
-            weighing.validation,
-            cautions,
-            self._settings(case, method, examiner),
-            explain,
-        )
-
-    def _settings(self, case: Case, method: str, examiner: Examiner | None) -> dict[str, Any]:
+    def _settings(self, case: Case, method: str) -> dict[str, Any]:
         """All that is needed to get the same verdict again."""
-        options = {
-            name: os.fspath(value) if isinstance(value, os.PathLike) else value
-            for name, value in self.get_params().items()
-        }
+        reference = self._examiner and self._examiner.reference
         return {
             "version": VERSION,
-            **options,
+            **self.get_params(),
             "method": method,
+            "tagger": self.tagger and os.fspath(self.tagger),
             "seed": int(self.seed),
-            "calibration": "built-in" if not examiner else "labelled" if self.problems_ else "reference",
             "known_words": case.known_words,
             "questioned_words": case.questioned_words,
-            "reference_writers": len(examiner.reference) if examiner else 0,
+            "reference_writers": len(reference) if reference else 0,
+            "labelled_problems": len(self.problems_ or ()),
             "known_sha256": [digest([text]) for text in case.whole.texts[:-1]],
-            "questioned_sha256": digest(case.whole.texts[-1:]),
-            "reference_sha256": examiner.reference.sha256 if examiner else None,
+            "questioned_sha256": digest([case.text]),
+            "reference_sha256": reference.sha256 if reference else None,
         }
 
 
