@@ -1,0 +1,112 @@
+"""Profiling.
+
+Balanced accuracy on the test part. On blogs a document is an author's training posts joined; the first 3,000
+authors train. Translations have plain typography, and one source text's translations form a group. For unseen
+systems, each half of the machine translators is tested by a model trained on the other half. The baseline is
+the scikit-learn SVM, with its thresholds tuned on grouped folds of the training part.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.svm import LinearSVC
+
+import stylome
+from benchmarks import peers
+from benchmarks.harness import Corpora, Figure, speed, timed
+from stylome.learn.metrics import balanced_accuracy, calibration_error
+
+_PLAIN = str.maketrans(dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‘’‚‛‹›", "'"))
+
+
+def measure(corpora: Corpora) -> Iterator[Figure]:
+    yield from _blogs(corpora)
+    for name, target in (("translation_cs", "0.76"), ("translation_en", "0.80")):
+        yield from _translations(name, *map(_plainly, corpora.split(name)), target)
+    train, test = (_plainly(part.filter(label="human")) for part in corpora.split("translation_en"))
+    model = stylome.Profiler(style_only=True).fit(train["text"], train["source_language"], train["group"])
+    title = "Source language of the human translations in translation_en, style only"
+    yield _accuracy(title, model, Svm(train, test), "source_language", "")
+
+
+class Svm:
+    def __init__(self, train: pl.DataFrame, test: pl.DataFrame) -> None:
+        self.train, self.test, vectorizers = train, test, peers.vectorizers()
+        self.seconds, self.known = timed(lambda: vectorizers.fit_transform(train["text"].to_list()))
+        self.asked = vectorizers.transform(test["text"].to_list())
+
+    def predict(self, label: str) -> np.ndarray:
+        labels, svm = self.train[label].to_numpy(), LinearSVC(class_weight="balanced", random_state=0)
+        folds = GroupKFold(3).split(labels, groups=self.train["group"].to_numpy())
+        held_out = cross_val_predict(svm, self.known, labels, cv=folds, method="decision_function")
+        thresholds = LogisticRegression(class_weight="balanced").fit(
+            held_out.reshape(len(labels), -1), labels
+        )
+        scores = svm.fit(self.known, labels).decision_function(self.asked)
+        return thresholds.predict(scores.reshape(len(self.test), -1))
+
+
+def _blogs(corpora: Corpora) -> Iterator[Figure]:
+    writers = (
+        corpora.table("blogs")
+        .filter(split="train")
+        .group_by(group="author", maintain_order=True)
+        .agg(pl.col("text").str.join("\n\n"), pl.col("gender", "age").first())
+        .with_columns(pl.col("age").cut([19, 29], labels=["teens", "twenties", "older"]).cast(pl.String))
+    )
+    train, test = (part.sample(fraction=1, shuffle=True, seed=0) for part in (writers[:3000], writers[3000:]))
+    svm = Svm(train, test)
+    for label, target in (("gender", "0.835"), ("age", "0.77")):
+        seconds, model = timed(lambda label=label: stylome.Profiler().fit(train["text"], train[label]))
+        yield _accuracy(f"blogs, {label}", model, svm, label, target)
+        yield from _claims(f"blogs, {label}", model, test, label)
+        if label == "gender":
+            title = "Training and validation on 3,000 blogs"
+            yield speed(title, seconds, "the SVM's vectorizers alone", svm.seconds)
+
+
+def _translations(name: str, train: pl.DataFrame, test: pl.DataFrame, target: str) -> Iterator[Figure]:
+    model = stylome.Profiler().fit(train["text"], train["label"], train["group"])
+    yield _accuracy(name, model, Svm(train, test), "label", target)
+    yield from _claims(name, model, test, "label")
+    system, is_human = pl.col("system").str.to_lowercase(), pl.col("label") == "human"
+    systems = sorted(set(pl.concat([train, test]).select(system)["system"]))
+    accuracies = []
+    for half in (systems[::2], systems[1::2]):
+        known, asked = (
+            train.filter(is_human | ~system.is_in(half)),
+            test.filter(is_human | system.is_in(half)),
+        )
+        model = stylome.Profiler().fit(known["text"], known["label"], known["group"])
+        accuracies.append(balanced_accuracy(asked["label"].to_numpy(), model.predict(asked["text"])).value)
+    yield Figure(f"{name}, unseen systems", f"{np.mean(accuracies):.3f}")
+
+
+def _accuracy(title: str, model: stylome.Profiler, svm: Svm, label: str, target: str) -> Figure:
+    truth, shares = svm.test[label].to_numpy(), model.predict_proba(svm.test["text"])
+    predicted = model.classes_[shares.argmax(axis=1)]
+    _, labels, sizes = np.unique(truth, return_inverse=True, return_counts=True)
+    error = calibration_error(shares.max(axis=1), predicted == truth, weights=1 / sizes[labels])
+    ours, theirs = (balanced_accuracy(truth, said).value for said in (predicted, svm.predict(label)))
+    return Figure(title, f"{ours:.3f} (calibration error {error:.3f})", f"SVM {theirs:.3f}", target)
+
+
+def _claims(title: str, model: stylome.Profiler, test: pl.DataFrame, label: str) -> Iterator[Figure]:
+    names = model.classes_.tolist()
+    swapped = test[label].replace(names, names[1:] + names[:1])
+    true, false = (
+        len(model.profile(test["text"], claim).flagged) / len(test) for claim in (test[label], swapped)
+    )
+    yield Figure(f"{title}: true claims flagged; false ones", f"{true:.1%}; {false:.1%}", "", "1% or less")
+
+
+def _plainly(table: pl.DataFrame) -> pl.DataFrame:
+    texts = (unicodedata.normalize("NFKC", text).translate(_PLAIN) for text in table["text"])
+    return table.with_columns(
+        text=pl.Series([" ".join(re.sub("[‐-―−]", "-", text).split()) for text in texts])
+    )
