@@ -1,7 +1,10 @@
 """What the suites share: corpora that give nothing away, timing, and the row of a table."""
 
+import multiprocessing
+import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,3 +50,15 @@ def duration(seconds: float) -> str:
 
 def speed(measure: str, ours: float, peer: str, theirs: float, target: str = "") -> Figure:
     return Figure(measure, f"{duration(ours)} ({theirs / ours:.1f}x)", f"{peer} {duration(theirs)}", target)
+
+
+def in_fresh_process(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """The value of a module-level function run in a new Python, and that process's peak memory in MB."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, work, *arguments).result()
+
+
+def _with_peak(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    value = work(*arguments)
+    # VmHWM, unlike getrusage, does not inherit the parent's peak.
+    return value, int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024

@@ -87,6 +87,26 @@ def problems(corpora: Corpora, kind: str, count: int) -> Iterator[Problem]:
         yield Problem(known, texts, table["author"].to_list(), style_only=random.random() < 0.12)
 
 
+def crowded_problems(corpora: Corpora) -> Iterator[tuple[str, Problem]]:
+    """Problems with many candidates. In some, the known texts end long before the questioned one."""
+    random = np.random.default_rng(len(KINDS))
+    shapes = [("blogs", count, 360) for count in (260, 500, 1000, 2000, 3400, 3400, 2000, 1000, 1500)]
+    shapes += [(name, 80, 240) for name in ("news_pt", "verse_cs", "news_pt")]
+    for number, (name, count, asked) in enumerate(shapes):
+        [(known, late)] = held_out(corpora, name)
+        authors = random.permutation(sorted(set(known["author"]) & set(late["author"]))).tolist()
+        inside = pl.col("author").is_in(authors[: min(count, len(authors) * 7 // 8)])
+        known = known.filter(inside)
+        if number % 3:
+            known = known.filter((pl.int_range(pl.len()) < 0.7 * pl.len()).over("author"))
+        sides = (late.filter(inside), late.filter(~inside))
+        table = pl.concat(
+            side.sample(asked // 2, with_replacement=len(side) < asked, seed=number) for side in sides
+        )
+        texts = [excerpt(text, random) for text in table["text"]]
+        yield name, Problem(known, texts, table["author"].to_list(), style_only=number in (8, 11))
+
+
 def _thinned(known: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
     """All of each author's texts, or a few, or one, or a different number for each."""
     mode, authors = (

@@ -55,6 +55,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         ) from error
 
 
+def is_model(path: str | os.PathLike[str]) -> bool:
+    if not Path(path).is_file():  # Looking into a pipe would use it up.
+        return False
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as file:
+        return file.namelist()[:1] == [_MANIFEST]
+    return False
+
+
 def load(path: str | os.PathLike[str]) -> Any:
     """Read a model written by `save`."""
     try:

@@ -12,6 +12,7 @@ from stylome.text.vocabulary import Vocabulary
 # Where a matrix product, some 40 times faster a cell, starts to beat walking the postings.
 _DENSE_SHARE = 0.14
 _BLOCK_ELEMENTS = 1 << 21
+_MANY_ROWS, _MOST_CELLS = 256, 1 << 25
 
 
 class Index(Stored):
@@ -44,6 +45,24 @@ class Index(Stored):
         parallel.each(walk, parallel.blocks(rows.offsets, _BLOCK_ELEMENTS))
         products += dense @ self.dense.T
         return products
+
+    def projected(self, rows: Rows, matrix: np.ndarray) -> np.ndarray:
+        """`products(rows) @ matrix`. For many rows it is cheaper to apply the matrix to the index first."""
+        repeated = self.vocabulary.counts > 1
+        if len(rows) < max(_MANY_ROWS, 4 * matrix.shape[1]) or repeated.sum() * matrix.shape[1] > _MOST_CELLS:
+            return self.products(rows) @ matrix
+        from scipy.sparse import csr_array
+
+        postings = csr_array(
+            (self.values, self.holders.view(np.int32), self.offsets), (len(repeated), len(self))
+        )
+        columns = self.vocabulary.columns(rows.keys)
+        asked = csr_array(
+            (rows.values * (columns >= 0), columns.clip(0), rows.offsets), (len(rows), len(repeated))
+        )
+        weights = postings[repeated] @ matrix
+        weights[self.places[repeated] >= 0] = self.dense.T @ matrix
+        return asked[:, repeated] @ weights + (asked[:, ~repeated] @ postings[~repeated]) @ matrix
 
     def combined(self, shares: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """The value at each of `keys` in the sum of the indexed rows, each times its share."""

@@ -16,7 +16,8 @@ class Habit:
     feature: str
     weight: float
     places: list[tuple[int, int]] = field(default_factory=list)
-    examples: list[str] = field(default_factory=list)  # From the known texts of the one it favours.
+    examples: list[str] = field(default_factory=list)  # From the known texts of the one it favours,
+    marks: list[tuple[int, int]] = field(default_factory=list)  # and where it stands in each.
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Evidence:
     passages: list[Stretch]
     shared: list[tuple[int, int]] = field(default_factory=list)  # Also in a known text, so not weighed.
     left_out: dict[str, str] = field(default_factory=dict)  # Families, with the reason.
+
+    def weightiest(self, count: int, in_favour: bool) -> list[Habit]:
+        """The strongest habits on one side, those that can be pointed at in the text first."""
+        side = [habit for habit in self.habits if (habit.weight > 0) == in_favour]
+        return sorted(side, key=lambda habit: not habit.places)[:count]
 
 
 @dataclass(repr=False)
@@ -89,8 +95,7 @@ class Answer(Result):
             parts.append(Table("", ["Candidate", "Probability"], rows))
         if (evidence := self.evidence) and evidence.habits:
             sides = {True: evidence.candidate, False: evidence.runner_up or "others"}
-            shown = [habit for habit in evidence.habits if habit.weight > 0][:6]
-            shown += [habit for habit in evidence.habits if habit.weight < 0][:3]
+            shown = evidence.weightiest(7, in_favour=True) + evidence.weightiest(3, in_favour=False)
             habits = [(habit.feature, habit.family, sides[habit.weight > 0]) for habit in shown]
             parts.append(Table("What weighed most", ["Feature", "Family", "Points to"], habits))
         return parts
@@ -125,6 +130,6 @@ class Answers(list[Answer], Result):
             parts.append(
                 "Assumed: the author is one of the candidates."
                 if settings["closed"]
-                else f"Assumed: a {settings['prior_other']:.0%} chance beforehand that the author is someone else."
+                else f"Assumed: a {settings['prior_other']:.0%} chance beforehand of someone else."
             )
         return parts

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,17 +11,22 @@ from stylome import parallel, progress
 from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
-from stylome.tasks.attribute import doubt
+from stylome.fingerprint.scorer import Scorer
+from stylome.saving import Model
+from stylome.store.snapshot import Snapshot
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.direct import Direct
 from stylome.tasks.attribute.finding import Finding, Terms
+from stylome.tasks.attribute.fingerprints import Fingerprints
+from stylome.tasks.attribute.model import AuthorModel
 from stylome.tasks.attribute.reference import with_outsiders
+from stylome.tasks.attribute.shortlist import MOST_DIRECT, MemoryShelf, Shortlist
 from stylome.tasks.classifier import Classifier
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 
 _BATCH_CHARACTERS = 12_000_000
-_BATCH_TEXTS = 4000
+_LIBRARY_WORDS = 2_000_000
 
 
 class Attributor(Classifier):
@@ -28,6 +35,8 @@ class Attributor(Classifier):
     `reference` is a population of outsiders. `prior_other` is the chance, before reading a text, that its
     author is not a candidate; `closed` asserts that there is none. A name needs the probability `threshold`.
     """
+
+    route_: Direct | Shortlist | Fingerprints
 
     def __init__(
         self,
@@ -40,55 +49,96 @@ class Attributor(Classifier):
         tagger: str | os.PathLike[str] | None = None,
         language: str | None = None,
     ) -> None:
-        self.reference, self.prior_other, self.threshold, self.closed = (
-            reference,
-            prior_other,
-            threshold,
-            closed,
-        )
-        self.style_only, self.file_habits, self.tagger, self.language = (
-            style_only,
-            file_habits,
-            tagger,
-            language,
-        )
+        self.reference, self.prior_other = reference, prior_other
+        self.threshold, self.closed = threshold, closed
+        self.style_only, self.file_habits = style_only, file_habits
+        self.tagger, self.language = tagger, language
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
-        Terms(self.threshold, self.prior_other)
-        self.choice_ = FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+        self._begin(len(known))
+        if len(self.classes_) > MOST_DIRECT:
+            self.route_ = Shortlist(Scorer.of(known), MemoryShelf(known, groups), self.choice_)
+            return
         if self.reference is not None:
             known, labels, groups = with_outsiders(known, labels, groups, as_corpus(self.reference))
-        if labels.max() < 1:
+        self._require_rivals(labels.max() + 1)
+        self.route_ = Direct(AuthorModel(self.classes_.tolist(), self.choice_).fit(known, labels, groups))
+
+    def fit_library(self, store: Snapshot) -> Self:
+        """Take a library's authors as the candidates."""
+        if store.keeps_texts and len(store.authors) <= MOST_DIRECT:
+            self.fit(store.documents(store.authors, _LIBRARY_WORDS // len(store.authors)))
+            return self
+        if not store.keeps_texts and (self.reference is not None or self._choice() != FeatureChoice()):
             raise StylomeError(
-                f"There is only one candidate, {self.classes_[0]}, and nobody to compare with. "
-                "Add other authors or a reference population, or use verification."
+                "This library keeps no texts, so it takes no reference and no choice of features."
             )
-        self.route_ = Direct(self.classes_.tolist(), self.choice_).fit(
-            known, labels, groups, doubt.built_in()
-        )
+        self.classes_ = np.array(store.authors, object)
+        self._begin(int(store.document_counts.sum()))
+        self._require_rivals(len(store.authors))
+        self.route_ = Shortlist(store, store, self.choice_) if store.keeps_texts else Fingerprints(store)
+        return self
 
     def scores(self, questioned: Corpus) -> np.ndarray:
-        shares = [
-            finding.shares for _, part in self._batches(questioned) for finding in self.route_.find(part)
-        ]
-        return np.log(np.array(shares))
+        assert not isinstance(self.route_, Fingerprints)
+        return np.log(np.concatenate([self.route_.shares(part) for _, part in self._batches(questioned)]))
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
         """A column for each of `classes_`, given that the author is a candidate."""
         return np.exp(self.decision_function(texts))
 
-    def attribute(self, texts: Texts, top: int | None = None, evidence: bool = True) -> Answers:
+    def attribute(self, texts: Texts, top: int = 100, evidence: bool = True) -> Answers:
         """An answer for each text, with its `top` candidates."""
-        self.require_fitted()
-        terms = Terms(self.threshold, self.prior_other, self.closed, top, evidence)
+        terms = self.terms(top, evidence)
         return Answers(terms.answer(*found) for found in self.findings(as_corpus(texts)))
 
+    def terms(self, top: int, evidence: bool) -> Terms:
+        self.require_fitted()
+        return Terms(self.threshold, self.prior_other, self.closed, top, evidence, self.facts_)
+
     def findings(self, questioned: Corpus) -> Iterator[tuple[str, str, Finding]]:
+        """Each text's id, its normal form, and what was found."""
         for ids, part in self._batches(questioned):
-            yield from zip(ids, part.texts, self.route_.find_in_language(part), strict=True)
+            yield from zip(ids, part.texts, self.route_.find(part), strict=True)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The file holds the known texts, from which evidence is quoted."""
+        # What was used of the reference is in the model.
+        Model.save(copy(self).set_params(reference=None), path)
+
+    def _choice(self) -> FeatureChoice:
+        return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+
+    def _begin(self, documents: int) -> None:
+        Terms(self.threshold, self.prior_other)
+        self.choice_ = self._choice()
+        options = {
+            name: str(value) if name == "tagger" else value
+            for name, value in vars(self.choice_).items()
+            if value
+        }
+        self.facts_: dict[str, Any] = {
+            "method": "default",
+            "candidates": len(self.classes_),
+            "known_documents": documents,
+            **options,
+        }
+        if self.reference is not None and len(self.classes_) > MOST_DIRECT:
+            progress.note("The reference is not used: so many candidates are a population in themselves.")
+        elif self.reference is not None:
+            self.facts_["reference_documents"] = len(self.reference)
+
+    def _require_rivals(self, authors: int) -> None:
+        if authors < 2:
+            raise StylomeError(
+                f"There is only one candidate, {self.classes_[0]}, and nobody to compare with. "
+                "Add other authors or a reference population, or use verification."
+            )
 
     def _batches(self, questioned: Corpus) -> Iterator[tuple[list[str], Analysis]]:
-        sizes = [max(len(text), _BATCH_CHARACTERS // _BATCH_TEXTS) for text in questioned.texts]
+        # A shortlist gains nothing from large batches, and would show no progress within one.
+        least = _BATCH_CHARACTERS // (4000 if isinstance(self.route_, Direct) else 32)
+        sizes = [max(len(text), least) for text in questioned.texts]
         with progress.stage("Attributing", len(sizes)) as advance:
             for first, stop in parallel.blocks(ragged.offsets_of(sizes), _BATCH_CHARACTERS) if sizes else []:
                 yield questioned.ids[first:stop], self.choice_.analyse(questioned.select(range(first, stop)))

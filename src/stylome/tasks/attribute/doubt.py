@@ -14,6 +14,8 @@ from stylome.tasks.attribute.panel import Opinions
 
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
+_NEVER_ZERO = 1e-30
+_FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_SHARPNESS = -0.2  # The middle of the search, which reaches 3 to either side.
 # No calibration here rests on enough cases to bear out longer odds.
 LONGEST_LOG_ODDS = np.log(1000)
@@ -32,14 +34,14 @@ class Doubt(Stored):
         self.other, self.right = Network.of(coefficients["other"]), Network.of(coefficients["right"])
 
     def calibrated(self, signals: np.ndarray, fused: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Probabilities among the authors, the log likelihood ratio for someone else, and the sharpness used."""
+        """Each author's probability, the log likelihood ratio for someone else, and the sharpness used."""
         sharpness = sharpness_for(fused, self.right.log_odds(signals).clip(max=LONGEST_LOG_ODDS))
-        return softmax(fused * sharpness[:, None]), self.other.log_odds(signals), sharpness
+        return softmax(fused * sharpness[:, None]) + _NEVER_ZERO, self.other.log_odds(signals), sharpness
 
 
 def sharpness_for(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     """For each row, the factor at which a softmax gives the best score these log-odds."""
-    ordered = np.sort(fused, axis=1)
+    ordered = np.sort(fused, axis=1)[:, -_FIELD:]
     behind = ordered[:, :-1] - ordered[:, -1:]
     logarithm = np.full(len(fused), _LOG_SHARPNESS)
     for step in 1.5 * 0.5 ** np.arange(16):
@@ -85,9 +87,9 @@ class Record(Stored):
         """2 x texts: in deviations, how much further from all authors a text is than the samples are."""
         return (self.rivals[1:, None] - opinions.closeness).mean(axis=2) / self.noise[1:, None]
 
-    def signals(self, opinions: Opinions, fused: np.ndarray) -> np.ndarray:
+    def signals(self, opinions: Opinions, fused: np.ndarray, best: np.ndarray | None = None) -> np.ndarray:
         """A row for each text: what the built-in network judges its best match by."""
-        rows, best = np.arange(len(fused)), fused.argmax(axis=1)
+        rows, best = np.arange(len(fused)), fused.argmax(axis=1) if best is None else best
         measures = np.concatenate([fused[None], opinions.closeness]) - self.rivals[:, None]
         mine = measures[:, rows, best]
         rest = (measures.sum(axis=2) - mine) / (fused.shape[1] - 1)

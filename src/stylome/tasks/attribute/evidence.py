@@ -1,13 +1,14 @@
 """Why one candidate stands above another, in features and passages that a reader can check."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from stylome.features.family import Family, View
+from stylome.features.family import Family, Span, View
 from stylome.tasks.attribute.answer import Habit, Stretch
+from stylome.tasks.attribute.experts import Expert
 from stylome.text import boundaries
 from stylome.text.analysis import Analysis
 
@@ -15,17 +16,28 @@ _EACH_WAY = 3
 _TRIED = 12
 _MOST_PLACES = 50
 _MOST_STRETCHES = 400
-_CONTEXT = 35
+_CONTEXT, _LONGEST_QUOTED = 35, 200
 
 
 @dataclass(eq=False)
 class Leaning:
-    """What each of a family's features adds to the log-odds. `values` are z-scores, where keys are measures."""
+    """What each of a family's features adds to the log-odds. Measures also have their z-scores."""
 
     family: Family
     keys: np.ndarray
     weights: np.ndarray
     values: np.ndarray | None = None
+
+
+def leaning_of(expert: Expert, passages: Analysis, contrast: np.ndarray) -> Leaning:
+    """The mean over a text's passages, as its scores are."""
+    counts = expert.family.count(passages)
+    parts = [expert.contributions(counts.part(row, row + 1), contrast) for row in range(len(counts))]
+    keys, numbers = np.unique(np.concatenate([keys for keys, _ in parts]), return_inverse=True)
+    weights = np.bincount(numbers, np.concatenate([weights for _, weights in parts])) / len(counts)
+    if isinstance(expert.family, View):
+        return Leaning(expert.family, keys, weights)
+    return Leaning(expert.family, keys, weights, np.bincount(numbers, expert.scaling.scaled(counts).values))
 
 
 def habits_and_passages(
@@ -58,14 +70,19 @@ def by_family(titles: Sequence[str], weights: Sequence[float]) -> dict[str, floa
     return dict(sorted(totals.items(), key=lambda item: -abs(item[1])))
 
 
-def quotation(text: str, start: int, end: int) -> str:
-    """A place with a few words on either side."""
-    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-    if start > _CONTEXT:
-        before = "…" + before.split(" ", 1)[-1]
-    if end + _CONTEXT < len(text):
-        after = after.rsplit(" ", 1)[0] + "…"
-    return " ".join((before + text[start : min(end, start + 200)] + after).split())
+def quotations(text: str, places: Iterable[Span]) -> tuple[list[str], list[Span]]:
+    """Each place with a few words on either side, and where it stands in that."""
+    quoted, marks = [], []
+    for start, end in places:
+        end = min(end, start + _LONGEST_QUOTED)
+        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+        if start > _CONTEXT:
+            before = "…" + before.split(" ", 1)[-1]
+        if end + _CONTEXT < len(text):
+            after = after.rsplit(" ", 1)[0] + "…"
+        quoted.append((before + text[start:end] + after).replace("\n", " "))
+        marks.append((len(before), len(before) + int(end - start)))
+    return quoted, marks
 
 
 def _shared_out(leaning: Leaning, keys: np.ndarray) -> np.ndarray:
@@ -110,10 +127,10 @@ def _ngram_habits(
                 view.label(int(leaning.keys[at]), text.texts[0][slice(*places[0])]),
                 float(leaning.weights[at]),
                 places,
-                [
-                    quotation(theirs.texts[0], their_starts[one], their_ends[one])
-                    for one in shown[:: -(-len(shown) // 2)]
-                ],
+                *quotations(
+                    theirs.texts[0],
+                    [(their_starts[one], their_ends[one]) for one in shown[:: -(-len(shown) // 2)]],
+                ),
             )
 
 
@@ -128,5 +145,5 @@ def _measured_habits(leaning: Leaning, text: Analysis, known: Sequence[Analysis]
                 f"{family.label(key, '')}: {'high' if high else 'low'}",
                 float(leaning.weights[at]),
                 family.places(text, 0, key)[:_MOST_PLACES] if high else [],
-                [quotation(theirs.texts[0], *place) for place in family.places(theirs, 0, key)[:2] if high],
+                *quotations(theirs.texts[0], family.places(theirs, 0, key)[:2] if high else []),
             )

@@ -86,7 +86,7 @@ class SparseRidge(Expert):
         self.index = Index(self.scaling.fit(counts))
         gram, targets = self.index.gram(), samples.centred_targets
         closeness = np.empty(targets.shape, np.float32)
-        for fold, rows in enumerate(samples.in_folds()):
+        for fold, rows in enumerate(samples.in_folds):
             closeness[rows] = gram[rows] @ samples.averaging[fold]
         # Vectors are centred on the corpus and given length 1 again, all by way of their products.
         means = gram.mean(axis=0)
@@ -100,7 +100,7 @@ class SparseRidge(Expert):
         ridge = Ridge(gram, _PENALTY)
         coefficients = ridge.coefficients(targets)
         scores = ridge.held_out(targets, coefficients, samples.folds)
-        for rows in samples.in_folds():
+        for rows in samples.in_folds:
             # How much of each author's squared weight went with the fold.
             lost = (coefficients[rows] * (targets[rows] - scores[rows])).sum(axis=0) / (
                 coefficients * targets
@@ -109,8 +109,9 @@ class SparseRidge(Expert):
         # Weights of length 1 give an author with little text the same voice as one with much.
         lengths = np.sqrt((coefficients * (targets - _PENALTY * coefficients)).sum(axis=0).clip(1e-4))
         coefficients = coefficients * stretches / lengths
-        self.coefficients = coefficients - coefficients.mean(axis=0)
-        self.constants, self.averaging = -means @ self.coefficients, samples.averaging[-1].copy()
+        coefficients -= coefficients.mean(axis=0)
+        self.projection = np.hstack([coefficients, samples.averaging[-1]])
+        self.constants, self.shares = -means @ coefficients, samples.targets.mean(axis=0)
         return Opinion(scores / lengths, closeness)
 
     def _stretches(self, means: np.ndarray) -> np.ndarray:
@@ -118,16 +119,15 @@ class SparseRidge(Expert):
         return (1 - 2 * means + self.grand_mean).clip(1e-2) ** -0.5
 
     def _judge(self, counts: Rows) -> Opinion:
-        products = self.index.products(self.scaling.scaled(counts))
-        scores = (products @ self.coefficients + self.constants) * self._stretches(products.mean(axis=1))[
-            :, None
-        ]
-        return Opinion(scores, products @ self.averaging)
+        projected = self.index.projected(self.scaling.scaled(counts), self.projection)
+        scores, closeness = np.hsplit(projected, 2)
+        stretches = self._stretches(closeness @ self.shares)[:, None]
+        return Opinion((scores + self.constants) * stretches, closeness)
 
     def _contributions(self, counts: Rows, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         keys, values = self.scaling.scaled(counts).row(0)
         usual = self.index.combined(np.full(len(self.index), 1 / len(self.index), np.float32), keys)
-        leaning = self.index.combined(self.coefficients @ contrast, keys)
+        leaning = self.index.combined(self.projection[:, : len(contrast)] @ contrast, keys)
         return keys, (values - usual) * leaning * self._stretches(values @ usual)
 
 
@@ -143,9 +143,9 @@ class DenseRidge(Expert):
         vectors = _matrix(self.scaling.fit(counts))
         scores, closeness = np.empty((2, *samples.targets.shape), np.float32)
         padded = np.pad(vectors, ((0, 0), (0, 1)), constant_values=_INTERCEPT)
-        fits = fold_weights(padded, samples.centred_targets, samples.in_folds(), _PENALTY)
+        fits = fold_weights(padded, samples.centred_targets, samples.in_folds, _PENALTY)
         for averaging, weights, rows in zip(
-            samples.averaging, fits, [*samples.in_folds(), slice(0)], strict=True
+            samples.averaging, fits, [*samples.in_folds, slice(0)], strict=True
         ):
             weights = weights[:-1] / np.linalg.norm(weights[:-1], axis=0).clip(1e-2)
             self.weights = np.hstack([weights, vectors.T @ averaging])

@@ -1,13 +1,13 @@
 """From what a route found out about a text to the answer that the user's terms allow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from stylome.errors import StylomeError
-from stylome.features.shared import Passage, copies
+from stylome.fingerprint.scorer import best_first
 from stylome.learn.logistic import sigmoid
 from stylome.results import percent
 from stylome.tasks.attribute.answer import Answer, Evidence
@@ -22,7 +22,7 @@ _FEWEST_DISTINCT_WORDS = 12
 @dataclass(eq=False)
 class Finding:
     """`shares` are the probabilities of `names` if the author is a candidate; `other` is the log
-    likelihood ratio for someone else. With a `refusal`, only the order of the shares means anything."""
+    likelihood ratio for someone else. A `refusal` says why there can be no name."""
 
     names: Sequence[Any] | np.ndarray
     shares: np.ndarray
@@ -37,8 +37,9 @@ class Terms:
     threshold: float = 0.8
     prior_other: float = 0.5
     closed: bool = False
-    top: int | None = None
+    top: int = 100
     evidence: bool = True
+    facts: dict[str, Any] = field(default_factory=dict)  # Of the model, for the record.
 
     def __post_init__(self) -> None:
         if not 0 <= self.prior_other < 1:
@@ -47,18 +48,23 @@ class Terms:
             )
         if not 0 <= self.threshold <= 1:
             raise StylomeError(f"The threshold is {self.threshold}. Give a probability, such as 0.8.")
-        if self.top is not None and self.top < 1:
+        if self.top < 1:
             raise StylomeError(f"top is {self.top}. Ask for at least one candidate.")
 
     def answer(self, name: str, text: str, finding: Finding) -> Answer:
-        settings = {key: value for key, value in asdict(self).items() if key not in ("top", "evidence")}
+        settings = {
+            **self.facts,
+            "threshold": self.threshold,
+            "prior_other": self.prior_other,
+            "closed": self.closed,
+        }
         if finding.refusal:
             return Answer(name, text, None, f"No name: {finding.refusal}", 1.0, [], settings=settings)
         other = 0.0
         if self.prior_other and not self.closed:
             bounded = np.clip(finding.other, -LONGEST_LOG_ODDS, LONGEST_LOG_ODDS)
             other = float(sigmoid(bounded + np.log(self.prior_other / (1 - self.prior_other))))
-        order = np.argsort(-finding.shares, kind="stable")[: self.top].tolist()
+        order = best_first(finding.shares, self.top).tolist()
         ranking = [(finding.names[at], float(finding.shares[at]) * (1 - other)) for at in order]
         (best, probability), author = ranking[0], None
         if probability >= self.threshold:
@@ -74,22 +80,6 @@ class Terms:
         return Answer(name, text, author, reason, other, ranking, finding.cautions, settings, explain)
 
 
-def refusals(
-    whole: Analysis, rest: Analysis, shared: list[Passage], sources: Sequence[str]
-) -> list[str | None]:
-    """For each text, why it cannot show a style. `rest` is the texts without their `shared` passages."""
-    originals = copies(whole, shared)
-    return [
-        too_little(whole, row)
-        or (
-            row in originals
-            and f"most of it is a copy of {sources[originals[row]]}, which is no evidence of style."
-        )
-        or too_little(rest, row, " that are not also in a known text")
-        for row in range(len(whole))
-    ]
-
-
 def too_little(analysis: Analysis, row: int, which: str = "") -> str | None:
     tokens = slice(analysis.offsets[row], analysis.offsets[row + 1])
     words = analysis.hashes[tokens][analysis.kinds[tokens] < NUMBER]
@@ -100,7 +90,3 @@ def too_little(analysis: Analysis, row: int, which: str = "") -> str | None:
     if len(set(words[:2000].tolist())) < _FEWEST_DISTINCT_WORDS:
         return "too little text. It only repeats a few words."
     return None
-
-
-def shared_caution(words: int) -> str:
-    return f"{words:,} of its words also stand in a known text, and were not weighed."

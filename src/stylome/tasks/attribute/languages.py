@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from stylome.text.language import language_of
 
 _LOOKED_AT = 8
-# With fewer speakers than this, the language itself would do much of the choosing.
-COMMON_SHARE = 0.8
+_COMMON_SHARE = 0.8
 
 
 def spoken_in(texts: Sequence[str]) -> set[str | None]:
@@ -18,12 +17,13 @@ def speaks(spoken: set[str | None], language: str) -> bool:
     return language in spoken or spoken <= {None}
 
 
-def language_refusal(language: str, speakers: Sequence[str]) -> str | None:
-    """`speakers` are the candidates with known texts in the language."""
-    if not speakers:
-        return f"it is in another language ({language}) than the known texts."
-    if len(speakers) == 1:
-        return (
-            f"only one candidate has known texts in its language ({language}), and a language is not a style."
-        )
-    return None
+def would_decide(speakers: Sequence[int], authors: int, best: int) -> bool:
+    """Whether so few write a text's language that it would do the choosing, or the best match does not."""
+    return len(speakers) < _COMMON_SHARE * authors or best not in speakers
+
+
+def refusal(language: str, speakers: Sequence[str]) -> str:
+    """For a language in which at most one candidate has known texts."""
+    if speakers:
+        return f"only one candidate writes its language ({language}), and a language is not a style."
+    return f"it is in another language ({language}) than the known texts."

@@ -11,7 +11,6 @@ from stylome.text.vocabulary import Vocabulary
 
 # N-grams are binned by how many samples have them, in thirds of an octave.
 _BINS, _BINS_AN_OCTAVE = 48, 3
-_FACTORS = 96  # Their product cannot overflow with up to 1,500 authors.
 
 
 class Likelihood(Expert):
@@ -28,11 +27,18 @@ class Likelihood(Expert):
             counts.offsets, columns, samples.labels, len(self.vocabulary)
         )
         sizes, scores = np.diff(counts.offsets), np.empty(samples.targets.shape, np.float32)
-        held = np.bincount(entries, minlength=len(self.authors)).astype(np.int32)
-        for rows in [*samples.in_folds(), np.zeros(0, np.int64)]:
+        all_held, owners = np.bincount(entries).astype(np.float32), ragged.owners(self.offsets)
+        for rows in [*samples.in_folds, np.zeros(0, np.int64)]:
             offsets, elements = ragged.ranges(counts.offsets[rows], counts.offsets[rows + 1])
-            self.held = held - np.bincount(entries[elements], minlength=len(held)).astype(np.int32)
+            held = all_held - np.bincount(entries[elements], minlength=len(all_held)).astype(np.float32)
+            pooled = (
+                self.vocabulary.counts - np.bincount(columns[elements], minlength=len(self.vocabulary))
+            ).astype(np.float32)
             totals = sizes @ samples.targets - sizes[rows] @ samples.targets[rows]
+            self.gains = np.log1p(len(totals) * held / pooled.clip(1)[owners])
+            self.bins = (
+                np.rint(_BINS_AN_OCTAVE * np.log2(pooled.clip(0.5))).clip(-1, _BINS - 1).astype(np.int8)
+            )
             self.by_chance = _by_chance(totals / max(1, totals.sum()))
             scores[rows] = self._scores(offsets, columns[elements])
         return Opinion(scores)
@@ -41,7 +47,8 @@ class Likelihood(Expert):
         return Opinion(self._scores(counts.offsets, self.vocabulary.columns(counts.keys)))
 
     def _scores(self, offsets: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        gains, bins = _gains(offsets, columns, self.offsets, self.authors, self.held, self.by_chance.shape[1])
+        model = self.offsets, self.authors, self.gains, self.bins
+        gains, bins = _summed(offsets, columns, *model, self.by_chance.shape[1])
         return (gains - bins @ self.by_chance) / np.sqrt(bins.sum(axis=1, keepdims=True).clip(1))
 
     def _contributions(self, counts: Rows, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -84,30 +91,21 @@ def _by_author(
 
 
 @kernel
-def _gains(
+def _summed(
     rows: np.ndarray,
     columns: np.ndarray,
     offsets: np.ndarray,
     authors: np.ndarray,
-    held: np.ndarray,
+    gains: np.ndarray,
+    bins: np.ndarray,
     count: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    gains, bins = np.zeros((len(rows) - 1, count), np.float32), np.zeros((len(rows) - 1, _BINS), np.float32)
-    odds = np.ones(count)  # Multiplied up, and only now and then logged: far fewer logarithms.
-    for row in range(len(gains)):
-        for first in range(rows[row], rows[row + 1], _FACTORS):
-            for column in columns[first : min(first + _FACTORS, rows[row + 1])]:
-                if column < 0:
-                    continue
-                start, stop, pooled = np.uint64(offsets[column]), np.uint64(offsets[column + 1]), 0
-                for at in range(start, stop):
-                    pooled += held[at]
-                if pooled:
-                    bins[row, min(_BINS - 1, int(_BINS_AN_OCTAVE * np.log2(np.float32(pooled)) + 0.5))] += 1
-                    rarity = count / pooled
-                    for at in range(start, stop):
-                        odds[authors[at]] *= 1 + rarity * held[at]
-            for author in range(count):
-                gains[row, author] += np.log(odds[author])
-                odds[author] = 1
-    return gains, bins
+    """Each row's gain for each author, and its number of n-grams in each bin."""
+    sums, binned = np.zeros((len(rows) - 1, count), np.float32), np.zeros((len(rows) - 1, _BINS), np.float32)
+    for row in range(len(sums)):
+        for column in columns[rows[row] : rows[row + 1]]:
+            if column >= 0 and bins[column] >= 0:
+                binned[row, bins[column]] += 1
+                for at in range(np.uint64(offsets[column]), np.uint64(offsets[column + 1])):
+                    sums[row, authors[at]] += gains[at]
+    return sums, binned

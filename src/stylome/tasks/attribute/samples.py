@@ -18,7 +18,7 @@ SAMPLE_WORDS = 600
 MOST_SAMPLES = 3000
 _FEWEST_EACH = 3
 _FOLDS = 6
-_CHARACTERS_A_WORD = 6
+CHARACTERS_A_WORD = 6
 
 
 @dataclass(eq=False)
@@ -31,7 +31,8 @@ class Samples:
     tested: np.ndarray
     words: float
     wording: Wording
-    sources: list[str]  # The id of each text in `wording`.
+    sources: list[str]  # The id of each text in `wording`,
+    source_labels: np.ndarray  # and its author.
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -58,6 +59,7 @@ class Samples:
         kept = outside[..., None] * self.targets
         return kept / kept.sum(axis=1, keepdims=True).clip(1)
 
+    @cached_property
     def in_folds(self) -> list[np.ndarray]:
         return [np.flatnonzero(self.folds == fold) for fold in range(self.folds.max() + 1)]
 
@@ -68,10 +70,10 @@ def groups_of_each(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 def samples_of(known: Corpus, labels: np.ndarray, groups: np.ndarray, choice: FeatureChoice) -> Samples:
     """`known` is sorted by label. Passages that several authors share are left out."""
-    words = max(SAMPLE_WORDS, sum(map(len, known.texts)) / _CHARACTERS_A_WORD / MOST_SAMPLES)
+    words = max(SAMPLE_WORDS, sum(map(len, known.texts)) / CHARACTERS_A_WORD / MOST_SAMPLES)
     # Tags from a file and a file's own habits belong to single documents.
     if not choice.file_habits and "conllu" not in known.columns:
-        known, labels, groups = _packed(known, labels, groups, words * _CHARACTERS_A_WORD)
+        known, labels, groups = _packed(known, labels, groups, words * CHARACTERS_A_WORD)
     analysis = choice.analyse(known)
     wording = Wording(analysis, labels)
     analysis = without(analysis, wording.shared())
@@ -84,10 +86,12 @@ def samples_of(known: Corpus, labels: np.ndarray, groups: np.ndarray, choice: Fe
     if len(rows) > len(analysis):
         analysis = analysis.cut(rows, firsts, stops)
     tested = groups_of_each(labels, groups) > 1
-    labels, groups = labels[rows], groups[rows]
+    source_labels, labels, groups = labels, labels[rows], groups[rows]
     # An author with one work can only be held out a sample at a time.
     groups = np.where(tested[labels], groups, groups.max() + 1 + np.arange(len(rows)))
-    return Samples(analysis, labels, groups, tested, float(np.median(analysis.words)), wording, known.ids)
+    return Samples(
+        analysis, labels, groups, tested, float(np.median(analysis.words)), wording, known.ids, source_labels
+    )
 
 
 def _packed(

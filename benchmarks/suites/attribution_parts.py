@@ -1,0 +1,50 @@
+"""What each part of attribution adds.
+
+Test accuracy with one part left out, with coefficients that never saw the corpus. Without the second layer
+every score has the same weight. The tag families use the small test taggers, on 30 of the authors, beside
+the same 30 without tags.
+"""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.harness import Corpora, Figure
+from benchmarks.suites.attribution import accuracy, by, drawn, fitted, unseen
+from stylome.tasks.attribute import panel
+
+CORPORA = ("news_en", "news_pt", "verse_cs")
+TAGGERS = {"news_pt": "pt", "verse_cs": "cs"}
+
+
+def equal_weights(self: panel.Panel, *_: Any) -> None:
+    self.weights = np.full(len(self.inputs), 1 / len(self.inputs))
+
+
+def measure(corpora: Corpora) -> Iterator[Figure]:
+    variants = {
+        "Everything": (nullcontext(), {}),
+        "Without similarity ranking": (patch.object(panel, "rank_scores", np.zeros_like), {}),
+        "Without the second layer": (patch.object(panel.Panel, "weigh", equal_weights), {}),
+        "Built-in weights only": (patch.object(panel, "_PULL_TO_BUILT_IN", 1e9), {}),
+        "`--style-only`": (nullcontext(), {"style_only": True}),
+    }
+    for variant, (change, options) in variants.items():
+        scores = []
+        for name in CORPORA:
+            train, test = corpora.split(name)
+            with unseen(name), change:
+                scores.append(f"{accuracy(fitted(train, **options), test):.3f}")
+        yield Figure(f"{variant}: {'; '.join(CORPORA)}", "; ".join(scores))
+    for name, language in TAGGERS.items():
+        train, test = corpora.split(name)
+        [authors] = drawn(train, 30, 1)
+        with unseen(name):
+            plain, tagged = (
+                accuracy(fitted(by(train, authors), tagger=tagger), by(test, authors))
+                for tagger in (None, corpora.folder.parent / "taggers" / f"{language}.udpipe")
+            )
+        yield Figure(f"With tag families: {name}, 30 authors", f"{tagged:.3f}", f"without {plain:.3f}")

@@ -1,0 +1,135 @@
+"""`stylome attribute`: which of these people wrote it, if any."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import stylome
+from stylome.cli.commands.library import Scheduler
+from stylome.cli.features import Features
+from stylome.cli.groups import with_groups
+from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
+from stylome.cli.output import Output
+from stylome.cli.sources import Reading
+from stylome.corpus import Corpus
+from stylome.errors import StylomeError
+
+app = typer.Typer()
+
+
+@dataclass
+class Deciding:
+    closed: Annotated[bool, typer.Option("--closed", help="Assert that the author is a candidate.")] = False
+    prior_other: Annotated[
+        float, typer.Option(metavar="P", help="The chance beforehand of someone else.")
+    ] = 0.5
+    threshold: Annotated[float, typer.Option(metavar="P", help="The probability that a name needs.")] = 0.8
+
+
+@app.command()
+@with_groups
+def attribute(
+    known: Annotated[Path, typer.Argument(metavar="KNOWN", help="A corpus, a library or a saved model.")],
+    questioned: Annotated[
+        list[Path], typer.Argument(metavar="QUESTIONED...", help="Files, folders or - for stdin.")
+    ],
+    output: Output,
+    deciding: Deciding,
+    features: Features,
+    reading: Reading,
+    classic: Classic,
+    reference: Annotated[
+        Path | None, typer.Option(metavar="CORPUS", help="A population of outsiders.")
+    ] = None,
+    method: Annotated[str, typer.Option(metavar="NAME", help=METHOD_HELP)] = "default",
+    top: Annotated[int, typer.Option(metavar="N", help="How many candidates to list.")] = 10,
+    evidence: Annotated[bool, typer.Option(help="Work out the evidence for each answer.")] = True,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the model, to use as KNOWN.")
+    ] = None,
+    events: Annotated[
+        bool, typer.Option("--events", help="Ask a library of events about rows of them.")
+    ] = False,
+    scheduler: Scheduler = None,
+) -> None:
+    """Name the author of each questioned text, or say that it is none of the candidates."""
+    from stylome.store.folder import is_library
+    from stylome.tasks.attribute.answer import Answers
+
+    if (events or scheduler) and not is_library(known):
+        raise StylomeError(
+            f"{known} is not a library, which --events and --scheduler need. See `stylome library add`."
+        )
+    if events:
+        columns = {name: getattr(reading, name) for name in ("encoding", "author_column", "text_column")}
+        output.emit(stylome.Library(known).attribute_events(*questioned, **vars(deciding), **columns))
+        return
+    if method == "default" and (given := classic.options()):
+        raise StylomeError(f"--{min(given)} belongs to a classic method. Choose one with --method.")
+    if save and (method != "default" or is_library(known)):
+        raise StylomeError("--save keeps the default method's model of a corpus. A library needs no saving.")
+
+    # The first questioned texts are read before any fitting, so that a mistyped name fails at once.
+    tabled = frequencies_in(*questioned)
+    batches = iter([tabled] if tabled else reading.stream(*questioned, questioned=True))
+    first = next(batches)
+    options = (
+        vars(deciding) | features.options() | {"reference": reading.known(reference) if reference else None}
+    )
+    ask = _asker(known, method, reading, classic, options, save, scheduler)
+    output.emit(
+        Answers(
+            answer for batch in chain([first], batches) for answer in ask(batch, top=top, evidence=evidence)
+        )
+    )
+
+
+def _asker(
+    known: Path,
+    method: str,
+    reading: Reading,
+    classic: Classic,
+    options: dict[str, Any],
+    save: Path | None,
+    scheduler: str | None,
+) -> Callable[..., Iterable[Any]]:
+    from stylome.saving import is_model
+    from stylome.store.folder import is_library
+
+    if is_model(known):
+        return _saved(known, method, options).attribute
+    if is_library(known):
+        library = stylome.Library(known, scheduler=scheduler)
+        if method == "default":
+            return partial(library.attribute, **options)
+        corpus: Corpus = library.snapshot().documents(library.authors)
+    else:
+        corpus = frequencies_in(known) or reading.known(known)
+    classic.save(corpus)
+    if method != "default":
+        from stylome.tasks.attribute.classics import ClassicAttributor
+
+        return ClassicAttributor(method, classic.options(), **options).fit(corpus).attribute
+    model = stylome.Attributor(**options).fit(corpus)
+    if save:
+        model.save(save)
+    return model.attribute
+
+
+def _saved(path: Path, method: str, options: dict[str, Any]) -> Any:
+    model = stylome.load(path)
+    if not isinstance(model, stylome.Attributor):
+        raise StylomeError(
+            f"{path} holds a {type(model).__name__}. Give a model saved by `attribute --save`."
+        )
+    terms = {name: options.pop(name) for name in vars(Deciding())}
+    if method != "default" or any(options.values()):
+        raise StylomeError(
+            f"The method, features and reference of {path} were fixed when it was saved. Leave them out."
+        )
+    return model.set_params(**terms)

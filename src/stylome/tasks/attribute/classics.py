@@ -1,0 +1,98 @@
+"""Answers from a classic method: its own ranking, with probabilities from its record on the known texts."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from stylome import progress
+from stylome.corpus import Corpus, as_known
+from stylome.errors import StylomeError
+from stylome.learn.logistic import fit_choice, softmax
+from stylome.learn.splits import grouped_folds
+from stylome.tasks.attribute.answer import Answers
+from stylome.tasks.attribute.attributor import Attributor
+from stylome.tasks.attribute.doubt import LONGEST_LOG_ODDS, sharpness_for
+from stylome.tasks.attribute.finding import Finding, Terms
+from stylome.tasks.classic.counts import is_tabled
+from stylome.tasks.classic.methods import check_reads, classic_method
+from stylome.tasks.classifier import Classifier, in_order
+
+_FOLDS = 4
+_MOST_CASES = 1000
+_UNTESTED_SHARPNESS = 1.0
+
+
+class ClassicAttributor:
+    """A classic method always picks someone, so the default method still judges "someone else".
+
+    `settings` are the method's own options, and `options` those of `Attributor`.
+    """
+
+    def __init__(self, method: str, settings: dict[str, Any], **options: Any) -> None:
+        self.classifier, self.guard = classic_method(method, **settings), Attributor(**options)
+        self.facts = {"method": method, **{name: str(value) for name, value in settings.items()}}
+
+    def fit(self, known: Corpus) -> "ClassicAttributor":
+        check_reads(self.classifier, known)
+        known, _, labels, groups = in_order(as_known(known), None)
+        self.facts |= {"candidates": labels.max().item() + 1, "known_documents": len(known)}
+        self.has_texts = not is_tabled(known)
+        self.sharpness = _sharpness(self.classifier, known, labels, groups)
+        self.classifier.fit(known)
+        if self.has_texts:
+            self.guard.fit(known)
+        return self
+
+    def attribute(self, texts: Corpus, top: int = 100, evidence: bool = True) -> Answers:
+        check_reads(self.classifier, texts)
+        guard = self.guard
+        terms = Terms(guard.threshold, guard.prior_other, guard.closed, top, False, self.facts)
+        if self.has_texts and not is_tabled(texts):
+            guarded = list(guard.findings(texts))
+        elif guard.closed:
+            guarded = [(name, "", Finding([], np.zeros(0))) for name in texts.ids]
+        else:
+            raise StylomeError(
+                "A frequency table cannot show whether the author is someone else. "
+                "Add --closed if the author must be a candidate, or give the texts."
+            )
+        scores = _comparable(self.classifier.decision_function(texts))
+        surest = sharpness_for(scores, np.full(len(scores), LONGEST_LOG_ODDS))
+        shares = softmax(scores * np.minimum(self.sharpness, surest)[:, None])
+        return Answers(
+            terms.answer(name, text, replace(finding, names=self.classifier.classes_.tolist(), shares=own))
+            for (name, text, finding), own in zip(guarded, shares, strict=True)
+        )
+
+
+def _comparable(scores: np.ndarray) -> np.ndarray:
+    """Each method's scores on one scale: about their mean, and with several rivals in units of their spread."""
+    scores = np.nan_to_num(scores, neginf=scores[np.isfinite(scores)].min(initial=0))
+    centred = scores - scores.mean(axis=1, keepdims=True)
+    spread = (
+        centred.std(axis=1, keepdims=True)
+        if scores.shape[1] > 4
+        else 0.1 * np.abs(scores).mean(axis=1, keepdims=True)
+    )
+    return centred / np.maximum(spread, 1e-12)
+
+
+def _sharpness(classifier: Classifier, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> float:
+    """The softmax factor that best fits held-out documents."""
+    folds, scores, truth = grouped_folds(labels, groups, _FOLDS), [], []
+    with progress.stage("Measuring the method's error", _FOLDS) as advance:
+        for fold in range(_FOLDS):
+            left = np.bincount(labels[folds != fold], minlength=labels.max() + 1)
+            held = np.flatnonzero((folds == fold) & (left[labels] > 0))
+            if len(held):
+                model = copy(classifier).fit(known.select(np.setdiff1d(np.arange(len(known)), held)))
+                asked = held[:: -(-len(held) * _FOLDS // _MOST_CASES)]
+                scores.append(_comparable(model.decision_function(known.select(asked))))
+                truth.append(labels[asked])
+            advance(1)
+    if not scores:
+        return _UNTESTED_SHARPNESS
+    prior = np.full(1, _UNTESTED_SHARPNESS)
+    return max(0.01, fit_choice(np.concatenate(scores)[..., None], np.concatenate(truth), prior, 0.1)[0])

@@ -1,0 +1,36 @@
+"""Attribution against a library, whose model is kept until the library changes."""
+
+import threading
+from copy import copy
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from stylome.corpus import Texts
+from stylome.store.snapshot import Snapshot
+from stylome.tasks.attribute.answer import Answers
+from stylome.tasks.attribute.attributor import Attributor
+from stylome.tasks.attribute.direct import Direct
+
+_TERMS = ("prior_other", "threshold", "closed")
+_models: WeakKeyDictionary[Snapshot, tuple[dict[str, Any], Attributor]] = WeakKeyDictionary()
+_fitting = threading.Lock()
+
+
+def attribute_from(
+    store: Snapshot, texts: Texts, top: int = 100, evidence: bool = True, **options: Any
+) -> Answers:
+    """`options` are those of `Attributor`."""
+    asked = Attributor().set_params(**options)
+    learning = {name: value for name, value in asked.get_params().items() if name not in _TERMS}
+    with _fitting:
+        learnt, model = _models.get(store, (None, asked))
+        if learnt is None or any(learnt[name] is not value for name, value in learning.items()):
+            model = asked.fit_library(store)
+            # The other routes cost nothing to set up, and would keep the snapshot alive.
+            if isinstance(model.route_, Direct):
+                _models[store] = learning, model
+    return (
+        copy(model)
+        .set_params(**{name: getattr(asked, name) for name in _TERMS})
+        .attribute(texts, top, evidence)
+    )
