@@ -27,6 +27,13 @@ def test_one_text_an_author_is_enough(name):
     assert classic_method(name).fit(TEXTS[::4], NAMES).predict(QUESTIONED).tolist() == NAMES
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["knn", "bayes"])
+def test_many_authors_with_few_texts_raise_no_warning(name):
+    texts, authors = known_texts(range(30), 1, 50)
+    assert classic_method(name).fit(texts, authors).score(texts, authors) == 1
+
+
 def test_by_author_measures_from_the_mean_in_deviations_over_texts():
     table = frequency_table(TEXTS, 30, tokens="4grams")
     means = table.percentages.reshape(4, 4, -1).mean(axis=1)

@@ -117,3 +117,11 @@ def test_a_saved_frequency_table_evaluates_like_its_texts(cli, folder, tmp_path)
     assert "Commonest" not in cli("evaluate", table, "--method", "minmax").out
     refused = cli("evaluate", table, "--method", "fingerprint")
     assert refused.code == 2 and "holds no texts" in refused.err
+
+
+def test_verification_is_scored_too(cli, tmp_path):
+    corpus_of(*known_texts([f"w{at}" for at in range(16)], 3, 300)).table.write_csv(tmp_path / "all.csv")
+    run = cli("evaluate", tmp_path / "all.csv", "--verification", "--method", "whitened", "--format", "csv")
+    [row] = csv.DictReader(run.out.splitlines())
+    assert float(row["auc"]) > 0.9
+    assert cli("evaluate", tmp_path / "all.csv", "--verification", "--paper").code == 2

@@ -163,3 +163,14 @@ def test_the_commands_train_check_and_filter(cli, tmp_path):
     ]:
         run = cli("profile", *arguments)
         assert run.code == 2 and cause in run.err
+
+
+def test_folders_can_be_the_labels(cli, tmp_path):
+    for id, text, kind in zip(UNSEEN.ids, UNSEEN.texts, UNSEEN.column("kind"), strict=True):
+        (tmp_path / "texts" / kind).mkdir(parents=True, exist_ok=True)
+        (tmp_path / "texts" / kind / f"{id}.txt").write_text(text)
+    assert cli("profile", "train", tmp_path / "texts", "--label", "author", "--out", tmp_path / "m").code == 0
+    assert (
+        "of 30 documents"
+        in cli("profile", "predict", tmp_path / "m", tmp_path / "texts", "--claimed", "author").out
+    )

@@ -37,8 +37,9 @@ def compare_methods(
     corpus = as_corpus(texts, authors)
     named = [row for row, author in enumerate(corpus.authors) if author is not None]
     known = as_known(corpus.select(named) if named else corpus)
-    if groups is not None and len(groups := list(groups)) == len(corpus):
-        groups = [groups[row] for row in named]
+    if groups is not None:
+        given = list(groups)
+        groups = [given[row] for row in named] if len(given) == len(corpus) else given
     usual = () if paper else _USUAL_FOR_TABLES if is_tabled(known) else _USUAL
     chosen = _chosen([methods] if isinstance(methods, str) else methods or usual, options)
     for method in (*chosen.values(), *[FuzzyFingerprint()] * paper):

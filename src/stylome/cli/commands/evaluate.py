@@ -10,6 +10,7 @@ from stylome.cli.groups import with_groups
 from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
 from stylome.cli.output import Output
 from stylome.cli.sources import Reading
+from stylome.errors import StylomeError
 
 app = typer.Typer()
 
@@ -46,6 +47,8 @@ def evaluate(
     if verification or {"problem", "same"} <= corpus.columns.keys():
         from stylome.tasks.verify.evaluation import evaluate_verification
 
+        if classic != Classic() or paper or group or split != "auto" or folds != 5:
+            raise StylomeError("Verification builds its own problems. Drop the options for attribution.")
         output.emit(evaluate_verification(corpus, *([methods] if methods else []), **features.options()))
         return
     from stylome.evaluate.comparison import compare_methods

@@ -1,5 +1,6 @@
 """stylome profile train, stylome profile predict"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +37,7 @@ def train(
     from stylome.tasks.profile.profiler import Profiler
 
     _check_out(out, sources)
-    model = Profiler(**features.options()).fit(reading.known(*sources), label, group)
+    model = Profiler(**features.options()).fit(_keeping_copies(reading).known(*sources), label, group)
     if out:
         model.save(out)
     output.emit(model.validation_)
@@ -78,12 +79,18 @@ def predict(
         raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
     profiler.as_trained |= as_trained
     profiler.threshold = profiler.threshold if threshold is None else threshold
-    corpus = reading.questioned(*sources)
+    # Checking and filtering are about a corpus, whose file names may give its authors or labels.
+    corpus = _keeping_copies(reading).everything(*sources) if claimed or out else reading.questioned(*sources)
     profiles = profiler.profile(corpus, claimed)
     if out:
         writing.save(kept := profiles.keep(corpus, keep), out)
         progress.note(f"{len(kept):,} of {len(corpus):,} documents written to {out}")
     output.emit(profiles)
+
+
+def _keeping_copies(reading: Reading) -> Reading:
+    """Near duplicates can differ in their labels, as two translations of one text do."""
+    return replace(reading, keep_duplicates=True)
 
 
 def _check_out(out: Path | None, sources: list[Path]) -> None:

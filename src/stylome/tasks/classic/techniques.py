@@ -1,5 +1,6 @@
 """scikit-learn's classifiers on word frequencies, and the settings of each that tuning tries."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -79,19 +80,13 @@ class Trained:
     def __init__(self, setting: Setting, known: Sample, labels: np.ndarray) -> None:
         self.setting, self.known = setting, known
         self.firsts = np.flatnonzero(np.diff(labels, prepend=-1))
-        inputs, authors = known.inputs(setting.kernel), len(self.firsts)
-        self.model: Any
+        inputs = known.inputs(setting.kernel)
         if setting.technique == "svm":
             self.weights, self.constants = _one_against_rest(inputs, labels, setting.value)
-        elif setting.technique == "knn":
-            neighbours = min(int(setting.value), len(labels))
-            self.model = KNeighborsClassifier(neighbours, weights=_closeness, metric="precomputed")
-            self.model.fit(inputs, labels)
-        elif setting.kernel == "multinomial":
-            self.model = MultinomialNB(alpha=setting.value, fit_prior=False).fit(inputs, labels)
         else:
-            self.model = GaussianNB(priors=np.full(authors, 1 / authors), var_smoothing=setting.value)
-            self.model.fit(inputs, labels)
+            # scikit-learn warns of a mistake where authors have only a text or two each.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                self.model = _estimator(setting, len(labels), len(self.firsts)).fit(inputs, labels)
 
     def scores(self, questioned: Sample) -> np.ndarray:
         inputs = questioned.inputs(self.setting.kernel)
@@ -107,6 +102,14 @@ class Trained:
 def _steadied(variances: np.ndarray) -> np.ndarray:
     """Deviations drawn towards the usual one: a few texts can agree on a word by chance."""
     return np.sqrt(variances + variances.mean() + 1e-12)
+
+
+def _estimator(setting: Setting, texts: int, authors: int) -> Any:
+    if setting.technique == "knn":
+        return KNeighborsClassifier(min(int(setting.value), texts), weights=_closeness, metric="precomputed")
+    if setting.kernel == "multinomial":
+        return MultinomialNB(alpha=setting.value, fit_prior=False)
+    return GaussianNB(priors=np.full(authors, 1 / authors), var_smoothing=setting.value)
 
 
 def _closeness(distances: np.ndarray) -> np.ndarray:

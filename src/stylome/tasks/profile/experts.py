@@ -19,7 +19,7 @@ from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
 from stylome.text.vocabulary import Vocabulary
 
-_SIZES: dict[type, list[tuple[int, int]]] = {
+_SIZES: dict[Any, list[tuple[int, int]]] = {
     Characters: [(4, 4), (7, 7)],
     Words: [(1, 1), (1, 2)],
     Shapes: [(5, 6)],
@@ -51,12 +51,11 @@ class Expert(Stored, ABC):
 
 
 def experts_for(families: list[Family]) -> list[Expert]:
-    views = [
-        view
-        for family in families
-        if isinstance(family, View)
-        for view in [type(family)(*size) for size in _SIZES.get(type(family), [])] or [family]
-    ]
+    views: list[View] = []
+    for family in families:
+        if isinstance(family, View):
+            kind: Any = type(family)
+            views += [kind(*size) for size in _SIZES.get(kind, [])] or [family]
     measures = [family for family in families if not isinstance(family, View)]
     return [*map(NGrams, views), Measurements(measures)]
 

@@ -81,7 +81,7 @@ class Profiler(Classifier):
         lessons = self._lessons(known, labels, groups)
         self.choice_ = FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
         analysis = self.choice_.analyse(known)
-        # What writers say of themselves is shown beside the estimate, so it must not be in it as well.
+        # What writers say of themselves is shown beside the estimate, as evidence of another kind.
         families = [family for family in self.choice_.families() if not isinstance(family, Gender)]
         self.experts_ = experts_for([family for family in families if not family.missing(analysis)])
 

@@ -15,7 +15,7 @@ _SHOWN = 50
 
 @dataclass(frozen=True)
 class SelfReference:
-    """A sentence in which the writer's grammar shows a gender. It is no part of the probabilities."""
+    """A sentence in which the writer's grammar shows a gender."""
 
     gender: str
     word: str

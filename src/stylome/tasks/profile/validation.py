@@ -112,7 +112,7 @@ def validated(
             str(names[label]),
             int(sizes[label]),
             float(right[labels == label].mean()),
-            limit and float(np.mean(log_odds(log_shares[labels != label], label) < limit.below)),
+            float(np.mean(log_odds(log_shares[labels != label], label) < limit.below)) if limit else None,
         )
         for label, limit in enumerate(limits)
     ]
