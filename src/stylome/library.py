@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Any
 from stylome import progress
 from stylome.corpus import Corpus, Notice, Texts, as_corpus, as_known, author_name
 from stylome.errors import StylomeError
-from stylome.fingerprint.indexing import joined
 from stylome.fingerprint.tally import runs
-from stylome.fingerprint.views import counted
 from stylome.store import adding, merging
 from stylome.store.contents import Kind
 from stylome.store.snapshot import Snapshot
@@ -147,21 +145,18 @@ class Library:
         return Removal(names, len(write.contents.roster))
 
     def rank(self, texts: Texts, top: int = 10) -> list[Ranking]:
-        """For each text the best authors, with their standardised scores; none for a blank text."""
+        """For each text the best authors, with their standardised scores; none for a text with no words."""
         store, questioned = self._holding(events=False), as_corpus(texts)
         _check_top(top)
         if self.scheduler is not None:
             return self._spread("rank", questioned, {"top": top})
-        ranked = (
-            store.top(joined(counted(analyse(run))), top)
-            for run in runs(questioned.texts, len, _QUERY_CHARACTERS)
-        )
+        ranked = (store.rank(analyse(run), top) for run in runs(questioned.texts, len, _QUERY_CHARACTERS))
         return [ranking for run in ranked for ranking in run]
 
     def attribute(self, texts: Texts, **options: Any) -> "Answers":
         """Answers with probabilities and evidence, as `Attributor.attribute` gives, and with its options."""
         from stylome.tasks.attribute.answer import Answers
-        from stylome.tasks.attribute.shortlist import attribute_from
+        from stylome.tasks.attribute.libraries import attribute_from
 
         store = self._holding(events=False)
         if self.scheduler is not None:

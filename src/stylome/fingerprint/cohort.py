@@ -11,19 +11,18 @@ import numpy as np
 import xxhash
 
 from stylome import parallel, progress
+from stylome.fingerprint import sampling
 from stylome.fingerprint.index import Index
-from stylome.fingerprint.indexing import joined
 from stylome.fingerprint.postings import VIEWS
 from stylome.fingerprint.tally import Counts, Material, each_block
 from stylome.text.rows import Rows
 
 SIZE = 512
-_SAMPLE_WORDS = 500
+_LENGTHS = len(sampling.LENGTHS)
 _FEWEST_SAMPLES = 64
 _BLOCK, _SHARES, _READ_AT_ONCE = 16, 8, 128
 # The spread assumed of an author's matches, and how many members that assumption counts for.
 _ASSUMED_SPREAD, _ASSUMED_MEMBERS = 0.1, 2.0
-_SCATTER = np.uint32(0x9E3779B1)
 
 
 def name_hashes(names: Sequence[object]) -> np.ndarray:
@@ -33,7 +32,7 @@ def name_hashes(names: Sequence[object]) -> np.ndarray:
 
 def members_of(hashes: np.ndarray, words: np.ndarray) -> np.ndarray:
     """The cohort's authors: those with the lowest hashes, and if possible with text enough for a sample."""
-    order = hashes >> np.uint64(1) | (words < _SAMPLE_WORDS // 2).astype(np.uint64) << np.uint64(63)
+    order = hashes >> np.uint64(1) | (words < sampling.LONG // 2).astype(np.uint64) << np.uint64(63)
     return np.sort(np.argpartition(order, SIZE)[:SIZE]) if len(order) > SIZE else np.arange(len(order))
 
 
@@ -44,7 +43,6 @@ class Cohort:
     owners: np.ndarray  # The members' name hashes.
     offsets: np.ndarray
     keys: np.ndarray
-    counts: np.ndarray
     weights: np.ndarray
     means: np.ndarray
 
@@ -62,23 +60,21 @@ class Cohort:
         Only members with no `earlier` samples have their `materials` read.
         """
         each = -(-_FEWEST_SAMPLES // len(members))
-        taken = {owner: rows.part(0, each) for owner, rows in earlier.items() if len(rows) >= each}
+        size = each * _LENGTHS
+        taken = {owner: rows.part(0, size) for owner, rows in earlier.items() if len(rows) >= size}
         lacking = np.flatnonzero([owner not in taken for owner in owners.tolist()])
         for first in range(0, len(lacking), _READ_AT_ONCE):
             own = lacking[first : first + _READ_AT_ONCE]
             taken |= _sampled(materials(members[own]), owners[own], each)
         samples = Rows.stacked([taken[owner] for owner in owners.tolist()])
-        moments, means, weights = _matched(index, samples, members.repeat(each))
+        moments, means, weights = _matched(index, samples, members.repeat(size))
         others = np.full(len(index), len(members))
         others[members] -= 1
-        counts = samples.values.astype(np.uint8)
-        return cls(owners, samples.offsets, samples.keys, counts, weights, means), _norms(
-            moments / each, others
-        )
+        return cls(owners, samples.offsets, samples.keys, weights, means), _norms(moments / each, others)
 
     def samples_of(self, owners: np.ndarray) -> dict[int, Rows]:
         samples, each = (
-            Rows(self.offsets, self.keys, self.counts.astype(np.float32)),
+            Rows(self.offsets, self.keys, self.weights),
             len(self.means) // len(self.owners),
         )
         return {
@@ -100,32 +96,17 @@ class Cohort:
             return _moments(sums.astype(np.float32) / self.means[first:stop, :, None])
 
         moments = np.sum(parallel.each(match, range(0, len(samples), _BLOCK)), axis=0, dtype=np.float64)
-        return _norms(moments * len(self.owners) / len(samples), np.full(len(index), len(self.owners)))
+        return _norms(
+            moments * _LENGTHS * len(self.owners) / len(samples), np.full(len(index), len(self.owners))
+        )
 
 
 def _sampled(materials: Sequence[Material], owners: np.ndarray, each: int) -> dict[int, Rows]:
-    """What `_SAMPLE_WORDS` of each author's words would hold, drawn by hash so that only content decides."""
-
     def sample(first: int, counts: Counts) -> Rows:
-        shares = np.minimum(_SAMPLE_WORDS / np.maximum(counts.words, 1), 0.5).repeat(each).astype(np.float32)
-        salts = owners[first : first + len(counts.words), None] * np.arange(1, 2 * each, 2, np.uint64) >> 32
-        copies = np.arange(len(counts.words)).repeat(each)
-        views = [rows.select(copies) if each > 1 else rows for rows in counts.views]
-        return joined([_thinned(rows, shares, salts.ravel().astype(np.uint32)) for rows in views])
+        return sampling.samples(counts, owners[first : first + len(counts.words)], each)
 
-    samples = Rows.stacked(each_block(sample, materials))
-    return {owner: samples.part(at * each, (at + 1) * each) for at, owner in enumerate(owners.tolist())}
-
-
-def _thinned(rows: Rows, shares: np.ndarray, salts: np.ndarray) -> Rows:
-    sizes, counts = np.diff(rows.offsets), rows.values.astype(np.float32, copy=False)
-    draws = (rows.keys ^ salts.repeat(sizes)) * _SCATTER
-    missed = np.exp(counts * np.log1p(-shares).repeat(sizes))
-    kept = np.flatnonzero(draws.astype(np.float32) >= missed * np.float32(2**32))
-    offsets = np.searchsorted(kept, rows.offsets)
-    return Rows(
-        offsets, rows.keys[kept], np.rint(counts[kept] * shares.repeat(np.diff(offsets))).clip(1, 255)
-    )
+    samples, size = Rows.stacked(each_block(sample, materials)), each * _LENGTHS
+    return {owner: samples.part(at * size, (at + 1) * size) for at, owner in enumerate(owners.tolist())}
 
 
 def _matched(index: Index, samples: Rows, writers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -133,12 +114,12 @@ def _matched(index: Index, samples: Rows, writers: np.ndarray) -> tuple[np.ndarr
     means, weights = np.empty((len(samples), VIEWS), np.float32), np.empty(len(samples.keys), np.uint8)
 
     def match(share: int) -> np.ndarray:
-        moments = np.zeros((2, VIEWS, len(index)))
+        moments = np.zeros((2, _LENGTHS, VIEWS, len(index)))
         for first in range(share * _BLOCK, len(samples), _SHARES * _BLOCK):
             stop = min(first + _BLOCK, len(samples))
             keys = slice(samples.offsets[first], samples.offsets[stop])
             matches, means[first:stop], weights[keys] = index.matches(
-                samples.part(first, stop), writers[first:stop]
+                samples.part(first, stop), writers=writers[first:stop]
             )
             moments += _moments(matches)
             advance(stop - first)
@@ -149,11 +130,12 @@ def _matched(index: Index, samples: Rows, writers: np.ndarray) -> tuple[np.ndarr
 
 
 def _moments(matches: np.ndarray) -> np.ndarray:
-    return np.stack([matches.sum(axis=0), np.einsum("qva,qva->va", matches, matches)])
+    matches = matches.reshape(-1, _LENGTHS, *matches.shape[1:])
+    return np.stack([matches.sum(axis=0), np.einsum("qlva,qlva->lva", matches, matches)])
 
 
 def _norms(moments: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """The mean and the spread of each author's matches, by view and author."""
+    """The mean and the spread of each author's matches, by length, view and author."""
     means = moments[0] / np.maximum(members, 1)
     squares = np.maximum(moments[1] - moments[0] * means, 0) + _ASSUMED_MEMBERS * _ASSUMED_SPREAD**2
     return np.stack([means, np.sqrt(squares / (members + _ASSUMED_MEMBERS))]).astype(np.float32)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from stylome.fingerprint.postings import VIEWS, Postings
+from stylome.fingerprint.sampling import as_if_sampled
 from stylome.jit import kernel
 from stylome.saving import Stored
 from stylome.text import ragged
@@ -13,16 +14,14 @@ from stylome.text.rows import Rows
 
 _WEIGHT_POWER, _WEIGHT_UNIT, _LEAST_WEIGHT = 0.75, 24, 3
 # A small library's mean match says little, so it is joined by this many authors of a typical match.
-_MADE_UP_AUTHORS, _TYPICAL_MATCH = 4.0, 1.5
+_MADE_UP_AUTHORS, _TYPICAL_MATCH = 20, 1.5
 
 
 class Index(Stored):
     """Author `i` is row `rows[i]` of segment `homes[i]`. A row that is nobody's has been superseded."""
 
-    def __init__(
-        self, segments: Sequence[Postings], homes: np.ndarray, rows: np.ndarray, events: bool
-    ) -> None:
-        self.segments, self.events = list(segments), events
+    def __init__(self, segments: Sequence[Postings], homes: np.ndarray, rows: np.ndarray) -> None:
+        self.segments = list(segments)
         self.firsts = ragged.offsets_of([segment.width for segment in segments])
         self.slots = (self.firsts[homes] + rows).astype(np.uint32)
 
@@ -33,13 +32,7 @@ class Index(Stored):
         """The uint8 weight of each key, and where each segment has it. `held` holders are discounted."""
         holding = np.full(len(queries.keys), -held, np.int32)
         found = [segment.find(queries.keys, holding) for segment in self.segments]
-        weights = self._weights.take(holding, mode="clip")
-        if self.events and len(weights):
-            # Every actor may have every event, so how often the query has one must count too.
-            strengths = weights * np.sqrt(queries.values)
-            tops = np.maximum.reduceat(np.append(strengths, 0), queries.offsets[:-1])
-            weights = np.ceil(254 * strengths / tops[ragged.owners(queries.offsets)]).astype(np.uint8)
-        return weights, found
+        return self._weights.take(holding, mode="clip"), found
 
     def sums(self, queries: Rows, weights: np.ndarray, found: Sequence[np.ndarray]) -> np.ndarray:
         """Weight times level over the shared tokens, by query, view and slot."""
@@ -48,26 +41,21 @@ class Index(Stored):
             segment.add(queries.offsets, queries.keys, places, weights, sums, first)
         return sums
 
-    def matches(self, queries: Rows, writers: np.ndarray | None = None) -> tuple[np.ndarray, ...]:
+    def matches(
+        self, queries: Rows, words: np.ndarray | None = None, writers: np.ndarray | None = None
+    ) -> tuple[np.ndarray, ...]:
         """Each author's sum over the mean author's, by query, view and author; those means; the weights.
 
         Queries drawn from authors in the index name their `writers`, who are then left out of both.
         """
         weights, found = self.weighed(queries, writers is not None)
+        if words is not None:
+            weights = as_if_sampled(weights, queries, words)
         sums = self.sums(queries, weights, found)
         if writers is not None:
             sums[np.arange(len(queries)), :, self.slots[writers]] = 0
         authors = len(self) - (writers is not None)
-        return *_relative(
-            sums,
-            self.slots,
-            queries.offsets,
-            queries.keys,
-            weights,
-            authors,
-            _MADE_UP_AUTHORS,
-            _TYPICAL_MATCH,
-        ), weights
+        return *_relative(sums, self.slots, queries.offsets, queries.keys, weights, authors), weights
 
     def levels(self, author: int, keys: np.ndarray) -> np.ndarray:
         """The level that one author has for each key; 0 for a key that they lack."""
@@ -89,8 +77,6 @@ def _relative(
     keys: np.ndarray,
     weights: np.ndarray,
     authors: int,
-    made: float,
-    typical: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     matches = np.empty((len(sums), VIEWS, len(slots)), np.float32)
     means = np.empty((len(sums), VIEWS), np.float32)
@@ -102,7 +88,9 @@ def _relative(
             for author in range(len(slots)):
                 total += own[slots[author]]
                 out[author] = own[slots[author]]
-            mean = np.float32((total + made * typical * weight) / (authors + made))
+            mean = np.float32(
+                (total + _MADE_UP_AUTHORS * _TYPICAL_MATCH * weight) / (authors + _MADE_UP_AUTHORS)
+            )
             for author in range(len(slots)):
                 out[author] /= mean
             means[query, view] = mean

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome import parallel
+from stylome.fingerprint.prefetch import prefetch
 from stylome.jit import kernel
 from stylome.saving import Stored
 from stylome.text import ragged
@@ -21,6 +22,7 @@ VIEWS = 4
 # Where adding a whole row of half-bytes starts to beat walking a list.
 _DENSE_SHARE, _FEWEST_DENSE = 0.035, 8
 _LANES = 4
+_CACHE_LINE = 32  # In words of 16 bits.
 _PARALLEL_SORT = 1 << 20
 
 
@@ -180,48 +182,44 @@ def _add(
     sums: np.ndarray,
     first: int,
 ) -> None:
-    words = dense.shape[1]
-    lanes = np.zeros(_LANES * words, np.uint16)
-    lane0, lane1 = lanes[:words], lanes[words : 2 * words]
-    lane2, lane3 = lanes[2 * words : 3 * words], lanes[3 * words :]
+    words, one = np.uint64(dense.shape[1]), np.uint64(1)
+    cells, lanes = dense.reshape(-1), np.zeros(_LANES * dense.shape[1], np.uint16)
     for text in range(len(texts) - 1):
-        # Each view's dense lines, with their weights, to be added four at a time.
-        room = texts[text + 1] - texts[text] + 4
-        lines, factors = np.zeros((VIEWS, room), np.uint32), np.zeros((VIEWS, room), np.uint16)
-        waiting = np.zeros(VIEWS, np.int64)
+        # Where each view's dense lines start, with their weights, to be added four at a time.
+        room = texts[text + 1] - texts[text] + 8
+        lines, factors = np.zeros((VIEWS, room), np.uint64), np.zeros((VIEWS, room), np.uint16)
+        waiting, own = np.zeros(VIEWS, np.int64), sums[text]
         for at in range(texts[text], texts[text + 1]):
+            prefetch(holders, found[min(at + 16, len(found) - 1), 0] >> 1)
             view, start, weight = keys[at] % VIEWS, np.uint64(found[at, 0] >> 1), weights[at]
             if found[at, 0] & 1:
-                lines[view, waiting[view]] = (
-                    holders[start + np.uint64(1)] | holders[start + np.uint64(2)] << 16
-                )
+                lines[view, waiting[view]] = (holders[start + one] | holders[start + one + one] << 16) * words
                 factors[view, waiting[view]] = weight
                 waiting[view] += 1
             else:
-                own = sums[text, view, first:]
                 for posting in range(start, start + found[at, 1]):
-                    own[holders[posting] >> np.uint16(LEVEL_BITS)] += weight * (holders[posting] & TOP_LEVEL)
+                    slot = np.uint64(first + (holders[posting] >> LEVEL_BITS))
+                    own[view, slot] += weight * (holders[posting] & TOP_LEVEL)
         for view in range(VIEWS):
-            own, load = sums[text, view, first:], 0
+            load = 0
             for at in range(0, waiting[view], 4):
-                a, b = dense[lines[view, at]], dense[lines[view, at + 1]]
-                c, d = dense[lines[view, at + 2]], dense[lines[view, at + 3]]
+                for early in range(0, dense.shape[1], _CACHE_LINE):
+                    for ahead in range(at + 4, at + 8):
+                        prefetch(cells, np.int64(lines[view, ahead]) + early)
+                a, b, c, d = lines[view, at], lines[view, at + 1], lines[view, at + 2], lines[view, at + 3]
                 p, q = factors[view, at], factors[view, at + 1]
                 r, s = factors[view, at + 2], factors[view, at + 3]
                 for word in range(words):
-                    w, x, y, z = a[word], b[word], c[word], d[word]
-                    lane0[word] += p * (w & 15) + q * (x & 15) + r * (y & 15) + s * (z & 15)
-                    lane1[word] += (
-                        p * (w >> 4 & 15) + q * (x >> 4 & 15) + r * (y >> 4 & 15) + s * (z >> 4 & 15)
-                    )
-                    lane2[word] += (
-                        p * (w >> 8 & 15) + q * (x >> 8 & 15) + r * (y >> 8 & 15) + s * (z >> 8 & 15)
-                    )
-                    lane3[word] += p * (w >> 12) + q * (x >> 12) + r * (y >> 12) + s * (z >> 12)
+                    w, x, y, z = cells[a + word], cells[b + word], cells[c + word], cells[d + word]
+                    for lane in range(_LANES):
+                        by = 4 * lane
+                        lanes[np.uint64(lane) * words + word] += (
+                            p * (w >> by & 15) + q * (x >> by & 15) + r * (y >> by & 15) + s * (z >> by & 15)
+                        )
                 load += np.int64(p + q + r + s)
                 if (load + 4 * 255) * TOP_LEVEL > 0xFFFF or at + 4 >= waiting[view]:
                     for row in range(len(lanes)):
-                        own[row] += lanes[row]
+                        own[view, np.uint64(first + row)] += lanes[row]
                         lanes[row] = 0
                     load = 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from stylome.fingerprint.cohort import Cohort, members_of, name_hashes
 from stylome.fingerprint.index import Index
 from stylome.fingerprint.indexing import indexed, joined, view_keys
 from stylome.fingerprint.postings import MOST_ROWS, VIEWS
+from stylome.fingerprint.sampling import shortness
 from stylome.fingerprint.views import TEXT_VIEWS, counted
 from stylome.saving import Stored
 from stylome.text.analysis import Analysis
@@ -36,14 +37,27 @@ class Token:
     places: list[tuple[int, int]]
 
 
+def best_first(scores: np.ndarray, count: int) -> np.ndarray:
+    """The places of the `count` highest scores. Ties go to the earlier."""
+    cut = max(0, len(scores) - count)
+    chosen = np.flatnonzero(scores >= np.partition(scores, cut)[cut])
+    return chosen[np.argsort(-scores[chosen], kind="stable")[:count]]
+
+
+def _at_length(pair: np.ndarray, words: int) -> np.ndarray:
+    """Between the values for long samples and for short ones."""
+    share = shortness(words)
+    return pair[0] + share * (pair[1] - pair[0]) if share else pair[0]
+
+
 class Scorer(Stored):
     """`authors` is sorted, and gives the order of `words` and of the columns of `scores`."""
 
     def __init__(self, authors: list[Any], words: np.ndarray, index: Index, norms: np.ndarray) -> None:
         self.authors, self.words, self.index = authors, words, index
-        shares = [1, *[0] * (VIEWS - 1)] if index.events else [view.weight for view in TEXT_VIEWS]
+        shares = [view.weight for view in TEXT_VIEWS]
         self.scales = np.array(shares, np.float32)[:, None] / norms[1]
-        self.shifts = (self.scales * norms[0]).sum(axis=0)
+        self.shifts = (self.scales * norms[0]).sum(axis=1)
 
     @staticmethod
     def of(texts: Texts, authors: Iterable[Any] | None = None) -> "Scorer":
@@ -55,7 +69,7 @@ class Scorer(Stored):
         materials = [by_author[name] for name in names]
         parts = [indexed(materials[at : at + MOST_ROWS]) for at in range(0, len(names), MOST_ROWS)]
         homes, rows = np.divmod(np.arange(len(names)), MOST_ROWS)
-        index = Index([postings for postings, _ in parts], homes, rows, events=False)
+        index = Index([postings for postings, _ in parts], homes, rows)
         words, hashes = np.concatenate([words for _, words in parts]), name_hashes(names)
         members = members_of(hashes, words)
         _, norms = Cohort.drawn(
@@ -76,46 +90,51 @@ class Scorer(Stored):
 
     def scores(self, analysis: Analysis) -> np.ndarray:
         """For each text and author, how many deviations the match stands above that author's usual one."""
-        return np.concatenate(self.each_scored(lambda scores: scores, joined(counted(analysis))))
+        scores = self._each_scored(lambda scores: scores, analysis)
+        return np.array(scores, np.float32).reshape(len(analysis), len(self.authors))
 
-    def top(self, queries: Rows, count: int) -> list[list[tuple[Any, float]]]:
-        """The best authors for each row of `joined` counts. Ties go by name, and a blank row gets none."""
+    def rank(self, analysis: Analysis, count: int) -> list[list[tuple[Any, float]]]:
+        """The best authors for each text. Ties go by name, and a text with no words gets none."""
 
         def best(scores: np.ndarray) -> list[tuple[Any, float]]:
-            cut = max(0, len(scores) - count)
-            chosen = np.flatnonzero(scores >= np.partition(scores, cut)[cut])
-            chosen = chosen[np.argsort(-scores[chosen], kind="stable")[:count]]
+            chosen = best_first(scores, count)
             return list(
                 zip(map(self.authors.__getitem__, chosen.tolist()), scores[chosen].tolist(), strict=True)
             )
 
-        blocks = self.each_scored(lambda scores: list(map(best, scores)), queries)
-        rankings = zip(chain.from_iterable(blocks), pairwise(queries.offsets.tolist()), strict=True)
-        return [ranking if first < stop else [] for ranking, (first, stop) in rankings]
+        rankings = self._each_scored(best, analysis)
+        return [ranking if words else [] for ranking, words in zip(rankings, analysis.words, strict=True)]
 
-    def each_scored(self, work: Callable[[np.ndarray], Out], queries: Rows) -> list[Out]:
-        """`work` on the scores of one block of queries after another."""
+    def _each_scored(self, work: Callable[[np.ndarray], Out], analysis: Analysis) -> list[Out]:
+        queries, words = joined(counted(analysis)), analysis.words
 
-        def score(first: int) -> Out:
-            matches = self.index.matches(queries.part(first, min(first + _BLOCK_QUERIES, len(queries))))[0]
-            matches *= self.scales
-            return work(matches.sum(axis=1) - self.shifts)
+        def score(first: int) -> list[Out]:
+            stop, results = min(first + _BLOCK_QUERIES, len(queries)), []
+            matches = self.index.matches(queries.part(first, stop), words[first:stop])[0]
+            for own, size in zip(matches, words[first:stop].tolist(), strict=True):
+                own *= _at_length(self.scales, size)
+                results.append(work(own.sum(axis=0) - _at_length(self.shifts, size)))
+            return results
 
-        return parallel.each(score, range(0, max(1, len(queries)), _BLOCK_QUERIES))
+        return list(chain.from_iterable(parallel.each(score, range(0, len(queries), _BLOCK_QUERIES))))
 
     def weightiest(
         self, analysis: Analysis, text: int, author: Any, rival: Any = None, count: int = 12
     ) -> list[Token]:
         """The n-grams of one text that added most to an author's score, less what they added to a rival's."""
         places = [view.occurrences(analysis, text) for view in TEXT_VIEWS]
-        keys = np.unique(np.concatenate([view_keys(own[0], view) for view, own in enumerate(places)]))
-        query = Rows(np.array([0, len(keys)]), keys, np.ones(len(keys), np.float32))
-        _, means, weights = self.index.matches(query)
+        keys, counts = np.unique(
+            np.concatenate([view_keys(own[0], view) for view, own in enumerate(places)]), return_counts=True
+        )
+        words = analysis.words[text : text + 1]
+        _, means, weights = self.index.matches(Rows(np.array([0, len(keys)]), keys, counts), words)
         gains = np.zeros(len(keys))
         for sign, name in [(1, author)] if rival is None else [(1, author), (-1, rival)]:
             number = self.number(name)
             gains += (
-                sign * self.index.levels(number, keys) * (self.scales[:, number] / means[0])[keys % VIEWS]
+                sign
+                * self.index.levels(number, keys)
+                * (_at_length(self.scales[:, :, number], words[0]) / means[0])[keys % VIEWS]
             )
         gains *= weights
         tokens: dict[str, Token] = {}

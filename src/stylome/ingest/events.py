@@ -90,10 +90,9 @@ def _file_tables(
         Path(path).stat()
         yield from pl.scan_parquet(path, glob=False).collect_batches(chunk_size=_CHUNK_ROWS)
         return
-    file: Any = (
-        sys.stdin.buffer if str(path) == STANDARD_INPUT else stack.enter_context(Path(path).open("rb"))
-    )
-    chunks = _chunks(gzip.open(file) if Path(path).suffix.lower() == ".gz" else file, encoding)  # noqa: SIM115
+    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    file = sys.stdin.buffer if str(path) == STANDARD_INPUT else stack.enter_context(opener(path, "rb"))
+    chunks = _chunks(file, encoding)
     if not (first := next(chunks, "").lstrip("\ufeff \r\n")):
         return
     if first.startswith("{"):

@@ -180,14 +180,14 @@ def _index(transaction: Transaction, arrivals: Iterable[Arrival], count: int, wo
                 yield owners, [arrival.fetch() for arrival in run]
 
     with progress.stage("Indexing authors", count) as advance:
-        for arrays in workers.map(_segment, tasks(), threaded=True):
+        for arrays in workers.map(partial(_segment, transaction.contents.kind), tasks(), threaded=True):
             names, documents, path = planned.pop(0)
             transaction.put(names, documents, ArrayFile.written(path, arrays))
             advance(len(names))
 
 
-def _segment(task: tuple[np.ndarray, list[segments.Packed]]) -> dict[str, np.ndarray]:
-    return segments.segment_arrays(*task)
+def _segment(kind: Kind | None, task: tuple[np.ndarray, list[segments.Packed]]) -> dict[str, np.ndarray]:
+    return segments.event_arrays(*task) if kind is Kind.events else segments.segment_arrays(*task)
 
 
 def _tally(bundles: list[Bundle]) -> Tally:

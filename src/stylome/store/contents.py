@@ -11,6 +11,7 @@ import numpy as np
 
 from stylome.fingerprint.index import Index
 from stylome.fingerprint.postings import VIEWS
+from stylome.fingerprint.sampling import LENGTHS
 from stylome.fingerprint.tally import Tally
 from stylome.store.files import ArrayFile, damaged
 from stylome.store.folder import DATA_FILE, FORMAT, MANIFEST, check_format
@@ -35,7 +36,7 @@ class Roster:
     documents: np.ndarray
     homes: np.ndarray
     rows: np.ndarray
-    norms: np.ndarray  # By mean or spread, view and author.
+    norms: np.ndarray  # By mean or spread, length, view and author.
 
     @classmethod
     def of(
@@ -44,7 +45,7 @@ class Roster:
         """The rows of a new segment."""
         size = len(names)
         places = np.full(size, home, np.int32), np.arange(size, dtype=np.int32)
-        norms = np.full((2, VIEWS, size), np.nan, np.float32)
+        norms = np.full((2, len(LENGTHS), VIEWS, size), np.nan, np.float32)
         return cls(names, owners, words, np.array(documents, np.int64), *places, norms)
 
     @classmethod
@@ -111,7 +112,9 @@ class Contents:
                 folder, kind, str(stated["stamp"]), int(stated["changes"]), files[".texts"], files[".index"]
             )
             if stated["files"]:
-                [contents.authors], [contents.cohort] = files[".authors"], files[".cohort"]
+                [contents.authors] = files[".authors"]
+                if kind is not Kind.events:
+                    [contents.cohort] = files[".cohort"]
                 contents.roster = Roster.read(contents.authors)
                 contents._check()
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
@@ -131,9 +134,7 @@ class Contents:
         homes = self.roster.homes[numbers]
         used = np.bincount(homes, minlength=len(self.segments)) > 0
         postings = [postings_of(self.segments[home]) for home in np.flatnonzero(used)]
-        return Index(
-            postings, (np.cumsum(used) - 1)[homes], self.roster.rows[numbers], self.kind is Kind.events
-        )
+        return Index(postings, (np.cumsum(used) - 1)[homes], self.roster.rows[numbers])
 
     def tally(self, number: int | None) -> Tally | None:
         if number is None:

@@ -1,6 +1,7 @@
 """A segment: the postings of some authors, with the sketches of those who have them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -31,8 +32,13 @@ def material_of(packed: Packed) -> Material:
 
 def segment_arrays(owners: np.ndarray, authors: Sequence[Packed]) -> dict[str, np.ndarray]:
     postings, words = indexed(list(map(material_of, authors)))
-    sketches = [compressed(own.to_bytes()) if isinstance(own, Tally) else b"" for own in authors]
-    return _arrays(postings, owners, words, sketches)
+    return _arrays(postings, owners, words, _sketches(authors))
+
+
+def event_arrays(owners: np.ndarray, actors: Sequence[Any]) -> dict[str, np.ndarray]:
+    """Events are compared by their sketches, so they have no postings."""
+    nothing = Postings.of([np.zeros(0, np.uint64)], len(actors))
+    return _arrays(nothing, owners, np.array([own.words for own in actors], np.int64), _sketches(actors))
 
 
 def merged_arrays(segments: Sequence[ArrayFile], kept: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
@@ -49,6 +55,10 @@ def merged_arrays(segments: Sequence[ArrayFile], kept: Sequence[np.ndarray]) -> 
         for name in ("owners", "words")
     )
     return _arrays(Postings.of(parts, size), owners, words, sketches)
+
+
+def _sketches(authors: Sequence[Packed]) -> list[bytes]:
+    return [compressed(own.to_bytes()) if isinstance(own, Tally) else b"" for own in authors]
 
 
 def _arrays(

@@ -41,7 +41,7 @@ def known_batches(
 
 
 def _spread(paths: list[str], options: Options, workers: Workers) -> Iterator[Corpus]:
-    """Batches in the order of the files; one may hold notices alone. Repeats are found here, across shares."""
+    """Batches in the order of the files. Repeats are found here, so that they are found across shares."""
     listing = list_files(paths, options)
     yield Corpus([], [], [], notices=listing.notices)
     duplicates = None if options.keep_duplicates else Duplicates()

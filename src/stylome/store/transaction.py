@@ -101,7 +101,8 @@ class Transaction:
             if len(chosen := _smallest(small, lambda pack: pack.size / (4 * _FULL_PACK))) > 1:
                 self._merge_packs(chosen, _NOBODY)
             if len(contents.roster):
-                self._standardise()
+                if contents.kind is not Kind.events:
+                    self._standardise()
                 contents.authors = self._written(".authors", contents.roster.arrays())
             else:
                 contents.authors = contents.cohort = None
@@ -163,7 +164,7 @@ class Transaction:
     def _standardise(self) -> None:
         """Take the norms of the authors who lack them, or of everyone if the cohort must be drawn again."""
         contents, roster = self.contents, self.contents.roster
-        is_new, members = np.isnan(roster.norms[0, 0]), members_of(roster.owners, roster.words)
+        is_new, members = np.isnan(roster.norms[0, 0, 0]), members_of(roster.owners, roster.words)
         cohort = Cohort(**contents.cohort.arrays) if contents.cohort else None
         if (
             cohort
@@ -173,7 +174,7 @@ class Transaction:
         ):
             norms = roster.norms.copy()
             if is_new.any():
-                norms[:, :, is_new] = cohort.norms_for(contents.index(is_new))
+                norms[..., is_new] = cohort.norms_for(contents.index(is_new))
         else:
             cohort, norms = Cohort.drawn(
                 contents.index(),

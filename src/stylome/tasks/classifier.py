@@ -95,10 +95,11 @@ def in_order(
         classes = sorted(set(known.authors))  # type: ignore[type-var]
     except TypeError:
         raise StylomeError("The labels mix text and numbers. Make them all text.") from None
-    numbers = {name: number for number, name in enumerate(classes)}
-    keys = list(zip(map(numbers.__getitem__, known.authors), known.texts, strict=True))
-    order = sorted(range(len(known)), key=keys.__getitem__)
-    labels = np.array([keys[row][0] for row in order])
+    rows: dict[Any, list[int]] = {name: [] for name in classes}
+    for row, name in enumerate(known.authors):
+        rows[name].append(row)
+    order = [row for own in rows.values() for row in sorted(own, key=known.texts.__getitem__)]
+    labels = np.repeat(np.arange(len(classes)), list(map(len, rows.values())))
     numbered = np.arange(len(order))
     if given is not None:
         seen: dict[Any, int] = {}
