@@ -1,10 +1,10 @@
-"""Refit the built-in coefficients of verification: python -m scripts.fit_verification CORPORA
+"""Refit the built-in coefficients of verification: python -m scripts.fit_verification --corpora FOLDER
 
 It learns from reference authors and training rows only, never from an author of a test problem.
 """
 
+import argparse
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +25,8 @@ Read = tuple[list[Readings], np.ndarray]
 PAIRED = ("blogs", "tweets", "news_pt", "verse_cs")
 _NOVELS = ("novels_en", "novels_de")
 _PROBLEMS = 400
-_UNAIDED_PULL = 60
-_FUSION_PULL = 20
+_UNAIDED_PULL = 150
+_FUSION_PULL = 100
 _LENGTHS = ((2000, 500), (500, 250))
 # A family that the fit has not seen gets this share of its kind's mean weight.
 _TRUST_IN_NEW_FAMILIES = 0.5
@@ -132,13 +132,14 @@ def fusion_table(corpora: Corpora) -> dict[str, float]:
         examiner = fitted(reference(corpora, name)).examiner
         for lengths in _LENGTHS:
             trial = examiner.basis(*lengths).trial
-            standard = trial.calibration("fused").standard(trial.values)
+            calibration = trial.calibration("fused")
+            standard = calibration.standard(trial.values)
             # Each trial is centred between its two kinds, since it will get a constant of its own.
             scores.append(standard - standard[trial.same].mean(axis=0) / 3)
             same.append(trial.same)
-    model = Logistic(np.zeros(len(trial.inputs)))
-    model.fit(np.concatenate(scores), np.concatenate(same), _FUSION_PULL)
-    table = _with_defaults(trial.inputs, model.weights[:, None])
+    model = Logistic(np.zeros(len(calibration.inputs)))
+    model.fit(np.concatenate(scores), np.concatenate(same), _FUSION_PULL, non_negative=True)
+    table = _with_defaults(calibration.inputs, model.weights[:, None])
     return {name: weight for name, [weight] in table.items()}
 
 
@@ -151,7 +152,9 @@ def _with_defaults(names: list[tuple[str, str]], rows: np.ndarray) -> dict[str, 
 
 
 def main() -> None:
-    corpora = Corpora(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=Path, required=True, help="the folder of Parquet corpora")
+    corpora = Corpora(parser.parse_args().corpora)
     tables = {
         "fusion": fusion_table(corpora),
         "unaided": unaided_table([*training_readings(corpora).values()]),

@@ -92,7 +92,8 @@ def pan(corpora: Corpora) -> Iterator[Figure]:
 
     def score(chosen: np.ndarray | slice) -> str:
         own, same = np.array(ratios)[chosen], _answers(problems)[chosen]
-        return f"{auc(own, same) * c_at_1(own, same):.3f} (AUC {auc(own, same):.3f}, c@1 {c_at_1(own, same):.3f})"
+        ranking, answering = auc(own, same), c_at_1(own, same)
+        return f"{ranking * answering:.3f} (AUC {ranking:.3f}, c@1 {answering:.3f})"
 
     yield Figure("pan14, AUC x c@1", score(slice(None)), "winner 0.490; all entries combined 0.566", "0.62")
     yield Figure(f"pan14, the {sum(unseen)} problems with no text from training", score(np.array(unseen)))

@@ -18,7 +18,7 @@ ANN = [text_by("Ann", seed, 150) for seed in range(2)]
 HERS, HIS = text_by("Ann", 100, 150), text_by("Ben", 100, 150)
 CZECH = (
     "Když jsme ráno přišli k řece, voda už opadla a na břehu zůstaly jen větve. Dědeček říkal, že takovou "
-    "povodeň nepamatuje, a pak se dlouho díval na most, který se ještě včera ztrácel pod hladinou. Nikdo z nás "
+    "povodeň nepamatuje, a pak se dlouho díval na most, který se ještě včera ztrácel ve vodě. Nikdo z nás "
     "nevěděl, co mu na to má odpovědět, a tak jsme mlčky čekali."
 )
 

@@ -74,7 +74,7 @@ class Trial:
         """From the problems of all other writers, if there are some of each kind."""
         without = tuple(np.intersect1d(without, self.writers).tolist())
         if (method, without) not in self._calibrations:
-            kept = ~np.isin(self.writers, without).any(axis=1)
+            kept = np.isin(self.writers, without).sum(axis=1) == 0
             enough = min(self.same[kept].sum(), (~self.same[kept]).sum()) >= 2
             self._calibrations[method, without] = Calibration(self, kept, method) if enough else None
         return self._calibrations[method, without]
@@ -126,7 +126,7 @@ class Calibration:
             held_out[own] = scores[own] @ _weights(scores[~own], same[~own], prior, _PULL * repeats)
         self._lead = scores[same].mean(axis=0)
         if trial.origin == "halves":
-            held_out[same] -= (1 - _LEAD_KEPT_OF_HALVES) * held_out[same].mean()
+            held_out[same] *= _LEAD_KEPT_OF_HALVES
         if trial.origin != "labelled" and SUBJECT in trial.inputs:
             rows = _matched_in_subject(values[:, trial.inputs.index(SUBJECT)], same)
             held_out, same, writers = held_out[rows], same[rows], writers[rows]

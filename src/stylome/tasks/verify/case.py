@@ -1,20 +1,18 @@
 """One question: the known texts and a questioned one, less whatever is copied."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.features.choice import FeatureChoice
-from stylome.features.shared import Passage, Wording, without
+from stylome.features.shared import without
 from stylome.tasks.verify.reference import FEWEST_WORDS
+from stylome.tasks.verify.repeats import repeats
 from stylome.tasks.verify.samples import Cutter, Span, divided
-from stylome.text.analysis import Analysis
 from stylome.text.language import language_of
 
 _PASSAGE_WORDS, _MOST_PASSAGES = 125, 40
-_REPEAT_WORDS = 25
 
 
 class Case:
@@ -26,11 +24,11 @@ class Case:
         self.whole = features.analyse(_joined(known, questioned))
         self.id, self.text = questioned.ids[0], self.whole.texts[-1]
         self.known, self.questioned = list(range(len(known))), len(known)
-        repeats = _repeats(self.whole)
-        self.analysis = without(self.whole, repeats)
+        repeated = repeats(self.whole)
+        self.analysis = without(self.whole, repeated)
         self.cutter, self.words = Cutter(self.analysis), self.analysis.words
         self.known_words, self.questioned_words = int(self.words[:-1].sum()), int(self.words[-1])
-        self.shared = _merged([(one.start, one.end) for one in repeats if one.text == self.questioned])
+        self.shared = [(one.start, one.end) for one in repeated if one.text == self.questioned]
         self.copied_words = int(self.whole.words[-1]) - self.questioned_words
 
     @cached_property
@@ -95,32 +93,3 @@ def _joined(*corpora: Corpus) -> Corpus:
             for name in names
         },
     )
-
-
-def _repeats(analysis: Analysis) -> list[Passage]:
-    """Passages that stand in an earlier text, or earlier in their own."""
-    rows, firsts, stops = analysis.passage_bounds(_REPEAT_WORDS)
-    found = Wording(analysis, np.arange(len(analysis))).repeated()
-    for one in Wording(analysis.cut(rows, firsts, stops), rows).repeated():
-        shift = int(analysis.starts[firsts[one.text]])
-        found.append(replace(one, text=int(rows[one.text]), start=one.start + shift, end=one.end + shift))
-    # What closes a passage, or lies between two, is copied too.
-    return [replace(one, end=_with_punctuation(analysis, one)) for one in found]
-
-
-def _with_punctuation(analysis: Analysis, passage: Passage) -> int:
-    first, stop = analysis.offsets[passage.text : passage.text + 2]
-    token = first + np.searchsorted(analysis.ends[first:stop], passage.end)
-    while token + 1 < stop and not analysis.is_word[token + 1]:
-        token += 1
-    return int(analysis.ends[token])
-
-
-def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1] + 2:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return merged

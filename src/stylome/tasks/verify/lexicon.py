@@ -31,7 +31,7 @@ def word_scores(known: np.ndarray, questioned: np.ndarray, language: str) -> dic
         return {}
     used, numbers = np.unique(np.concatenate([known, questioned]), return_inverse=True)
     counts = np.array([np.bincount(side, minlength=len(used)) for side in np.split(numbers, [len(known)])])
-    columns, in_both = words.columns(used), counts.all(axis=0)
+    columns, in_both = words.columns(used), counts.prod(axis=0) > 0
     shares = listed[columns]
 
     # How many words stand on both sides, against how many would if all were dealt out at random.

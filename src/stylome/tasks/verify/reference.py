@@ -11,6 +11,7 @@ import numpy as np
 from stylome.corpus import Corpus, author_name
 from stylome.features.choice import FeatureChoice
 from stylome.features.shared import COPY_SHARE, Wording, without
+from stylome.tasks.verify.repeats import repeats
 from stylome.tasks.verify.samples import Cutter
 from stylome.text.analysis import Analysis
 from stylome.text.language import language_of
@@ -89,7 +90,7 @@ class Reference:
         whole = features.analyse(corpus)
         self._wording = Wording(whole, np.array(corpus.columns["writer"]))
         # A signature or a pasted passage would make one writer's texts look more alike than a case's can.
-        self.analysis = without(whole, self._wording.repeated())
+        self.analysis = without(whole, repeats(whole))
         self.cutter, self.words = Cutter(self.analysis), self.analysis.words
         found: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for row in np.flatnonzero(self.words).tolist():
