@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from functools import partial
+from itertools import chain, islice
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from stylome import progress
 from stylome.corpus import Corpus, Notice, Texts, as_corpus, as_known, author_name
@@ -21,7 +23,9 @@ from stylome.text.analysis import analyse
 
 if TYPE_CHECKING:
     from stylome.tasks.attribute.answer import Answers
+    from stylome.tasks.links import Links
 
+Item = TypeVar("Item")
 Place = str | os.PathLike[str]
 Ranking = list[tuple[str, float]]
 
@@ -82,7 +86,7 @@ class Library:
 
     def add_stream(self, corpora: Iterable[Corpus]) -> Addition:
         """Add batches, which need not fit in memory together, as one write."""
-        return self._add(self._text_kind, lambda write, *rest: adding.add_documents(write, corpora, *rest))
+        return self._add(self._text_kind, lambda workers: corpora, adding.add_documents)
 
     def add_files(
         self, *sources: Place, on_notices: Callable[[list[Notice]], None] = _note, **options: Any
@@ -90,19 +94,18 @@ class Library:
         """Add what `stylome.read` would give, with its options, without holding it all in memory."""
         from stylome.store.spreading import known_batches
 
-        def add(write: Transaction, workers: Workers, intake: adding.Intake) -> None:
-            batches = known_batches(list(map(os.fspath, sources)), options, workers, on_notices)
-            adding.add_documents(write, batches, workers, intake)
-
-        return self._add(self._text_kind, add)
+        paths = [os.fspath(source) for source in sources]
+        return self._add(
+            self._text_kind, partial(known_batches, paths, options, on_notices), adding.add_documents
+        )
 
     def add_events(self, *sources: Any, **options: Any) -> Addition:
         """Add rows of actor, event and optional weight: files, "-", data frames or lists of tuples."""
+        from stylome.ingest.events import read_events
         from stylome.store.actors import add_events
 
-        return self._add(
-            lambda held: Kind.events, lambda write, *rest: add_events(write, sources, options, *rest)
-        )
+        events = (part for source in sources for part in read_events(source, questioned=False, **options))
+        return self._add(lambda held: Kind.events, lambda workers: events, add_events)
 
     def merge(self, *others: "Library | Place") -> Addition:
         """Add everything in other libraries, which stay as they are."""
@@ -110,25 +113,14 @@ class Library:
         if not stores or any(store.contents.folder.resolve() == self.path.resolve() for store in stores):
             raise StylomeError(f"Name the libraries to merge into {self.path}, and not that library itself.")
 
+        kinds = {store.contents.kind for store in stores}
+        if Kind.events in kinds and len(kinds) > 1:
+            raise StylomeError("Some of these libraries hold events and some texts. Merge like with like.")
+
         def kind(held: Kind | None) -> Kind:
-            kinds = {store.contents.kind for store in stores}
-            if Kind.events in kinds and len(kinds) > 1:
-                raise StylomeError(
-                    "Some of these libraries hold events and some texts. Merge like with like."
-                )
-            return (
-                Kind.events
-                if Kind.events in kinds
-                else Kind.sketches
-                if Kind.sketches in kinds
-                else self._text_kind(held)
-            )
+            return next((one for one in (Kind.events, Kind.sketches) if one in kinds), self._text_kind(held))
 
-        def add(write: Transaction, workers: Workers, intake: adding.Intake) -> None:
-            for store in stores:
-                merging.merge(write, store.contents, workers, intake)
-
-        return self._add(kind, add)
+        return self._add(kind, lambda workers: [store.contents for store in stores], merging.merge)
 
     def remove(self, *authors: Any) -> Removal:
         """Remove authors, and everything of theirs on the disk."""
@@ -169,6 +161,12 @@ class Library:
 
         return attribute_events(self._holding(events=True), sources, **options)
 
+    def links(self, top: int = 100, **options: Any) -> "Links":
+        """The pairs of accounts likeliest to share a writer."""
+        from stylome.tasks.links import find_links
+
+        return find_links(self._holding(events=False), top, **options)
+
     def _explained(self, texts: Corpus, **options: Any) -> list[Any]:
         """Answers that can leave a worker: their evidence is worked out, and they hold no model."""
         answers = self.attribute(texts, **options)
@@ -194,12 +192,18 @@ class Library:
         return Kind.texts if keeps else Kind.sketches
 
     def _add(
-        self, kind: Callable[[Kind | None], Kind], add: Callable[[Transaction, Workers, adding.Intake], None]
+        self,
+        kind: Callable[[Kind | None], Kind],
+        source: Callable[[Workers], Iterable[Item]],
+        take: Callable[[Transaction, Iterable[Item], Workers, adding.Intake], None],
     ) -> Addition:
         intake = adding.Intake()
-        with connected(self.scheduler) as workers, writing(self.path, self.snapshot) as write:
-            write.require(kind(write.contents.kind))
-            add(write, workers, intake)
+        with connected(self.scheduler) as workers:
+            items = iter(source(workers))
+            first = list(islice(items, 1))  # So that a mistyped source makes no library.
+            with writing(self.path, self.snapshot) as write:
+                write.require(kind(write.contents.kind))
+                take(write, chain(first, items), workers, intake)
         unit = "event" if write.contents.kind is Kind.events else "document"
         return Addition(
             intake.added,

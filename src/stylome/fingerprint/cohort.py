@@ -6,6 +6,7 @@ fingerprint's matches with the cohort.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import xxhash
@@ -95,7 +96,7 @@ class Cohort:
             sums = index.sums(part, part.values, found)[:, :, index.slots]
             return _moments(sums.astype(np.float32) / self.means[first:stop, :, None])
 
-        moments = np.sum(parallel.each(match, range(0, len(samples), _BLOCK)), axis=0, dtype=np.float64)
+        moments: Any = np.sum(parallel.each(match, range(0, len(samples), _BLOCK)), axis=0, dtype=np.float64)
         return _norms(
             moments * _LENGTHS * len(self.owners) / len(samples), np.full(len(index), len(self.owners))
         )

@@ -62,7 +62,7 @@ class Population:
         return places
 
     def weigh(self, stream: Sketch, actors: Sequence[Sketch], everyone: int) -> tuple[np.ndarray, float]:
-        """The log likelihood of each of these likeliest actors out of `everyone`, and that of someone else."""
+        """The log likelihood of each of these best actors out of `everyone`, and of someone else."""
         usual = self._usual(stream.keys)
         own, alike = np.transpose([self._fits(stream, actor, usual) for actor in actors])
         # Someone else may be a look-alike, or fit as the runners-up do, or be one more of their kind.

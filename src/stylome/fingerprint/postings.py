@@ -108,7 +108,7 @@ def _invert(packed: np.ndarray, words: int, fewest: int) -> tuple[np.ndarray, ..
     for key in range(keys):
         count = np.int64(starts[key + 1] - starts[key])
         if count >= fewest:
-            lines, size = lines + 1, size - count + 3
+            lines, size = lines + 1, size - int(count) + 3
     bits = 1
     while 4 << bits < keys:
         bits += 1
@@ -216,7 +216,7 @@ def _add(
                         lanes[np.uint64(lane) * words + word] += (
                             p * (w >> by & 15) + q * (x >> by & 15) + r * (y >> by & 15) + s * (z >> by & 15)
                         )
-                load += np.int64(p + q + r + s)
+                load += p + q + r + s
                 if (load + 4 * 255) * TOP_LEVEL > 0xFFFF or at + 4 >= waiting[view]:
                     for row in range(len(lanes)):
                         own[view, np.uint64(first + row)] += lanes[row]

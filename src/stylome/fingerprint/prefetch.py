@@ -7,8 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start loading an element into the cache. Any index is harmless."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -19,3 +18,6 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         builder.call(prefetch, [address, *map(cgutils.int32_t, (0, 3, 1))])  # Read, keep, data.
 
     return types.void(array, types.int64), generate
+
+
+prefetch: Any = intrinsic(_prefetch)

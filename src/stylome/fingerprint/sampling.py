@@ -20,7 +20,7 @@ def samples(counts: Counts, owners: np.ndarray, each: int) -> Rows:
     """For each author, `each` times a sample of each length."""
     lengths = np.tile(LENGTHS, each)
     shares = np.minimum(lengths / np.maximum(counts.words, 1)[:, None], 0.5).astype(np.float32)
-    salts = (owners[:, None] * np.arange(1, 2 * len(lengths), 2, np.uint64) >> 32).astype(np.uint32)
+    salts = (owners[:, None] * np.arange(1, 2 * len(lengths), 2, dtype=np.uint64) >> 32).astype(np.uint32)
     drawn = [
         joined([_thinned(rows, shares[:, turn], salts[:, turn]) for rows in counts.views])
         for turn in range(len(lengths))

@@ -8,7 +8,7 @@ import numpy as np
 from stylome.features.family import View
 from stylome.jit import kernel
 from stylome.text import tokens, unicode
-from stylome.text.analysis import Analysis
+from stylome.text.analysis import Analysis, analyse
 from stylome.text.ngrams import count_ngrams
 from stylome.text.rows import Rows
 from stylome.text.symbols import Symbols, character_symbols, token_symbols
@@ -20,13 +20,41 @@ class IndexedView(View):
     """An author's `k` commonest n-grams are indexed, and `weight` is the view's part in a score."""
 
     def __init__(
-        self, label: str, read: Callable[[Analysis], Symbols], sizes: tuple[int, int], k: int, weight: float
+        self,
+        heading: str,
+        read: Callable[[Analysis], Symbols],
+        sizes: tuple[int, int],
+        k: int,
+        weight: float,
+        spell: Callable[[str], str] = str,
     ) -> None:
-        self.heading, self.read, self.k, self.weight = label, read, k, weight
+        self.heading, self.read, self.k, self.weight, self.spell = heading, read, k, weight, spell
         self.shortest, self.longest = sizes
 
     def symbols(self, analysis: Analysis) -> Symbols:
         return self.read(analysis)
+
+    def label(self, key: int, example: str) -> str:
+        return super().label(key, self.spell(example))
+
+
+def _shape_spelling(example: str) -> str:
+    return "".join(map(chr, unicode.SHAPES[unicode.code_points(example)]))
+
+
+def _masked_spelling(example: str) -> str:
+    analysis = analyse([example])
+    spelling = analysis.texts[0]
+    for kind, start, end in zip(
+        analysis.kinds[::-1], analysis.starts[::-1], analysis.ends[::-1], strict=True
+    ):
+        if kind == tokens.NUMBER or end - start > _LONGEST_KEPT:
+            spelling = (
+                spelling[:start]
+                + ("#" if kind == tokens.NUMBER else "_" + spelling[end - 1])
+                + spelling[end:]
+            )
+    return spelling
 
 
 def _masked_symbols(analysis: Analysis) -> Symbols:
@@ -56,10 +84,17 @@ def _masked(
 
 
 TEXT_VIEWS = (
-    IndexedView("Words and word pairs", token_symbols, (1, 2), 12_000, 0.33),
+    IndexedView("Words and word pairs", token_symbols, (1, 2), 12_000, 0.33, str.lower),
     IndexedView("Character sequences", character_symbols, (4, 4), 12_000, 0.32),
-    IndexedView("Patterns of short words", _masked_symbols, (1, 2), 8_000, 0.14),
-    IndexedView("Character shapes", partial(character_symbols, table=unicode.SHAPES), (6, 6), 2_000, 0.21),
+    IndexedView("Patterns of short words", _masked_symbols, (1, 2), 8_000, 0.14, _masked_spelling),
+    IndexedView(
+        "Character shapes",
+        partial(character_symbols, table=unicode.SHAPES),
+        (6, 6),
+        2_000,
+        0.21,
+        _shape_spelling,
+    ),
 )
 
 

@@ -1,11 +1,10 @@
 """Events into sketches, one for each actor."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from stylome.fingerprint.sketch import Sketch
 from stylome.fingerprint.tally import Tally
-from stylome.ingest.events import Events, EventSource, read_events
+from stylome.ingest.events import Events
 from stylome.store.adding import Intake, add_tallies
 from stylome.store.transaction import Transaction
 from stylome.store.workers import Workers
@@ -20,13 +19,7 @@ def with_events(tally: Tally | None, events: Events) -> Tally:
     return Tally(tally.words + events.rows, (tally.sketches[0].updated(events.keys, events.weights),))
 
 
-def add_events(
-    transaction: Transaction,
-    sources: Iterable[EventSource],
-    options: dict[str, Any],
-    workers: Workers,
-    intake: Intake,
-) -> None:
+def add_events(transaction: Transaction, parts: Iterable[Events], workers: Workers, intake: Intake) -> None:
     tallies, entries = dict[str, Tally](), 0
 
     def flush() -> None:
@@ -34,13 +27,12 @@ def add_events(
         intake.authors.update(tallies)
         tallies.clear()
 
-    for source in sources:
-        for events in read_events(source, questioned=False, **options):
-            earlier = tallies.get(events.actor)
-            tallies[events.actor] = tally = with_events(earlier, events)
-            intake.added += events.rows
-            entries += len(tally.sketches[0]) - (len(earlier.sketches[0]) if earlier else -_ACTOR_ENTRIES)
-            if entries > _MOST_ENTRIES:
-                flush()
-                entries = 0
+    for events in parts:
+        earlier = tallies.get(events.actor)
+        tallies[events.actor] = tally = with_events(earlier, events)
+        intake.added += events.rows
+        entries += len(tally.sketches[0]) - (len(earlier.sketches[0]) if earlier else -_ACTOR_ENTRIES)
+        if entries > _MOST_ENTRIES:
+            flush()
+            entries = 0
     flush()

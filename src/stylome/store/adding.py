@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def add_documents(
     first_new = len(contents.packs)
     documents = (document for corpus in corpora for document in _documents(corpus, intake))
     limit = _BATCH_CHARACTERS[contents.kind]
-    for batch in runs(documents, lambda document: len(document[2].text) + _DOCUMENT_CHARACTERS, limit):
+    for batch in runs(documents, lambda document: len(document[1].text) + _DOCUMENT_CHARACTERS, limit):
         fresh = _shelve(transaction, batch, intake)
         batch.clear()
         if contents.kind is Kind.sketches:
@@ -69,9 +70,8 @@ def add_documents(
         else:
             grown.update(fresh)
         fresh.clear()
-    _index(
-        transaction, _shelved_arrivals(transaction, sorted(grown), first_new, workers), len(grown), workers
-    )
+    arrivals = _shelved_arrivals(transaction, sorted(grown), first_new, workers)
+    _index(transaction, arrivals, len(grown), workers)
 
 
 def add_tallies(transaction: Transaction, news: Mapping[str, tuple[Tally, int]], workers: Workers) -> None:
@@ -84,42 +84,38 @@ def add_tallies(transaction: Transaction, news: Mapping[str, tuple[Tally, int]],
             if number is not None and (earlier := contents.tally(number)):
                 tally, documents = earlier.merged(tally), documents + int(contents.roster.documents[number])
             data = tally.to_bytes()
-            transaction.next_path("", data)
+            transaction.depends_on(data)
             yield Arrival(name, documents, len(data) / _SEGMENT_BYTES, partial(lambda own: own, tally))
 
     _index(transaction, arrivals(), len(news), workers)
 
 
-def _documents(corpus: Corpus, intake: Intake) -> Iterator[tuple[str, int, Record]]:
-    """Each text that is not blank, with its author's name and hash."""
+def _documents(corpus: Corpus, intake: Intake) -> Iterator[tuple[str, Record]]:
+    """Each text that is not blank, with its author's name."""
     if not len(corpus):
         return
     names = list(map(str, as_known(corpus).authors))
     columns = {name: values for name, values in corpus.columns.items() if values.count(None) < len(values)}
-    for row, (name, owner, text) in enumerate(
-        zip(names, name_hashes(names).tolist(), corpus.texts, strict=True)
-    ):
+    owners = name_hashes(names).tolist()
+    for row, text in enumerate(corpus.texts):
         if normal := normalized(text):
             own = {column: values[row] for column, values in columns.items() if values[row] is not None}
-            yield (
-                name,
-                owner,
-                Record(xxhash.xxh3_64_intdigest(normal.encode(), owner), corpus.ids[row], text, own),
-            )
+            digest = xxhash.xxh3_64_intdigest(normal.encode(), owners[row])
+            yield names[row], Record(digest, corpus.ids[row], text, own)
         else:
             intake.empty += 1
 
 
 def _shelve(
-    transaction: Transaction, batch: list[tuple[str, int, Record]], intake: Intake
+    transaction: Transaction, batch: list[tuple[str, Record]], intake: Intake
 ) -> dict[str, list[Record]]:
     """Write a pack of the documents that the library lacks, and return them by author."""
     contents = transaction.contents
-    digests = np.array([record.digest for _, _, record in batch], np.uint64)
+    digests = np.array([record.digest for _, record in batch], np.uint64)
     firsts = np.unique(digests, return_index=True)[1]
     firsts = firsts[~packs.held(contents.packs, digests[firsts])]
     fresh: dict[str, list[Record]] = {}
-    for name, _, record in map(batch.__getitem__, firsts.tolist()):
+    for name, record in map(batch.__getitem__, firsts.tolist()):
         fresh.setdefault(name, []).append(record)
     intake.added += len(firsts)
     intake.duplicates += len(batch) - len(firsts)
@@ -165,7 +161,7 @@ def _shelved_arrivals(
 def _index(transaction: Transaction, arrivals: Iterable[Arrival], count: int, workers: Workers) -> None:
     """Write a segment for each run of arrivals, unless an interrupted write has left it."""
     least = max(1 / MOST_ROWS, 0 if workers.is_local else workers.count / max(1, count))
-    planned: list[tuple[list[str], list[int], Any]] = []
+    planned: list[tuple[list[str], list[int], Path]] = []
 
     def tasks() -> Iterator[tuple[np.ndarray, list[segments.Packed]]]:
         for run in runs(arrivals, lambda arrival: max(least, arrival.share), 1):

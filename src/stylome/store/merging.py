@@ -1,6 +1,6 @@
 """Taking one library's authors into another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -19,16 +19,23 @@ _SKETCH_BYTES = 1 << 28
 _AUTHORS_AT_ONCE = 1024
 
 
-def merge(transaction: Transaction, other: Contents, workers: Workers, intake: Intake) -> None:
-    if other.kind is Kind.texts:
-        add_documents(transaction, _corpora(other), workers, intake)
-        return
+def merge(transaction: Transaction, others: Iterable[Contents], workers: Workers, intake: Intake) -> None:
+    for other in others:
+        if other.kind is Kind.texts:
+            add_documents(transaction, _corpora(other), workers, intake)
+        else:
+            _merge_sketches(transaction, other, workers, intake)
+
+
+def _merge_sketches(transaction: Transaction, other: Contents, workers: Workers, intake: Intake) -> None:
     contents = transaction.contents
     for run in runs(_new_tallies(contents, other, intake), lambda new: len(new[1].to_bytes()), _SKETCH_BYTES):
         add_tallies(transaction, {name: (tally, documents) for name, tally, documents, _ in run}, workers)
         if bundles := [bundle.fetched() for *_, shelf in run for bundle in shelf]:
             arrays = packs.pack_arrays(bundles)
-            contents.packs.append(ArrayFile.written(transaction.next_path(".texts"), arrays))
+            contents.packs.append(
+                ArrayFile.written(transaction.next_path(".texts", arrays["digests"].data), arrays)
+            )
 
 
 def _shelves(other: Contents) -> Iterator[tuple[int, list[packs.Shelved]]]:

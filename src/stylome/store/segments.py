@@ -43,7 +43,7 @@ def event_arrays(owners: np.ndarray, actors: Sequence[Any]) -> dict[str, np.ndar
 
 def merged_arrays(segments: Sequence[ArrayFile], kept: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """One segment with the rows `kept` of each of these, in that order."""
-    parts, sketches, size = [], [], 0
+    parts, sketches, size = [], list[bytes](), 0
     for segment, rows in zip(segments, kept, strict=True):
         renumbered = np.full(len(segment["owners"]), -1)
         renumbered[rows] = size + np.arange(len(rows))

@@ -27,15 +27,16 @@ _LARGEST_SENT = 256 * limits.MB
 
 
 def known_batches(
-    paths: list[str], options: dict[str, Any], workers: Workers, on_notices: Callable[[list[Notice]], None]
+    paths: list[str], options: dict[str, Any], on_notices: Callable[[list[Notice]], None], workers: Workers
 ) -> Iterator[Corpus]:
     options, is_empty = options | {"known": True}, True
     for batch in (
         stream(paths, **options) if workers.is_local else _spread(paths, Options.of(options), workers)
     ):
         on_notices(batch.notices)
-        is_empty &= not len(batch)
-        yield batch
+        if len(batch):
+            is_empty = False
+            yield batch
     if is_empty:
         raise StylomeError(f"There are no texts in {', '.join(paths[:5])}. Give a file or folder of texts.")
 

@@ -68,10 +68,13 @@ class Transaction:
             )
         self.contents.kind = kind
 
-    def next_path(self, suffix: str, *inputs: bytes | memoryview) -> Path:
-        """A name that follows from all the work so far, so that the same write again finds its files."""
-        for part in suffix.encode(), str(self.contents.kind).encode(), *inputs:
+    def depends_on(self, *inputs: bytes | memoryview) -> None:
+        for part in inputs:
             self._trail.update(part)
+
+    def next_path(self, suffix: str, *inputs: bytes | memoryview) -> Path:
+        """A name that follows from all the inputs so far, so that the same write again finds its files."""
+        self.depends_on(f"{self.contents.kind}{suffix}".encode(), *inputs)
         return self.base.folder / (self._trail.hexdigest() + suffix)
 
     def put(self, names: list[str], documents: Sequence[int], segment: ArrayFile) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import stylome
+from stylome.cli.features import Features
 from stylome.cli.groups import with_groups
 from stylome.cli.output import Output
 from stylome.cli.sources import Reading, tell
@@ -75,3 +76,15 @@ def merge(
 ) -> None:
     """Add everything in other libraries to LIB, making it if need be."""
     output.emit(stylome.Library(folder, False if sketches_only else None, scheduler).merge(*others))
+
+
+@library.command()
+@with_groups
+def links(
+    folder: Folder,
+    features: Features,
+    output: Output,
+    top: Annotated[int, typer.Option(metavar="N", help="How many pairs to list.")] = 100,
+) -> None:
+    """Find accounts that may share a writer."""
+    output.emit(stylome.Library(folder).links(top, **features.options()))

@@ -27,6 +27,8 @@ class FuzzyFingerprint(Classifier):
     A score is the sum, over shared tokens, of the smaller membership, divided by `k`.
     """
 
+    fingerprints_: Rows
+
     def __init__(self, tokens: str = "words", k: int = 2500, membership: str = "pareto") -> None:
         self.tokens, self.k, self.membership = tokens, k, membership
 
