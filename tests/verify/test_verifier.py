@@ -57,6 +57,17 @@ def test_the_ratio_is_bounded_by_a_small_reference():
     assert "halves" in verdict.cautions[0]
 
 
+def test_a_scrap_of_a_second_text_does_not_shorten_the_problems():
+    texts = [text for number in range(7) for text in (text_by(number, 0, 300), "Thanks")]
+    verdict = Verifier().fit(texts, np.arange(14) // 2).verify(ANN, HERS)
+    assert verdict.log10_lr > 0 and "halves" in verdict.cautions[0]
+
+
+def test_a_reference_of_scraps_goes_unused():
+    verdict = Verifier().fit([text_by(number, 0, 32) for number in range(8)]).verify(ANN, HERS)
+    assert not verdict.validated and "went unused" in verdict.cautions[1]
+
+
 def test_order_batch_and_saving_change_nothing(verifier, population, tmp_path):
     shuffled = random.Random(0).sample(list(zip(*population, strict=True)), len(population[0]))
     Verifier().fit(*zip(*shuffled, strict=True)).save(tmp_path / "model")

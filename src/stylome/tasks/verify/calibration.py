@@ -25,9 +25,10 @@ _PARTS = 5
 _FIRST_LAYER_PENALTY = 300
 _PULL = 10.0
 _USUAL_SLOPE = 2.0
-# Two works of a writer keep about this share of the lead that two halves of one work have over strangers.
-_LEAD_KEPT_OF_HALVES = 0.7
-_TILT, _MOST_ALIKE = 5.0, 0.5
+# The two sides of a real case lie further apart than the reference's do. Same-author scores are taken to
+# keep this share of their lead over different authors.
+_LEAD_KEPT = {"labelled": 1.0, "works": 0.95, "halves": 0.7}
+_TILT, _MOST_ALIKE = 4.0, 0.35
 
 # Problems come with their answers, or pair two works of a reference writer, or two halves of one work.
 Origin = Literal["labelled", "works", "halves"]
@@ -125,10 +126,9 @@ class Calibration:
             own = trial.parts[kept] == part
             held_out[own] = scores[own] @ _weights(scores[~own], same[~own], prior, _PULL * repeats)
         self._lead = scores[same].mean(axis=0)
-        if trial.origin == "halves":
-            held_out[same] *= _LEAD_KEPT_OF_HALVES
+        held_out[same] *= _LEAD_KEPT[trial.origin]
         if trial.origin != "labelled" and SUBJECT in trial.inputs:
-            rows = _matched_in_subject(values[:, trial.inputs.index(SUBJECT)], same)
+            rows = _matched_in_subject(values[:, trial.inputs.index(SUBJECT)], held_out, same)
             held_out, same, writers = held_out[rows], same[rows], writers[rows]
         self._line = Logistic([1.0]).fit(held_out[:, None], same, strength=repeats, non_negative=True)
         log10_lrs = self._line.log_odds(held_out[:, None]) / np.log(10)
@@ -148,13 +148,16 @@ class Calibration:
         return (self.standard(values) * weights + self._line.constant * leads / leads.sum()) / np.log(10)
 
 
-def _matched_in_subject(likeness: np.ndarray, same: np.ndarray) -> np.ndarray:
+def _matched_in_subject(likeness: np.ndarray, scores: np.ndarray, same: np.ndarray) -> np.ndarray:
     """The problems again, with different writers on like subjects more often and the others less.
 
     Suspicion seldom falls at random, so a shared subject must not pass for a shared author.
     """
     different = np.flatnonzero(~same)
-    shares = np.cumsum(np.exp(_TILT * np.minimum(likeness[different], _MOST_ALIKE)))
+    weights = np.exp(_TILT * np.minimum(likeness[different], _MOST_ALIKE))
+    # A pair that scores like one writer may be one, under two names: it counts, but never for more.
+    is_doubtful = scores[different] > np.quantile(scores[same], 0.25)
+    shares = np.cumsum(np.where(is_doubtful, np.minimum(weights, weights.mean()), weights))
     steps = (np.arange(len(different)) + 0.5) / len(different) * shares[-1]
     return np.append(np.flatnonzero(same), different[np.searchsorted(shares, steps)])
 

@@ -14,7 +14,7 @@ from stylome.tasks.verify.calibration import Calibration, Trial
 from stylome.tasks.verify.case import Case, commonest_of
 from stylome.tasks.verify.comparer import GRAMMAR, Comparer, Scores
 from stylome.tasks.verify.problems import Builder
-from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference
+from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference
 from stylome.tasks.verify.samples import LONGEST, Span, length, spaced, spans
 from stylome.tasks.verify.weighing import Weighing
 
@@ -103,7 +103,7 @@ class Examiner:
         calibrations = [
             basis.trial.calibration(method, without if basis.is_built else ()) for method in methods
         ]
-        if None in calibrations:
+        if None in calibrations or min(basis.known, basis.questioned) < FEWEST_WORDS:
             return None
         samples = _fitting(case, [case.questioned], basis.questioned)
         values = basis.trial.values_of(self._scores(case, basis.known, samples, without))

@@ -45,7 +45,7 @@ class Builder:
     def __init__(self, comparer: Comparer, seed: int) -> None:
         self._comparer, self._reference, self._seed = comparer, comparer.reference, seed
         reference = self._reference
-        several = [writer for writer, works in enumerate(reference.works) if len(works) > 1]
+        several = [writer for writer in range(len(reference)) if _has_several_works(reference, writer)]
         self.origin: Origin = "halves" if len(several) < FEWEST_WRITERS else "works"
         writers = np.array(range(len(reference)) if self.origin == "halves" else several)
         # Where there are writers to spare, those with little text would only shorten the problems.
@@ -54,7 +54,7 @@ class Builder:
         count = max(min(_FOLDS, len(writers) // 3), len(writers) // _WRITERS_IN_A_FOLD)
         self._folds = [writers[fold::count].tolist() for fold in range(count)]
         self._turns = int(np.clip(_DRAWS // len(writers), 1, _MOST_DRAWS_EACH))
-        self._most = np.quantile(reference.totals[writers], 0.75)
+        self._half = np.quantile(reference.totals[writers], 0.75) / 2
         self._supplies: dict[float, np.ndarray] = {}
         self._draws: dict[float, list[list[list[Draw]]]] = {}
         self._sides: dict[tuple[bool, int, float], list[tuple[list[Draw], Sides | None]]] = {}
@@ -66,8 +66,8 @@ class Builder:
 
     def lengths(self, known: int, questioned: int) -> Lengths:
         """The lengths nearest to these that enough writers can supply."""
-        ratio = min(questioned, self._most / 2) / (min(known, self._most) + min(questioned, self._most / 2))
-        share = 0.2 if ratio < 0.35 else 0.5 if ratio < 0.75 else 0.8
+        ratio = min(questioned, self._half) / (min(known, self._half) + min(questioned, self._half))
+        share = 0.2 if ratio < 0.42 else 0.5 if ratio < 0.75 else 0.8
         if share not in self._supplies:
             firsts = [own[0] for fold in self._drawn(share) for own in fold]
             sides = [[self._part(draw, side, _ALL) for side in (True, False)] for draw in firsts]
@@ -162,12 +162,17 @@ class Builder:
         return Trial.of(scores, about[:, 0] == about[:, 1], about[:, 2], about[:, :2], self.origin)
 
 
+def _has_several_works(reference: Reference, writer: int) -> bool:
+    largest = max(reference.words[work].sum() for work in reference.works[writer])
+    return bool(reference.totals[writer] - largest >= FEWEST_WORDS)
+
+
 def _draws(reference: Reference, writer: int, share: float, turns: int) -> list[Draw]:
     """Ways to part a writer's works, each with other works questioned."""
     works, total = reference.works[writer], int(reference.totals[writer])
-    if len(works) == 1:
+    if not _has_several_works(reference, writer):
         split = int(np.clip(total * (1 - share), FEWEST_WORDS / 2, total - FEWEST_WORDS / 2))
-        return [Draw(writer, works[0], works[0], split)]
+        return [Draw(writer, reference.rows[writer], reference.rows[writer], split)]
     draws, turns = [], min(turns, len(works))
     for turn in range(turns):
         first = turn * len(works) // turns

@@ -29,6 +29,7 @@ NOT_VALIDATED = (
 _KNOWN_CHUNKS, _QUESTIONED_CHUNKS = 24, 12
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 15, 120
 _FULL_STRENGTH_WORDS = 400
+_LARGEST_PART = 0.25  # On an unfamiliar kind of text, any one score may be far out.
 _WORDS, _WORDS_TITLE = "vocabulary", "Choice of words"
 
 
@@ -51,11 +52,12 @@ class Readings:
 
     def parts(self, table: dict[str, Any]) -> dict[Input, float]:
         """Each score's part of the log10 LR. An entry of `table` is a weight, then a midpoint's terms."""
-        entries = {name: entry(table, name) for name in self.values}
-        return {
-            name: self.strength * weight * float(self.values[name] - self.lengths @ midpoint)
-            for name, (weight, *midpoint) in entries.items()
-        }
+        parts = {}
+        for name, value in self.values.items():
+            weight, *midpoint = entry(table, name)
+            part = self.strength * weight * float(value - self.lengths @ midpoint)
+            parts[name] = min(max(part, -_LARGEST_PART), _LARGEST_PART)
+        return parts
 
 
 class Unaided:

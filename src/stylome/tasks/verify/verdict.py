@@ -110,6 +110,11 @@ class Verdict(Result):
         ]
         weightiest = sorted(self.evidence.families.items(), key=lambda part: -abs(part[1]))
         parts.append(Table("What weighed most", ["Family", "log10 LR"], weightiest[:8]))
+        if len(scores := [passage.log10_lr for passage in self.evidence.passages]) > 1:
+            parts.append(
+                f"Weighed alone, {sum(score > 0 for score in scores)} of its {len(scores)} passages lean "
+                f"to the same author (log10 LR {min(scores):+.1f} to {max(scores):+.1f})."
+            )
         if record := self.validation:
             parts.append(
                 f"On {record.same_problems:,} same-author and {record.different_problems:,} different-author "

@@ -24,7 +24,7 @@ from stylome.version import VERSION
 _FEWEST_LABELLED, _MOST_LABELLED = 5, 2000
 _TOO_SMALL = (
     f"The reference went unused: it needs at least {FEWEST_WRITERS} writers besides the suspect, "
-    f"with {FEWEST_WORDS} words or more each."
+    f"with about {2 * FEWEST_WORDS} words or more each."
 )
 
 
