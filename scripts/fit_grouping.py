@@ -18,7 +18,7 @@ from stylome.features.family import Family
 from stylome.learn.logistic import Logistic, fit_choice, sigmoid
 from stylome.learn.network import Network
 from stylome.tasks.affinity import Affinity
-from stylome.tasks.changes.contrasts import Contrasts
+from stylome.tasks.changes.contrasts import Contrasts, continuity
 from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.grouping import link_inputs
 from stylome.tasks.cluster.selection import Selection
@@ -29,7 +29,7 @@ HOME = Path(stylome.tasks.__file__).parent / "coefficients"
 # The tuning problems hold no long works, so those take the weights of the length below, and this for Delta.
 FREQUENT_IF_LONG = 6.0
 # The share of one-writer documents in which a change may be reported.
-FALSE_ALARMS = 0.07
+FALSE_ALARMS = 0.05
 
 Case = tuple[Affinity, np.ndarray]
 
@@ -52,7 +52,7 @@ def family_weights(cases: list[Case]) -> dict[str, list[float]]:
     names = list(dict.fromkeys(name for affinity, _ in cases for name in affinity.likeness))
     choices = []
     for affinity, authors in cases:
-        if len(set(authors)) < 2 or len(authors) < 12:
+        if len(set(authors)) < 2 or not 12 <= len(authors) <= 400:
             continue
         matrices = np.zeros((len(authors), len(authors), len(names)), np.float32)
         for name, likeness in affinity.likeness.items():
@@ -76,7 +76,11 @@ def family_weights(cases: list[Case]) -> dict[str, list[float]]:
 def cluster_coefficients(cases: list[Case]) -> dict:
     weights = family_weights(cases)
     trees = [Forks.of(affinity, affinity.weights(weights)) for affinity, _ in cases]
-    same = [np.float32(authors[:, None] == authors) for _, authors in cases]
+    return {"weights": weights, **fork_coefficients(trees, [authors for _, authors in cases])}
+
+
+def fork_coefficients(trees: list[Forks], authors: list[np.ndarray]) -> dict:
+    same = [own[:, None] == own for own in authors]
     shares = [forks.merges.means(truth) for forks, truth in zip(trees, same, strict=True)]
     # A merge counts by the texts that it moves, and a large collection for less than its size.
     importance = [np.sqrt(20 * f.merges.counts[f.merges.pairs].min(axis=1) / f.merges.size) for f in trees]
@@ -87,30 +91,41 @@ def cluster_coefficients(cases: list[Case]) -> dict:
     logistic = Logistic([1, 0]).fit(
         np.vstack([inputs for _, inputs in links]), np.array(truths), balanced=False
     )
-    return {"weights": weights, "forks": network.data(), "links": _plain(logistic)}
+    return {"forks": network.data(), "links": _plain(logistic)}
 
 
-def document_cases(folder: Path, count: int) -> list[Case]:
+def document_cases(folder: Path, count: int) -> list[tuple[Case, np.ndarray]]:
     # The benchmark's documents are from news_pt.
     corpora = {name: problems.pools(folder, name) for name in problems.LONGEST if name != "news_pt"}
-    documents = problems.documents(corpora, count, seed=1)
-    return [
-        (Affinity(analyse(texts), _families(number)), own) for number, (texts, own) in enumerate(documents)
-    ]
+    cases = []
+    for number, (texts, writers) in enumerate(problems.documents(corpora, count, seed=1)):
+        analysis = analyse(texts)
+        cases.append(((Affinity(analysis, _families(number)), writers), continuity(analysis)))
+    return cases
 
 
-def changes_coefficients(cases: list[Case]) -> dict:
+def changes_coefficients(documents: list[tuple[Case, np.ndarray]]) -> dict:
+    cases = [case for case, _ in documents]
     weights = family_weights(cases)
-    found = [Contrasts.of(affinity, affinity.weights(weights)) for affinity, _ in cases]
+    found = [Contrasts.of(case[0], case[0].weights(weights), carried) for case, carried in documents]
     several = np.array([writers.any() for _, writers in cases])
-    documents = np.array([contrasts.document for contrasts in found])
-    whether = Network.fitted(documents, several * 1.0, units=8)
+    overall = np.array([contrasts.document for contrasts in found])
+    whether = Network.fitted(overall, several * 1.0, strength=6.0, units=8)
     boundaries = np.vstack([one.boundaries for one, mixed in zip(found, several, strict=True) if mixed])
     changes = np.concatenate([np.diff(writers) != 0 for _, writers in cases if writers.any()])
-    where = Network.fitted(boundaries, changes * 1.0, strength=30.0, members=3)
-    threshold = np.quantile(sigmoid(whether.log_odds(documents[~several])), 1 - FALSE_ALARMS)
-    thresholds = [round(float(threshold), 3), 0.45]
+    where = Network.fitted(boundaries, changes * 1.0, strength=20.0, members=3)
+    words = np.array([affinity.words.mean() for affinity, _ in cases])
+    thresholds = _thresholds(words[~several], sigmoid(whether.log_odds(overall[~several])))
     return {"weights": weights, "thresholds": thresholds, "whether": whether.data(), "where": where.data()}
+
+
+def _thresholds(words: np.ndarray, probabilities: np.ndarray) -> list[list[float]]:
+    """For a few lengths of paragraph, what one-writer documents seldom exceed."""
+    bands = np.array_split(np.argsort(words), 3)
+    return [
+        [round(float(np.median(words[band]))) for band in bands],
+        [round(float(np.quantile(probabilities[band], 1 - FALSE_ALARMS)), 3) for band in bands],
+    ]
 
 
 def link_cases(folder: Path, count: int) -> list[tuple[np.ndarray, np.ndarray]]:

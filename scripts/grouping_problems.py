@@ -100,6 +100,8 @@ def collections(
 ) -> Iterator[tuple[list[str], list[int]]]:
     """From a handful of texts to hundreds, from paragraphs to chapters, from strangers to one author."""
     draw = np.random.default_rng(seed)
+    for each, words in [(1.3, 250), (2, 120), (4, 200), (7, 100), (10, 160), (16, 70)]:
+        yield collection(corpora["blogs"][0], int(draw.integers(1600, 3000)), each, words, draw)
     while count:
         size = int(log_uniform(draw, 2, 120) if draw.random() < 0.96 else log_uniform(draw, 120, 1000))
         size = max(size, int(log_uniform(draw, 2, 60)))
@@ -148,9 +150,9 @@ def documents(
     while count:
         size = int(log_uniform(draw, 2, 80) if draw.random() < 0.5 else draw.integers(5, 13))
         writers = draw.choice([1, 2, 3, 4], p=[0.45, 0.3, 0.2, 0.05])
-        returns = 0 if draw.random() < 0.6 else int(log_uniform(draw, 1, max(2, size / 2)))
+        returns = 0 if draw.random() < 0.7 else int(log_uniform(draw, 1, max(2, size / 2)))
         own = turns(size, writers, min(size - 1, writers - 1 + returns) * (writers > 1), draw)
-        words, running = log_uniform(draw, 35 if draw.random() < 0.6 else 120, 350), draw.random() < 0.5
+        words, running = log_uniform(draw, 35 if draw.random() < 0.6 else 120, 350), draw.random() < 0.35
         lengths = np.maximum(10, words * draw.lognormal(0, draw.uniform(0.1, 0.6), size))
         choices = list(corpora.values())[draw.integers(len(corpora))]
         for _ in range(5):
@@ -163,7 +165,7 @@ def documents(
 
 def accounts(pool: Pool, size: int, words: float, draw: np.random.Generator) -> tuple[list[str], list[int]]:
     """A text for each account, and its writer. One in twenty, or so, has an earlier and a later account."""
-    spread, split = draw.uniform(0, 0.6), draw.poisson(max(0.7, size / 20))
+    spread, split = draw.uniform(0, 0.6), draw.poisson(max(0.7, size / 18))
     texts, writers = [], []
     for number, author in enumerate(draw.permutation(len(pool))[:size].tolist()):
         middle = len(pool[author]) // 2
@@ -178,7 +180,15 @@ def accounts(pool: Pool, size: int, words: float, draw: np.random.Generator) -> 
 def libraries(corpora: dict[str, list[Pool]], count: int, seed: int) -> Iterator[tuple[list[str], list[int]]]:
     """A few large ones of bloggers, and many small ones."""
     draw = np.random.default_rng(seed)
-    for size, words in [(2000, 900), (2000, 350), (600, 900), (600, 200), (250, 900), (250, 400)]:
+    for size, words in [
+        (2000, 900),
+        (2000, 350),
+        (1000, 900),
+        (1000, 600),
+        (600, 200),
+        (250, 900),
+        (250, 400),
+    ]:
         yield accounts(corpora["blogs"][0], size, words, draw)
     for _ in range(count):
         choices = list(corpora.values())[draw.integers(len(corpora))]

@@ -14,6 +14,7 @@ from stylome.features.family import Family, View
 from stylome.features.index import Index
 from stylome.features.scaling import Commonest, Scaling
 from stylome.features.space import Space, Vectors
+from stylome.features.views.characters import Characters
 from stylome.features.views.masked import Masked
 from stylome.features.views.pauses import Pauses
 from stylome.features.views.shapes import Shapes
@@ -30,6 +31,7 @@ _NEW_VIEW, _NEW_MEASURES = [0.3] * 3, [0.1] * 3
 _WHITENED_SHARE, _PENALTY = [0.0, 0.4, 0.85], 0.3
 _MOST_WHITENED, _SAMPLE = 1500, 400
 _HALVED, _HALVED_TOKENS, _SLIGHT = 60, 800, 0.01
+_STYLE_VIEWS = (Masked, Shapes, Pauses)
 _SALT = 0x9E3779B1
 _TINY = 1e-6
 
@@ -96,12 +98,14 @@ class Likeness:
 class Affinity:
     """`likeness` has each family's cosines among the texts or, in a large collection, among a sample."""
 
-    def __init__(self, analysis: Analysis, families: Sequence[Family]) -> None:
+    def __init__(self, analysis: Analysis, families: Sequence[Family], whitened: float | None = None) -> None:
+        """`whitened` is the share of whitened cosines; left out, it suits the texts' length."""
         self.words, self.lengths = analysis.words, length_shares(analysis.words)
         self.yardsticks = yardsticks(analysis)
         self._large = len(analysis) > _MOST_WHITENED
         frequent = self.lengths[0] < 1 and not self._large and any(family.topical for family in families)
-        space = Space([*families, Frequent()] if frequent else families)
+        families = [*families, Frequent()] if frequent else families
+        space = Space(list(map(_lighter, families)) if self._large else families)
         vectors = space.fit(analysis)
         self.families, self.left_out = space.families, space.left_out
         self._vectors: Vectors = vectors if self._large else {}
@@ -109,7 +113,7 @@ class Affinity:
         def likeness(rows: Rows) -> Likeness:
             if self._large:
                 return Likeness.of(rows.select(np.linspace(0, len(rows) - 1, _SAMPLE).astype(int)), 0)
-            return Likeness.of(rows, float(self.lengths @ _WHITENED_SHARE))
+            return Likeness.of(rows, float(self.lengths @ _WHITENED_SHARE) if whitened is None else whitened)
 
         self.likeness = dict(zip(vectors, parallel.each(likeness, vectors.values()), strict=True))
 
@@ -120,11 +124,19 @@ class Affinity:
             for family in self.families
         }
 
+    def of_style(self, weights: dict[str, float]) -> dict[str, float]:
+        """The weights of the families that do not follow the subject."""
+        return {family.name: weights[family.name] for family in self.families if not family.topical}
+
     def sampled(self, weights: dict[str, float]) -> np.ndarray:
         """The weighted sum of the matrices in `likeness`."""
         size = _SAMPLE if self._large else len(self.words)
         parts = (weight * self.likeness[name].matrix for name, weight in weights.items())
         return sum(parts, np.zeros((size, size), np.float32))
+
+    def agreement(self) -> float:
+        """How far a few views of style see the same pairs as alike. Chance makes them disagree."""
+        return spread_of(self.sampled({view.name: 1 / len(_STYLE_VIEWS) for view in _STYLE_VIEWS}))
 
     def fused(self, weights: dict[str, float]) -> np.ndarray:
         """The same for all texts. A large collection gives up its vectors, so call this once."""
@@ -150,11 +162,17 @@ def yardsticks(analysis: Analysis) -> list[float]:
     middles = (firsts + stops) // 2
     halves = analysis.cut(np.tile(rows, 2), np.append(firsts, middles), np.append(middles, stops))
     values = []
-    for vectors in Space([Masked(), Shapes(), Pauses()]).fit(halves).values():
+    for vectors in Space([view() for view in _STYLE_VIEWS]).fit(halves).values():
         cosines = Index(vectors).gram()[: len(rows), len(rows) :]
         own, others = cosines.diagonal().mean(), cosines[~np.eye(len(rows), dtype=bool)]
         values += [np.log((own + _SLIGHT) / (others.mean() + _SLIGHT)), others.std() / (own + _SLIGHT)]
     return values
+
+
+def _lighter(family: Family) -> Family:
+    """Among many texts the longest n-grams of characters do as well as all, at a third of the cost."""
+    lighter = {Characters: Characters(5, 5), Shapes: Shapes(5, 5)}
+    return lighter.get(type(family), family)
 
 
 def _new(family: Family) -> list[float]:

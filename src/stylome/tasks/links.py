@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -13,12 +14,15 @@ from stylome.corpus import Corpus, as_known
 from stylome.errors import StylomeError
 from stylome.features import shared
 from stylome.features.choice import FeatureChoice
+from stylome.features.index import Index
+from stylome.features.scaling import TfIdf
+from stylome.features.views.words import Words
 from stylome.fingerprint.scorer import Scorer
 from stylome.learn.logistic import sigmoid
 from stylome.learn.network import Network
 from stylome.results import Result, Table, percent
 from stylome.store.snapshot import Snapshot
-from stylome.tasks.affinity import Affinity, built_in, in_spreads
+from stylome.tasks.affinity import Affinity, built_in
 from stylome.tasks.cluster.result import Link, listed
 from stylome.tasks.similarity import standardised
 from stylome.text.analysis import Analysis, analyse
@@ -26,6 +30,7 @@ from stylome.text.analysis import Analysis, analyse
 MOST_ACCOUNTS, MOST_LINKS, FEWEST_WORDS, MOST_WORDS = 200_000, 10_000, 30, 2000
 _CHARACTERS_EACH = 12_000
 _NEIGHBOURS, _RIVALS, _PAIRS_A_LINK, _FEWEST_PAIRS = 3, 6, 4, 1200
+_WHITENED, _PARTS = 0.8, 4
 _BATCH, _SCORES, _SHOWN = 1000, 20_000_000, 25
 
 
@@ -177,19 +182,32 @@ class Search:
         analysis = shared.without(analysis, passages)
         places = np.searchsorted(members, pairs)
         kept = (analysis.words[places] >= FEWEST_WORDS).all(axis=1)
-        affinity = Affinity(analysis, self.choice.families())
+        affinity = Affinity(analysis, self.choice.families(), _WHITENED)
         weights = affinity.weights(built_in("cluster")["weights"])
-        topical = {family.name for family in affinity.families if family.topical}
-        style = {name: weight for name, weight in weights.items() if name not in topical}
-        matrices = [standardised(in_spreads(affinity.sampled(own))) for own in (weights, style)]
+        matrices = [standardised(affinity.sampled(own)) for own in (weights, affinity.of_style(weights))]
         for matrix in matrices:
             np.fill_diagonal(matrix, matrix.min())
         sides = [_leads(iter(matrix), places) for matrix in matrices]
         sides.append(_leads(self._scores(analysis, members), places, members))
+        sides.append(self._by_parts(analysis, members, places))
         sides.append(np.log1p(analysis.words[places])[..., None])
         both = np.sort(np.concatenate(sides, axis=2), axis=1).reshape(len(pairs), -1)
         overall = np.tile([np.log(min(len(self.judged), 2 * _BATCH)), *affinity.yardsticks], (len(pairs), 1))
-        return pairs[kept], np.hstack([both, overall])[kept]
+        return pairs[kept], np.hstack([both, _phrases_shared(analysis, places), overall])[kept]
+
+    def _by_parts(self, analysis: Analysis, members: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The other account's score on each quarter of a text, lowest first. A pasted quiz shows in just one."""
+        cuts = np.linspace(analysis.offsets[:-1], analysis.offsets[1:], _PARTS + 1).astype(np.int64)
+        parts = (analysis.cut(np.arange(len(members)), *bounds) for bounds in pairwise(cuts))
+        scores = [_leads(self._scores(part, members), places, members)[..., 0] for part in parts]
+        return np.sort(np.stack(scores, axis=2), axis=2)
+
+
+def _phrases_shared(analysis: Analysis, places: np.ndarray) -> np.ndarray:
+    """How much rare phrasing each pair has in common. Past a little, it comes from a common source."""
+    views = (Words(3, 3), Words(5, 5))
+    cosines = [Index(TfIdf(power=2).fit(view.count(analysis))).gram()[tuple(places.T)] for view in views]
+    return np.log(np.column_stack(cosines) + 1e-3)
 
 
 def _opened(accounts: Snapshot | Corpus) -> tuple[Scorer, Callable[[list[Any]], Corpus]]:

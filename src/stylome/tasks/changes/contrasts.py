@@ -4,14 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylome.features.index import Index
+from stylome.features.scaling import TfIdf
+from stylome.features.views.characters import Characters
 from stylome.learn.logistic import log_sum_exp, sigmoid
-from stylome.tasks.affinity import Affinity, in_spreads, spread_of
+from stylome.tasks.affinity import Affinity, in_spreads
+from stylome.text.analysis import Analysis
 
 # How many paragraphs on each side of a boundary are compared.
 _WIDTHS = [1, 2, 3, 6, 15]
 # How far likeness is trusted, and how much a change costs, in each weighing of all ways to cut the document.
 _TEMPERS = [(0.4, 0.5), (1.0, 1.5)]
 _MOST_PARAGRAPHS, _MOST_WORDS = 60, 500
+_SLIGHT = 0.004
 
 
 @dataclass(eq=False, repr=False)
@@ -23,21 +28,24 @@ class Contrasts:
     document: np.ndarray
 
     @classmethod
-    def of(cls, affinity: Affinity, weights: dict[str, float]) -> "Contrasts":
-        """For two paragraphs or more."""
-        topical = {family.name for family in affinity.families if family.topical}
+    def of(cls, affinity: Affinity, weights: dict[str, float], carried: np.ndarray) -> "Contrasts":
+        """For two paragraphs or more. `carried` is their `continuity`."""
         whole = affinity.sampled(weights)
-        style = affinity.sampled({name: weight for name, weight in weights.items() if name not in topical})
+        style = affinity.sampled(affinity.of_style(weights))
         lengths = np.log1p(np.minimum(affinity.words, _MOST_WORDS))
         overall = [
             np.log(min(len(whole), _MOST_PARAGRAPHS)),
             lengths.mean(),
             lengths.std(),
-            spread_of(whole) / max(np.linalg.norm([*weights.values()]), 1e-6),
+            affinity.agreement(),
             *affinity.yardsticks,
+            *carried.mean(axis=0),
+            np.median(carried[:, 0] - carried[:, 2]),
+            carried[:, 0].min(),
+            carried[:, 0].std(),
         ]
         places = np.arange(1, len(whole))
-        own = [lengths[:-1], lengths[1:], 1 / np.minimum(places, places[::-1])]
+        own = [lengths[:-1], lengths[1:], 1 / np.minimum(places, places[::-1]), *carried.T]
         for matrix in (in_spreads(whole), in_spreads(style)):
             sums = np.pad(matrix.cumsum(axis=0, dtype=np.float64).cumsum(axis=1), (1, 0))
             gaps = [_gaps(sums, width) for width in _WIDTHS]
@@ -93,3 +101,20 @@ def _neighbours_most(values: np.ndarray) -> np.ndarray:
 
 def _strongest_direction(matrix: np.ndarray) -> float:
     return float(np.log(1e-3 + max(0, np.linalg.eigvalsh(matrix)[-1]) / np.sqrt(len(matrix))))
+
+
+def continuity(paragraphs: Analysis) -> np.ndarray:
+    """How far wording carries on over each boundary, and over the middle of each paragraph beside it.
+
+    One text drifts from subject to subject, and that must not pass for a change of writer.
+    """
+    firsts, stops = paragraphs.offsets[:-1], paragraphs.offsets[1:]
+    middles = (firsts + stops) // 2
+    rows = np.tile(np.arange(len(paragraphs)), 2)
+    halves = paragraphs.cut(rows, np.append(firsts, middles), np.append(middles, stops))
+    cosines = Index(TfIdf(power=2).fit(Characters(6, 6).count(halves))).gram()
+    across = cosines[: len(paragraphs), len(paragraphs) :]
+    own, usual = across.diagonal(), across[~np.eye(len(across), dtype=bool)].mean()
+    onward = (across.diagonal(-1) + across.diagonal(1)) / 2
+    found = np.column_stack([across.diagonal(-1), onward, (own[:-1] + own[1:]) / 2])
+    return np.log((found + _SLIGHT) / (usual + _SLIGHT))

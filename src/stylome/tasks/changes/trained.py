@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from stylome import parallel, progress
 from stylome.features.choice import FeatureChoice
@@ -15,6 +14,7 @@ from stylome.learn.metrics import macro_f1
 from stylome.learn.network import Network
 from stylome.saving import Stored
 from stylome.tasks.changes.cues import Cues, Matrices, cue_matrices
+from stylome.tasks.changes.habits import Habits, presence
 from stylome.tasks.changes.untrained import Judgement, Untrained
 from stylome.tasks.similarity import Between, Similarity
 from stylome.text import ragged
@@ -31,12 +31,17 @@ _REACH, _BLOCK, _BATCH_CHARACTERS = 3, 250, 3_000_000
 
 @dataclass(eq=False, repr=False)
 class Evidence:
-    """A row for each boundary. `pairs[k]` compares the paragraph before it with the one `k + 1` later."""
+    """A row for each boundary, but in `present` for each paragraph.
+
+    `pairs[k]` compares the paragraph `before` a boundary with the one `k + 1` later.
+    """
 
     offsets: np.ndarray
     pairs: np.ndarray
     lengths: np.ndarray
     cues: Matrices
+    present: np.ndarray
+    before: np.ndarray
 
 
 class Adjusted(Stored):
@@ -73,13 +78,14 @@ class Trained(Stored):
         evidence = self._evidence(documents)
         with progress.stage("Learning", 2) as advance:
             self.cues, cues = Cues().fit(evidence.cues, truth, ragged.owners(evidence.offsets))
+            self.habits = Habits().fit(evidence.present, evidence.before, truth)
             advance(1)
             own = self._own(evidence, cues, documents)
             self.mean, self.deviation = own.mean(axis=0), own.std(axis=0) + 1e-6
             self.first = Logistic(np.zeros(own.shape[1]))
             self.first.fit((own - self.mean) / self.deviation, truth, strength=30.0, balanced=False)
             inputs = self._inputs(evidence, own)
-            self.network = Network.fitted(inputs, truth * 1.0, strength=40.0, units=10, steps=80)
+            self.network = Network.fitted(inputs, truth * 1.0, strength=50.0, units=10, steps=80)
         self.threshold = _best_threshold(sigmoid(self.network.log_odds(inputs)), truth)
         return self
 
@@ -103,14 +109,10 @@ class Trained(Stored):
         counts = np.array([len(document) for document in documents])
         before = np.delete(np.arange(len(analysis)), counts.cumsum() - 1)
         sizes = np.log1p([analysis.words, np.diff(analysis.bounds)]).T
-        cues = {
-            name: sparse.csr_matrix(matrix[before])
-            for name, matrix in cue_matrices(analysis, vectors, families).items()
-        }
+        cues = {name: matrix[before] for name, matrix in cue_matrices(analysis, vectors, families).items()}
         lengths = np.hstack([sizes[before], sizes[before + 1]])
-        return Evidence(
-            ragged.offsets_of(counts - 1), np.concatenate(pairs, axis=2)[:, before], lengths, cues
-        )
+        likeness, present = np.concatenate(pairs, axis=2)[:, before], presence(analysis, families)
+        return Evidence(ragged.offsets_of(counts - 1), likeness, lengths, cues, present, before)
 
     def _neighbours(self, name: str, rows: Rows, is_view: bool) -> np.ndarray:
         """One family's likeness of each paragraph to the next few."""
@@ -133,7 +135,8 @@ class Trained(Stored):
 
     def _own(self, evidence: Evidence, cues: np.ndarray, documents: Documents) -> np.ndarray:
         built_in = [untrained_log_odds(documents, self.choice)] if self.leans_on_built_in else []
-        return np.hstack([evidence.pairs[0], cues, evidence.lengths, *built_in])
+        habits = self.habits.evidence(evidence.present, evidence.before, evidence.offsets)
+        return np.hstack([evidence.pairs[0], cues, habits, evidence.lengths, *built_in])
 
     def _inputs(self, evidence: Evidence, own: np.ndarray) -> np.ndarray:
         """Each boundary's own evidence, and a first verdict on it, on those near it and on its document."""

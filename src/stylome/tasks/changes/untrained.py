@@ -10,10 +10,11 @@ from stylome.features.choice import FeatureChoice
 from stylome.learn.logistic import sigmoid
 from stylome.learn.network import Network
 from stylome.tasks.affinity import Affinity, built_in
-from stylome.tasks.changes.contrasts import Contrasts
+from stylome.tasks.changes.contrasts import Contrasts, continuity
 from stylome.text.analysis import Analysis
 
 FEWEST_WORDS, MOST_UNITS = 10, 60
+_LIKELY_PLACE = 0.4
 
 
 @dataclass(eq=False, repr=False)
@@ -52,7 +53,9 @@ class Untrained:
             pooled = len(self.units) <= len(paragraphs)
             analysis = choice.analyse(joined(paragraphs.texts, self.units)) if pooled else paragraphs
             affinity = Affinity(analysis, choice.families())
-            contrasts = Contrasts.of(affinity, affinity.weights(built_in("changes")["weights"]))
+            contrasts = Contrasts.of(
+                affinity, affinity.weights(built_in("changes")["weights"]), continuity(analysis)
+            )
             self.likeness, self.left_out = contrasts.likeness, affinity.left_out
             self.any_change = float(sigmoid(_network("whether").log_odds(contrasts.document)))
             self.where = sigmoid(_network("where").log_odds(contrasts.boundaries))
@@ -61,11 +64,17 @@ class Untrained:
         probabilities = np.zeros(max(0, len(self.paragraphs) - 1))
         changes = np.zeros(len(probabilities), bool)
         places = self.units[1:-1].copy()
-        for unit in np.flatnonzero(reported(self.any_change, self.where, *built_in("changes")["thresholds"])):
+        for unit in np.flatnonzero(self._reported()):
             places[unit] = self._exact_place(unit + 1)
             changes[places[unit] - 1] = True
         np.maximum.at(probabilities, places - 1, self.any_change * self.where)
         return Judgement(probabilities, changes, self.any_change)
+
+    def _reported(self) -> np.ndarray:
+        """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
+        words = self.paragraphs.words.sum() / len(self.likeness)
+        threshold = np.interp(words, *built_in("changes")["thresholds"])
+        return (self.any_change > threshold) & (self.where >= min(_LIKELY_PLACE, self.where.max(initial=0)))
 
     def _exact_place(self, unit: int) -> int:
         """In a long document, look again at the paragraphs around a change before this unit."""
@@ -76,11 +85,6 @@ class Untrained:
         places = first + closer.units[1:-1]
         near = (self.units[unit - 1] < places) & (places < self.units[unit + 1])
         return places[near][closer.where[near].argmax()] if near.any() else self.units[unit]
-
-
-def reported(any_change: float, where: np.ndarray, whether_above: float, where_above: float) -> np.ndarray:
-    """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
-    return (any_change > whether_above) & (where >= min(where_above, where.max(initial=0)))
 
 
 @cache

@@ -12,6 +12,7 @@ _SHARES = [0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0]
 _SPECTRUM = 4
 # Past this, how clearly authors stand apart depends on the kind of text and hardly on its length.
 _AMPLE_WORDS = 700
+_AMPLE_TEXTS = 2500
 
 
 @dataclass(eq=False, repr=False)
@@ -32,14 +33,12 @@ class Forks:
         np.subtract(likest, distances, out=distances)
         np.fill_diagonal(distances, 0)
         merges = Merges.of(distances)
-        # In units of what the families would give together if they all agreed.
-        unit = max(sum(weights.values()), 1e-6)
-        standard, plain = likest - merges.heights, merges.means(fused) / unit
+        standard, plain = likest - merges.heights, merges.means(fused) / (spread_of(fused) + 1e-6)
         lengths = np.log1p(np.minimum(affinity.words, _AMPLE_WORDS))
         overall = [
-            np.log(merges.size),
+            np.log(min(merges.size, _AMPLE_TEXTS)),
             lengths.mean(),
-            spread_of(fused) / unit,
+            affinity.agreement(),
             *affinity.yardsticks,
             *np.quantile(standard, _SHARES),
             *np.quantile(plain, _SHARES),

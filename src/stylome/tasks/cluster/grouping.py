@@ -12,8 +12,10 @@ from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.layout import nearest
 from stylome.tasks.cluster.merges import Merges
 
-# A merge must be likelier than the first where authors have many texts, and than the sum where most have one.
-_LEAST_SHARE, _SHARE_IF_ALONE = 0.25, 0.4
+# The least probability at which a merge served B-cubed F, over problems of every kind.
+_LEAST_SHARE = 0.4
+# The network never saw long works, and understates their log-odds by about this much.
+_IF_LONG = 0.9
 
 Pair = tuple[int, int]
 
@@ -31,6 +33,7 @@ class Grouping:
     def of(cls, affinity: Affinity, coefficients: dict[str, Any]) -> "Grouping":
         forks = Forks.of(affinity, affinity.weights(coefficients["weights"]))
         log_odds = Network.of(coefficients["forks"]).log_odds(forks.inputs)
+        log_odds += _IF_LONG * affinity.lengths[-1]
         pairs, inputs = link_inputs(forks, log_odds)
         links = sigmoid(Logistic(*coefficients["links"]).log_odds(inputs))
         return cls(
@@ -54,13 +57,8 @@ def link_inputs(forks: Forks, log_odds: np.ndarray) -> tuple[list[Pair], np.ndar
 
 
 def likeliest_groups(merges: Merges, shares: np.ndarray) -> list[int]:
-    """The cut that serves B-cubed F best. Where most texts stand alone, a wrong merge costs more."""
-    sides = merges.counts[merges.pairs]
-    fellows = np.zeros(len(merges.counts))
-    for merge in reversed(range(len(shares))):
-        fellows[merges.pairs[merge]] = fellows[merges.size + merge] + shares[merge] * sides[merge, ::-1]
-    alone = np.mean(1 / (1 + fellows[: merges.size]))
-    return merges.best_cut((shares - _LEAST_SHARE - _SHARE_IF_ALONE * alone) * sides.min(axis=1))
+    """The cut in which each merge counts by its probability, and by the texts that it moves."""
+    return merges.best_cut((shares - _LEAST_SHARE) * merges.counts[merges.pairs].min(axis=1))
 
 
 def confidence(merges: Merges, shares: np.ndarray, groups: list[int]) -> list[float | None]:

@@ -84,7 +84,9 @@ class Clustering(Result):
 
     def edge_list(self) -> Table:
         """The network as stylo writes it for Gephi."""
-        rows = [(self.ids[one], self.ids[other], weight, "undirected") for one, other, weight in self.edges]
+        names = [name.removesuffix(".txt") for name in self.ids]
+        names = names if len(set(names)) == len(names) else self.ids
+        rows = [(names[one], names[other], weight, "undirected") for one, other, weight in self.edges]
         return Table("", ["Source", "Target", "Weight", "Type"], rows)
 
     def summary(self) -> Sequence[str | Table]:

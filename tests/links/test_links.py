@@ -1,0 +1,65 @@
+import pytest
+from writers import text_by
+
+import stylome
+from stylome.corpus import as_corpus
+from stylome.tasks import links
+from stylome.tasks.links import find_links
+
+ACCOUNTS = {f"user {number:02}": text_by(f"writer {number}", words=600) for number in range(40)}
+ACCOUNTS |= {f"zombie {number}": text_by(f"writer {number}", 1, 600) for number in range(3)}
+PLANTED = {(f"user {number:02}", f"zombie {number}") for number in range(3)}
+
+
+def corpus_of(accounts):
+    return as_corpus(list(accounts.values()), list(accounts))
+
+
+def pairs(found):
+    return [(link.first, link.second) for link in found.links]
+
+
+def test_planted_pairs_come_first_and_the_rest_are_unlikely():
+    found = find_links(corpus_of(ACCOUNTS), top=10)
+    assert set(pairs(found)[:3]) == PLANTED
+    assert found.links[2].probability > 0.5 > found.links[3].probability
+    assert found.compared < 43 * 42 / 2 / 4
+
+
+def test_accounts_are_compared_in_batches(monkeypatch):
+    monkeypatch.setattr(links, "_BATCH", 30)
+    monkeypatch.setattr(links, "_FEWEST_PAIRS", 30)
+    monkeypatch.setattr(links, "_SCORES", 500)
+    assert set(pairs(find_links(corpus_of(ACCOUNTS), top=3))) == PLANTED
+
+
+def test_shared_text_is_no_link():
+    quiz = text_by("Quiz", words=700)
+    pasted = {name: f"{ACCOUNTS[name]}\n\n{quiz}" for name in ("user 10", "user 11")}
+    found = find_links(corpus_of(ACCOUNTS | pasted | {"mirror": ACCOUNTS["user 20"], "quiet": "Hello."}))
+    assert {(link.first, link.second) for link in found.links if link.probability > 0.5} == PLANTED
+    assert found.copies == [("mirror", "user 20")]
+    assert "quiet" in found.cautions[0]
+
+
+def test_accounts_that_are_all_copies():
+    found = find_links(corpus_of(dict.fromkeys("abcd", ACCOUNTS["user 00"])))
+    assert found.links == []
+    assert found.copies
+
+
+def test_the_command_on_a_library(cli, tmp_path):
+    stylome.Library(tmp_path / "library").add(corpus_of(ACCOUNTS))
+    found = cli("library", "links", tmp_path / "library", "--top", 3, "--format", "json").json
+    assert {(link["first"], link["second"]) for link in found} == PLANTED
+
+
+def test_bad_input(tmp_path):
+    with pytest.raises(stylome.StylomeError, match="from 3 to"):
+        find_links(corpus_of({"a": text_by("a"), "b": text_by("b")}))
+    with pytest.raises(stylome.StylomeError, match="number of links"):
+        find_links(corpus_of(ACCOUNTS), top=0)
+    library = stylome.Library(tmp_path / "library", keep_texts=False)
+    library.add(corpus_of(dict(list(ACCOUNTS.items())[:4])))
+    with pytest.raises(stylome.StylomeError, match="keeps no texts"):
+        find_links(library.snapshot())
