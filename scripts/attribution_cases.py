@@ -73,6 +73,8 @@ def problems(corpora: Corpora, kind: str, count: int) -> Iterator[Problem]:
         most = min(0.8 * len(authors), 200 if number % 3 == 0 else 30)
         candidates = authors[: max(2, round(np.exp(random.uniform(np.log(1.7), np.log(most)))))]
         known = _thinned(known.filter(pl.col("author").is_in(candidates)), random)
+        if number % 12 == 5:  # Labels that mean nothing: confidence must then fall to chance.
+            known = known.with_columns(pl.col("author").shuffle(seed=number))
         inside = pl.col("author").is_in(candidates)
         asked = [late.filter(side).select("author", "text") for side in (inside, ~inside)]
         # An author with one held-out text is asked about at several lengths.

@@ -29,7 +29,7 @@ from stylome.tasks.classifier import in_order
 from stylome.text.analysis import Analysis, analyse
 
 ROOT = Path(__file__).parents[1]
-PROBLEMS_EACH = 110
+PROBLEMS_EACH = 160
 _OPTIONS = 8
 
 # Each text's signals, whether it is an outsider's, and whether its best match is right.

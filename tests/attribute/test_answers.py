@@ -10,9 +10,9 @@ import stylome
 AUTHORS = ["Ann", "Ben", "Cat", "Dan", "Eve"]
 RUSSIAN = (
     "Вчера вечером мы долго гуляли по старому городу и говорили о том, как быстро проходит лето. "
-    "Потом начался дождь, и нам пришлось спрятаться в маленьком кафе возле моста, где хозяин угостил нас чаем."
+    "Потом начался дождь, и нам пришлось спрятаться в маленьком кафе возле моста."
 )
-CZECH = "dům řeka ráno dopis zahrada okno cesta zima dítě že se na je ale když protože ještě už jsem byl není také který při".split()
+CZECH = "dům řeka ráno dopis zahrada cesta dítě že se na je ale když protože ještě už jsem byl není".split()
 
 
 def czech(seed, words=300):

@@ -68,7 +68,7 @@ class ClassicAttributor:
 
 
 def _comparable(scores: np.ndarray) -> np.ndarray:
-    """Each method's scores on one scale: about their mean, and with several rivals in units of their spread."""
+    """Scores about their mean, and with several rivals in units of their spread."""
     scores = np.nan_to_num(scores, neginf=scores[np.isfinite(scores)].min(initial=0))
     centred = scores - scores.mean(axis=1, keepdims=True)
     spread = (

@@ -24,7 +24,7 @@ _FURTHEST = 12.0
 
 @dataclass(eq=False)
 class Opinion:
-    """Texts by authors. `scores` tell authors apart; `closeness` is plain mean similarity, where there is one."""
+    """Texts by authors. `scores` tell authors apart; `closeness` is plain mean similarity."""
 
     scores: np.ndarray
     closeness: np.ndarray | None = None

@@ -16,7 +16,7 @@ _BINS, _BINS_AN_OCTAVE = 48, 3
 class Likelihood(Expert):
     """The log-likelihood of a text's n-grams, each counted once a sample, against the pooled model.
 
-    What a stranger's text would score by chance is taken off, so that an author's amount of text does not tell.
+    What a stranger's text would score by chance is taken off, so that having more text is no advantage.
     """
 
     kind = "likelihood"
@@ -69,7 +69,7 @@ def _by_chance(shares: np.ndarray) -> np.ndarray:
 def _by_author(
     rows: np.ndarray, columns: np.ndarray, labels: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each column, the authors who have it; and each element's place among those. Rows come sorted by author."""
+    """Each column's authors, and each element's place among them. Rows come sorted by author."""
     last = np.full(size, -1, np.int32)
     offsets = np.zeros(size + 1, np.int64)
     for row in range(len(labels)):

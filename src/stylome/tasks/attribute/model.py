@@ -28,7 +28,7 @@ _SHORT_SHARE = 0.35
 
 @dataclass(eq=False)
 class Hearing:
-    """Questioned texts before a model. `rest` lacks what they share with known texts, unless they are copies."""
+    """Texts before a model. `rest` lacks what they share with known texts, unless they are copies."""
 
     whole: Analysis
     rest: Analysis

@@ -51,8 +51,10 @@ def experts_for(family: Family, style_only: bool) -> Iterator[Expert]:
 
 @dataclass(eq=False)
 class Opinions:
-    """`scores` is texts x authors x inputs: each expert, then the ranking. `closeness` is 2 x texts x authors:
-    plain similarity in wording, and in style."""
+    """`scores` is texts x authors x inputs: each expert, then the ranking.
+
+    `closeness` is 2 x texts x authors: plain similarity in all n-grams, and in the commonest.
+    """
 
     scores: np.ndarray
     closeness: np.ndarray
@@ -83,7 +85,7 @@ class Panel(Stored):
     def weigh(
         self, held_out: Opinions, labels: np.ndarray, tested: np.ndarray, built_in: Mapping[str, float]
     ) -> None:
-        """Fit the second layer. Only `tested` authors have a say: the rest were held out from their own work."""
+        """Fit the second layer. Only `tested` authors count: the rest have one work, and would flatter it."""
         self.weights = np.array([built_in.get(name, _UNKNOWN_EXPERT_WEIGHT) for name in self.inputs])
         self.weights /= self.weights.sum()
         cases = tested[labels]
@@ -150,7 +152,7 @@ def rank_scores(scores: np.ndarray) -> np.ndarray:
 
 
 def among_rivals(scores: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each case's true author first, then the rivals that come closest; the others cannot move the weights."""
+    """Each case's true author first, then the closest rivals; the others hardly move the weights."""
     fused = scores @ weights.astype(np.float32)
     fused[np.arange(len(labels)), labels] = np.inf
     return np.take_along_axis(scores, np.argsort(-fused, axis=1)[:, :_RIVALS, None], axis=1)
