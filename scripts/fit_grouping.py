@@ -96,7 +96,8 @@ def fork_coefficients(trees: list[Forks], authors: list[np.ndarray]) -> dict:
 
 def document_cases(folder: Path, count: int) -> list[tuple[Case, np.ndarray]]:
     # The benchmark's documents are from news_pt.
-    corpora = {name: problems.pools(folder, name) for name in problems.LONGEST if name != "news_pt"}
+    names = sorted({*problems.LONGEST, *problems.LONG_WORKS} - {"news_pt"})
+    corpora = {name: problems.pools(folder, name) for name in names}
     cases = []
     for number, (texts, writers) in enumerate(problems.documents(corpora, count, seed=1)):
         analysis = analyse(texts)

@@ -24,10 +24,11 @@ LONGEST = {
     "fanfic_closed": 1700,
     "federalist": 2000,
 }
+LONG_WORKS = ["federalist", "novels_en", "novels_de"]
 
 
 def pools(folder: Path, name: str) -> list[Pool]:
-    """The sets of authors that may share a problem: those of one language, and of one topic if it is known."""
+    """The sets of authors that may share a problem: those of one language, or of one topic."""
     table = train_rows(folder, name)
     found: dict = defaultdict(lambda: defaultdict(list))
     for row in table.iter_rows(named=True):
@@ -53,7 +54,7 @@ def train_rows(folder: Path, name: str) -> pl.DataFrame:
 def pieces(
     documents: list[list[str]], lengths: np.ndarray, running: bool, draw: np.random.Generator
 ) -> list[str]:
-    """Texts of about these lengths in words, while the documents last. Only `running` ones share a document."""
+    """Texts of about these lengths, while the documents last. Only `running` ones share a document."""
     texts: list[str] = []
     taken, words = [], 0
     for number in draw.permutation(len(documents)):
@@ -126,11 +127,28 @@ def document(
     """A paragraph of about each of `lengths` by each of `writers`, or None if the authors drawn run short."""
     paragraphs = np.empty(len(writers), object)
     for writer, author in enumerate(draw.choice(len(pool), writers.max() + 1, replace=False)):
-        own = pieces(pool[author], lengths[writers == writer], running, draw)
-        if len(own) < (writers == writer).sum():
+        wanted = lengths[writers == writer]
+        own = as_written(pool[author], wanted, draw) if running else pieces(pool[author], wanted, False, draw)
+        if len(own) < len(wanted):
             return None
         paragraphs[writers == writer] = own
     return paragraphs.tolist()
+
+
+def as_written(documents: list[list[str]], lengths: np.ndarray, draw: np.random.Generator) -> list[str]:
+    """Running text parted where its author parted it, unless a paragraph is far too long."""
+    parted = []
+    for sentences in documents:
+        lines = [line + "\n" for line in "".join(sentences).split("\n")]
+        longest = max(400, 2 * lengths.max())
+        parted.append(
+            [
+                part
+                for line in lines
+                for part in (_SENTENCE_END.split(line) if line.count(" ") > longest else [line])
+            ]
+        )
+    return pieces(parted, lengths * 0.6, True, draw)
 
 
 def turns(size: int, writers: int, changes: int, draw: np.random.Generator) -> np.ndarray:
@@ -145,16 +163,20 @@ def turns(size: int, writers: int, changes: int, draw: np.random.Generator) -> n
 def documents(
     corpora: dict[str, list[Pool]], count: int, seed: int
 ) -> Iterator[tuple[list[str], np.ndarray]]:
-    """Half by one writer. Some run on through a few real texts; in the rest each paragraph has its own subject."""
+    """Some run on through real texts; in the rest each paragraph is from another text."""
     draw = np.random.default_rng(seed)
     while count:
         size = int(log_uniform(draw, 2, 80) if draw.random() < 0.5 else draw.integers(5, 13))
         writers = draw.choice([1, 2, 3, 4], p=[0.45, 0.3, 0.2, 0.05])
         returns = 0 if draw.random() < 0.7 else int(log_uniform(draw, 1, max(2, size / 2)))
         own = turns(size, writers, min(size - 1, writers - 1 + returns) * (writers > 1), draw)
-        words, running = log_uniform(draw, 35 if draw.random() < 0.6 else 120, 350), draw.random() < 0.35
+        running = draw.random() < (0.45 if size < 14 else 0.8)
+        words = log_uniform(draw, 35 if running or draw.random() < 0.4 else 120, 350)
         lengths = np.maximum(10, words * draw.lognormal(0, draw.uniform(0.1, 0.6), size))
-        choices = list(corpora.values())[draw.integers(len(corpora))]
+        # Most real documents are one work, so a long one is mostly taken from a long work.
+        whole = running and draw.random() < (0.3 if lengths.sum() < 1000 else 0.75)
+        names = [name for name in corpora if name in LONG_WORKS or not whole]
+        choices = corpora[names[draw.integers(len(names))]]
         for _ in range(5):
             pool = choices[draw.integers(len(choices))]
             if len(pool) > own.max() and (paragraphs := document(pool, own, lengths, running, draw)):

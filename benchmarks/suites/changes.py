@@ -6,7 +6,7 @@ the cosine of neighbouring paragraphs' TF-IDF at the threshold that is best in t
 
 Untrained, each document has 8 passages of 150-300 words, each from another test column of news_pt, by one,
 two or three authors of one topic who write in turn. The built-in coefficients were not fitted on news_pt.
-There the baseline's threshold is set on these very documents, to report a change in 10% of the one-author ones.
+There the baseline's threshold is set on these very documents, to report a change in 10% of those by one.
 """
 
 from collections.abc import Iterator

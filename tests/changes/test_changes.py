@@ -1,5 +1,6 @@
 import random
 import textwrap
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ def labelled(count, seed):
     for number in range(count):
         writers = draw.choices([f"{seed} {number} {name}" for name in "ab"], k=7)
         documents.append(written(writers, words=50))
-        changes.append([int(one != other) for one, other in zip(writers, writers[1:], strict=False)])
+        changes.append([int(one != other) for one, other in pairwise(writers)])
     return documents, changes
 
 

@@ -110,7 +110,7 @@ def test_an_appended_family_counts(monkeypatch, result):
         ({}, [], "no texts"),
         ({}, "one text", "list of texts"),
         ({}, ["a"] * (clusterer.MOST_TEXTS + 1), "limit is 20,000"),
-        ({"words": 100}, ["a"] * 5001, "limit with a Delta"),
+        ({"words": 100}, ["a"] * 5001, "5,000 with a Delta"),
         ({"authors": 0}, TEXTS, "number of authors"),
         ({"authors": 21}, TEXTS, "from 1 to 20"),
         ({"distance": "taxi"}, TEXTS, "no distance"),

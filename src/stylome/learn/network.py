@@ -34,7 +34,7 @@ class Network(Stored):
         members: int = 4,
         steps: int = 200,
     ) -> "Network":
-        """The mean of `members` networks. `truth` may be a share; `strength` counts against the summed loss."""
+        """The mean of `members` networks. `truth` may be a share; `strength` counts against summed loss."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 

@@ -115,8 +115,8 @@ class Search:
         self.judged = np.flatnonzero(self.scorer.words >= FEWEST_WORDS)
         if not 3 <= len(self.judged) <= MOST_ACCOUNTS:
             raise StylomeError(
-                f"There are {len(self.judged):,} accounts of {FEWEST_WORDS} words or more. Links need from 3 to "
-                f"{MOST_ACCOUNTS:,}: add some or split them, or use `stylome verify` for one pair."
+                f"There are {len(self.judged):,} accounts of {FEWEST_WORDS} words or more. "
+                f"Links need from 3 to {MOST_ACCOUNTS:,}. For one pair, use `stylome verify`."
             )
 
     def evidence(self, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -192,11 +192,11 @@ class Search:
         sides.append(self._by_parts(analysis, members, places))
         sides.append(np.log1p(analysis.words[places])[..., None])
         both = np.sort(np.concatenate(sides, axis=2), axis=1).reshape(len(pairs), -1)
-        overall = np.tile([np.log(min(len(self.judged), 2 * _BATCH)), *affinity.yardsticks], (len(pairs), 1))
+        overall = np.full((len(pairs), 1), np.log(min(len(self.judged), 2 * _BATCH)))
         return pairs[kept], np.hstack([both, _phrases_shared(analysis, places), overall])[kept]
 
     def _by_parts(self, analysis: Analysis, members: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """The other account's score on each quarter of a text, lowest first. A pasted quiz shows in just one."""
+        """The other's score on each quarter of a text, lowest first. A pasted quiz shows in just one."""
         cuts = np.linspace(analysis.offsets[:-1], analysis.offsets[1:], _PARTS + 1).astype(np.int64)
         parts = (analysis.cut(np.arange(len(members)), *bounds) for bounds in pairwise(cuts))
         scores = [_leads(self._scores(part, members), places, members)[..., 0] for part in parts]
@@ -225,7 +225,7 @@ def _highest(scores: np.ndarray, count: int) -> np.ndarray:
 
 
 def _leads(rows: Iterator[np.ndarray], places: np.ndarray, columns: np.ndarray | None = None) -> np.ndarray:
-    """From each side of each pair: the other's score, and its lead over the best rival and over the next few."""
+    """From each side of each pair: the other's score, and its lead over the best rival and the next few."""
     leads = np.zeros((len(places), 2, 3))
     for place, scores in enumerate(rows):
         best = _highest(scores, _RIVALS)

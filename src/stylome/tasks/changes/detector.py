@@ -52,7 +52,8 @@ class ChangeDetector(Estimator):
             raise StylomeError("The documents need both a boundary with a change and one without. Add more.")
         if (size := sum(len(part) for document in texts for part in document)) > MOST_TRAINING_CHARACTERS:
             raise StylomeError(
-                f"The documents have {size:,} characters; the limit is {MOST_TRAINING_CHARACTERS:,}. Fit on a sample."
+                f"The documents have {size:,} characters; the limit is {MOST_TRAINING_CHARACTERS:,}. "
+                "Fit on a sample."
             )
         if all(truth.any() for truth in truths):
             progress.note(
@@ -156,6 +157,7 @@ def _cautions(untrained: Untrained) -> list[str]:
         cautions.append("In so few or such short paragraphs, most changes of writer go unseen.")
     if len(words) > MOST_UNITS:
         cautions.append(
-            f"Paragraphs were compared in runs of about {words.sum() // units:,} words; a shorter insertion may be missed."
+            f"Paragraphs were compared in runs of about {words.sum() // units:,} words; "
+            "a shorter insertion may be missed."
         )
     return cautions

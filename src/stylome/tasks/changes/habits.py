@@ -34,7 +34,7 @@ class Habits(Stored):
         return self
 
     def evidence(self, present: np.ndarray, before: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """Many paragraphs do not show a habit, so each side of a boundary speaks through the nearest that does."""
+        """Each side of a boundary speaks through its nearest paragraph that shows the habit."""
         documents = ragged.owners(offsets)
         first, last = before[offsets[documents]], before[offsets[documents + 1] - 1] + 1
         columns = []

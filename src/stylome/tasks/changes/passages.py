@@ -85,7 +85,7 @@ def _shift(family: Tally, key: int, rates: list[float]) -> Shift:
 def rolling(
     paragraphs: Analysis, passages: list[Passage], known: Attributes
 ) -> tuple[list[Window], list[str | None]]:
-    """The window around each paragraph, which never crosses a change, and the author of each writer's text."""
+    """The window around each paragraph, which never crosses a change, and each writer's name."""
     spans = _windows(paragraphs.words, passages)
     distinct = list(dict.fromkeys(spans))
     writings: dict[int, list[str]] = {}

@@ -31,7 +31,7 @@ _FEW_TEXTS, _FEW_WORDS = 6, 150
 
 @dataclass(eq=False, repr=False)
 class _Solution:
-    """`merges`, `shares` and `groups` cover all texts. `runs` has the tree and neighbours at each word count."""
+    """`merges`, `shares` and `groups` cover all texts. `runs` has each word count's tree and neighbours."""
 
     selection: Selection
     grouping: Grouping
@@ -46,8 +46,8 @@ class _Solution:
 class Clusterer(Estimator):
     """Finds the number of `authors` unless told.
 
-    `distance` names a Delta to build the tree on, over the commonest `words` words; several counts also give a
-    consensus tree. With `paragraphs`, the texts to group are the paragraphs of one document.
+    `distance` names a Delta to build the tree on, over the commonest `words` words; several counts also
+    give a consensus tree. With `paragraphs`, the texts to group are the paragraphs of one document.
     """
 
     def __init__(
@@ -122,7 +122,8 @@ class Clusterer(Estimator):
         counts = list(self.words) if isinstance(self.words, Iterable) else [self.words]
         if not 0 < len(counts) <= MOST_WORD_COUNTS or not all(map(_is_count, counts)):
             raise StylomeError(
-                f"The word counts are {self.words!r:.60}. Give from 1 to {MOST_WORD_COUNTS} whole numbers, such as 100."
+                f"The word counts are {self.words!r:.60}. "
+                f"Give from 1 to {MOST_WORD_COUNTS} whole numbers, such as 100."
             )
         return sorted(set(map(int, counts)))
 
@@ -135,12 +136,12 @@ class Clusterer(Estimator):
             raise StylomeError("There are no texts to group. Give at least two.")
         if len(corpus) > most:
             raise StylomeError(
-                f"There are {len(corpus):,} texts; the limit{' with a Delta' * bool(self._counts())} is {most:,}. "
-                "Group them in parts or, if they have accounts, use `stylome library links`."
+                f"There are {len(corpus):,} texts; the limit is {MOST_TEXTS:,}, or {MOST_DELTA_TEXTS:,} with a "
+                "Delta. Group them in parts or, if they have accounts, use `stylome library links`."
             )
         if self.authors is not None and not (_is_count(self.authors) and self.authors <= len(corpus)):
             raise StylomeError(
-                f"The number of authors is {self.authors!r}. Give a whole number from 1 to {len(corpus):,}, or none."
+                f"The number of authors is {self.authors!r}. Give a whole number from 1 to {len(corpus):,}."
             )
         return corpus
 

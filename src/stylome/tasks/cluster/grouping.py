@@ -48,7 +48,7 @@ class Grouping:
 
 
 def link_inputs(forks: Forks, log_odds: np.ndarray) -> tuple[list[Pair], np.ndarray]:
-    """Each text with its nearest others: their fork's log-odds, and how much nearer they are than its mean."""
+    """Each text with its nearest others: their fork's log-odds, and how much nearer they are than it."""
     neighbours = enumerate(nearest(forks.distances).tolist())
     pairs = sorted({(min(text, other), max(text, other)) for text, others in neighbours for other in others})
     joining = [forks.merges.joining(*pair) for pair in pairs]

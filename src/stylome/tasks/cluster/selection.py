@@ -15,7 +15,7 @@ _COPY_SHARE = 0.9
 class Selection:
     """`judged` are rows of the collection, in an order that depends on content alone; `analysis` is theirs.
 
-    `copies` maps a row to the judged row that it repeats. The rows in `short` have too few words of their own.
+    `copies` maps a row to the judged row that it repeats. Those in `short` have too few words of their own.
     """
 
     def __init__(self, analysis: Analysis) -> None:
@@ -88,7 +88,7 @@ class Selection:
             )
         if self.trimmed:
             cautions.append(
-                f"Of {self.trimmed:,} of the texts, only the first {self.most_tokens:,} words and marks count."
+                f"Of {self.trimmed:,} of the texts, only the first {self.most_tokens:,} tokens count."
             )
         return cautions
 
