@@ -1,13 +1,15 @@
 """Attribution.
 
 `Attributor()` with no options and no tagger, fitted on `train` and scored on `test`. Its built-in weights
-and calibration are here replaced by a set fitted without the corpus being scored. Draws of candidates are
+and calibration are here replaced by a set fitted without the corpus being scored; a figure in brackets is
+with the shipped set, which saw that corpus's `train` rows. Draws of candidates are
 seeded, and averaged over 20 (60 for 4 candidates). Calibration error is over 10 bins of the top probability.
 """
 
 import json
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -52,14 +54,22 @@ def by(table: pl.DataFrame, authors: list[str], among: bool = True) -> pl.DataFr
 
 def closed(corpora: Corpora, name: str) -> Iterator[Figure]:
     train, test = corpora.split(name)
-    with unseen(name):
+
+    def tried() -> tuple[np.ndarray, np.ndarray]:
         model = fitted(train)
-    shares = model.predict_proba(test["text"].to_list())
-    right = model.classes_[shares.argmax(axis=1)] == test["author"].to_numpy()
+        shares = model.predict_proba(test["text"].to_list())
+        return shares.max(axis=1), model.classes_[shares.argmax(axis=1)] == test["author"].to_numpy()
+
+    with unseen(name):
+        confidence, right = tried()
+    shipped = tried()
     svm = accuracy(peers.svm().fit(train["text"].to_list(), train["author"].to_list()), test)
-    yield Figure(f"{name}, accuracy", f"{right.mean():.3f}", f"SVM {svm:.3f}", CLOSED[name])
+    yield Figure(
+        f"{name}, accuracy", f"{right.mean():.3f} ({shipped[1].mean():.3f})", f"SVM {svm:.3f}", CLOSED[name]
+    )
     if len(test) >= 400:
-        yield calibration(name, shares.max(axis=1), right)
+        figure = calibration(name, confidence, right)
+        yield replace(figure, stylome=f"{figure.stylome} ({calibration_error(*shipped):.3f})")
 
 
 def fanfic(corpora: Corpora, name: str, target: str) -> Iterator[Figure]:

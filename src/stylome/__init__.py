@@ -8,6 +8,22 @@ from stylome.version import VERSION
 
 if TYPE_CHECKING:
     from stylome.corpus import Corpus as Corpus
+    from stylome.evaluate.comparison import compare_methods as compare_methods
+    from stylome.ingest.crawl.crawler import crawl as crawl
+    from stylome.ingest.reading import read as read
+    from stylome.library import Library as Library
+    from stylome.saving import load as load
+    from stylome.tasks.attribute.attributor import Attributor as Attributor
+    from stylome.tasks.changes.detector import ChangeDetector as ChangeDetector
+    from stylome.tasks.classic.delta import Delta as Delta
+    from stylome.tasks.classic.fuzzy import FuzzyFingerprint as FuzzyFingerprint
+    from stylome.tasks.cluster.clusterer import Clusterer as Clusterer
+    from stylome.tasks.describe.comparison import compare as compare
+    from stylome.tasks.describe.description import describe as describe
+    from stylome.tasks.describe.table import feature_table as feature_table
+    from stylome.tasks.describe.transformer import FeatureTransformer as FeatureTransformer
+    from stylome.tasks.profile.profiler import Profiler as Profiler
+    from stylome.tasks.verify.verifier import Verifier as Verifier
 
 __version__ = VERSION
 

@@ -20,6 +20,8 @@ _INTERCEPT = 1.0
 _POOLED_SAMPLES = 10
 # One freak habit must not outvote every other expert.
 _FURTHEST = 12.0
+# A spread below this is rounding error: the family is the same in every sample, and gets no voice.
+_ROUNDING = 1e-3
 
 
 @dataclass(eq=False)
@@ -46,7 +48,8 @@ class Expert(Stored, ABC):
     def fit(self, samples: Samples) -> Opinion:
         """Learn, and judge each sample as if its group had been absent."""
         opinion = self._fit(self.family.fit(samples.analysis).count(samples.analysis), samples)
-        self.scales = 1 / _spreads(opinion.scores, 1 - samples.targets)
+        spreads = _spreads(opinion.scores, 1 - samples.targets)
+        self.scales = spreads / (spreads**2 + _ROUNDING**2)
         return self._scaled(opinion)
 
     def judge(self, counts: Rows) -> Opinion:
@@ -171,5 +174,5 @@ def _spreads(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
     counts = others.sum(axis=0)
     means = (scores * others).sum(axis=0) / counts
     squares = ((scores - means) ** 2 * others).sum(axis=0)
-    pooled = squares.sum() / max(1, counts.sum() - len(counts)) + 1e-8
+    pooled = squares.sum() / max(1, counts.sum() - len(counts))
     return np.sqrt((squares + _POOLED_SAMPLES * pooled) / (counts - 1 + _POOLED_SAMPLES))
