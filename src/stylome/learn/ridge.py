@@ -1,6 +1,7 @@
 """Kernel ridge regression, whose held-out scores come in closed form."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -66,12 +67,12 @@ def fold_weights(
     """For dense float32 vectors: their columns' weights without each fold's rows, and last with all rows."""
     if len(vectors) < vectors.shape[1]:
         gram = vectors @ vectors.T
-        for rows in [*folds, []]:
+        for rows in [*folds, np.zeros(0, int)]:
             kept = np.delete(np.arange(len(vectors)), rows)
             yield vectors[kept].T @ _solved(gram[np.ix_(kept, kept)], targets[kept], penalty)
         return
     parts = [(vectors[rows].T @ vectors[rows], vectors[rows].T @ targets[rows]) for rows in folds]
-    moments, sums = (sum(part[side] for part in parts) for side in (0, 1))
+    moments, sums = (reduce(np.add, side) for side in zip(*parts, strict=True))
     for own_moments, own_sums in [*parts, (0, 0)]:
         yield _solved(moments - own_moments, sums - own_sums, penalty)
 

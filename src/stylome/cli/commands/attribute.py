@@ -67,7 +67,11 @@ def attribute(
         )
     if events:
         columns = {name: getattr(reading, name) for name in ("encoding", "author_column", "text_column")}
-        output.emit(stylome.Library(known).attribute_events(*questioned, **vars(deciding), **columns))
+        output.emit(
+            stylome.Library(known).attribute_events(
+                *questioned, top=top, evidence=evidence, **vars(deciding), **columns
+            )
+        )
         return
     if method == "default" and (given := classic.options()):
         raise StylomeError(f"--{min(given)} belongs to a classic method. Choose one with --method.")

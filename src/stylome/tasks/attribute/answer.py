@@ -109,7 +109,8 @@ class Answers(list[Answer], Result):
 
     def table(self) -> Table:
         rows = [
-            (one.id, one.author, *(one.ranking or [(None, None)])[0], one.other, one.reason) for one in self
+            (one.id, one.author, *(one.ranking[0] if one.ranking else (None, None)), one.other, one.reason)
+            for one in self
         ]
         return Table("", ["id", "author", "likeliest", "probability", "other", "reason"], rows)
 

@@ -32,7 +32,10 @@ class ClassicAttributor:
 
     def __init__(self, method: str, settings: dict[str, Any], **options: Any) -> None:
         self.classifier, self.guard = classic_method(method, **settings), Attributor(**options)
-        self.facts = {"method": method, **{name: str(value) for name, value in settings.items()}}
+        self.facts: dict[str, Any] = {
+            "method": method,
+            **{name: str(value) for name, value in settings.items()},
+        }
 
     def fit(self, known: Corpus) -> "ClassicAttributor":
         check_reads(self.classifier, known)

@@ -148,7 +148,7 @@ class DenseRidge(Expert):
         padded = np.pad(vectors, ((0, 0), (0, 1)), constant_values=_INTERCEPT)
         fits = fold_weights(padded, samples.centred_targets, samples.in_folds, _PENALTY)
         for averaging, weights, rows in zip(
-            samples.averaging, fits, [*samples.in_folds, slice(0)], strict=True
+            samples.averaging, fits, [*samples.in_folds, np.zeros(0, int)], strict=True
         ):
             weights = weights[:-1] / np.linalg.norm(weights[:-1], axis=0).clip(1e-2)
             self.weights = np.hstack([weights, vectors.T @ averaging])

@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from stylome.corpus import Texts
+from stylome.corpus import Texts, as_corpus
 from stylome.store.snapshot import Snapshot
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.attributor import Attributor
@@ -22,9 +22,12 @@ def attribute_from(
     """`options` are those of `Attributor`."""
     asked = Attributor().set_params(**options)
     learning = {name: value for name, value in asked.get_params().items() if name not in _TERMS}
+    if asked.reference is not None:  # A copy, since the caller may change theirs.
+        reference = as_corpus(asked.reference)
+        learning["reference"] = list(reference.texts), list(reference.authors)
     with _fitting:
         learnt, model = _models.get(store, (None, asked))
-        if learnt is None or any(learnt[name] is not value for name, value in learning.items()):
+        if learnt != learning:
             model = asked.fit_library(store)
             # The other routes cost nothing to set up, and would keep the snapshot alive.
             if isinstance(model.route_, Direct):

@@ -53,7 +53,7 @@ class Likelihood(Expert):
 
     def _contributions(self, counts: Rows, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         each_alone = Rows(np.arange(len(counts.keys) + 1), counts.keys, counts.values)
-        known = max(1, np.count_nonzero(self.vocabulary.columns(counts.keys) >= 0))
+        known = int((self.vocabulary.columns(counts.keys) >= 0).sum()) or 1
         return counts.keys, self._judge(each_alone).scores @ contrast / np.sqrt(known)
 
 

@@ -138,7 +138,7 @@ class AuthorModel(Stored):
         )
         titles = [*(expert.family.title for expert in self.panel.experts), "Similarity ranking"]
         families = by_family(titles, contrast @ hearing.opinions.scores[row] * self.panel.weights)
-        first, second = (self.names[author] if author < len(self.names) else None for author in pair)
+        first, second = self.names[pair[0]], self.names[pair[1]] if pair[1] < len(self.names) else None
         return Evidence(
             first, second, families, habits, stretches, hearing.shared.get(row, []), self.left_out
-        )  # type: ignore[arg-type]
+        )

@@ -59,7 +59,7 @@ class Round:
             self.hearing.opinions, self.hearing.fused, fused[None, self.chosen].argmax(axis=1)
         )
         whole = fingerprint_signals(
-            self.scores[None], fused.argmax(keepdims=True), self.hearing.rest.words, words
+            self.scores[None], fused[None].argmax(axis=1), self.hearing.rest.words, words
         )
         leads = np.stack(doubt.leading(fused[None, self.chosen]), axis=1)
         return np.hstack([local, whole * (not self.model.choice.style_only), leads])
@@ -136,11 +136,11 @@ class MemoryShelf(Stored):
         self.ids, self.texts, self.authors, self.groups = known.ids, known.texts, known.authors, groups
 
     def documents(self, names: list[Any], words: int) -> Corpus:
-        rows = []
+        rows: list[int] = []
         for name in names:
             own = range(bisect_left(self.authors, name), bisect_right(self.authors, name))  # type: ignore[type-var]
             lengths = np.cumsum([len(self.texts[row]) for row in own])
             rows += own[:: -(-lengths[-1] // (CHARACTERS_A_WORD * words)) or 1]
         texts = [self.texts[row][: CHARACTERS_A_WORD * words] for row in rows]
         ids, authors = ([column[row] for row in rows] for column in (self.ids, self.authors))
-        return Corpus(ids, texts, authors, {"group": self.groups[rows].tolist()})  # type: ignore[arg-type]
+        return Corpus(ids, texts, authors, {"group": self.groups[rows].tolist()})
