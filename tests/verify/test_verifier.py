@@ -75,6 +75,14 @@ def test_order_batch_and_saving_change_nothing(verifier, population, tmp_path):
     assert loaded.evidence.families == verifier.verify(ANN, HERS).evidence.families
 
 
+def test_windows_line_ends_change_nothing(verifier, population):
+    texts, known, [asked] = (
+        [text.replace("\n", "\r\n") for text in own] for own in (population[0], ANN, [HIS])
+    )
+    verdict = Verifier().fit(texts, population[1]).verify(known, asked)
+    assert verdict.evidence.families == verifier.verify(ANN, HIS).evidence.families
+
+
 @pytest.mark.parametrize("fitted", [True, False])
 def test_copied_and_repeated_passages_add_nothing(verifier, fitted):
     model = verifier if fitted else Verifier()

@@ -107,34 +107,40 @@ class Calibration:
         self._columns = np.flatnonzero([kind in METHODS[method] for kind, _ in trial.inputs])
         self.inputs = [trial.inputs[column] for column in self._columns]
         values, same, writers = trial.values[kept], trial.same[kept], trial.writers[kept]
-        usual = values[~same][:, self._columns]
-        self._mean, spread = (
-            usual.mean(axis=0),
-            np.maximum(usual.std(axis=0), values.std(axis=0)[self._columns] / 4),
-        )
-        self._scale = 1 / np.where(spread > 1e-6, spread, np.inf)
-        scores = self.standard(values)
+        own = values[:, self._columns]
+        # A few different-author problems can agree by chance, so the spread has a floor.
+        spread = np.maximum(own[~same].std(axis=0), own.std(axis=0) / 4)
+        self._mean, self._scale = own[~same].mean(axis=0), 1 / np.where(spread > 1e-6, spread, np.inf)
         prior = np.array(
             [entry(built_in("fusion"), name) if method == "fused" else 1.0 for name in self.inputs]
         )
-        prior /= max((scores[~same] @ prior).std(), np.linalg.norm(prior))
         # A writer's problems repeat one another, so they count for less than their number.
         repeats = same.sum() / len(np.unique(writers[same, 0]))
-        self._weights = _weights(scores, same, prior, _PULL * repeats)
-        held_out = np.empty(len(same))
-        for part in np.unique(trial.parts[kept]):
-            own = trial.parts[kept] == part
-            held_out[own] = scores[own] @ _weights(scores[~own], same[~own], prior, _PULL * repeats)
-        self._lead = scores[same].mean(axis=0)
+        held_out = self._fit_weights(self.standard(values), same, trial.parts[kept], prior, _PULL * repeats)
         held_out[same] *= _LEAD_KEPT[trial.origin]
+        rows = np.arange(len(same))
         if trial.origin != "labelled" and SUBJECT in trial.inputs:
             rows = _matched_in_subject(values[:, trial.inputs.index(SUBJECT)], held_out, same)
-            held_out, same, writers = held_out[rows], same[rows], writers[rows]
-        self._line = Logistic([1.0]).fit(held_out[:, None], same, strength=repeats, non_negative=True)
-        log10_lrs = self._line.log_odds(held_out[:, None]) / np.log(10)
+        self._fit_line(held_out[rows, None], same[rows], writers[rows], repeats)
+
+    def _fit_weights(
+        self, scores: np.ndarray, same: np.ndarray, parts: np.ndarray, prior: np.ndarray, pull: float
+    ) -> np.ndarray:
+        """Returns each problem's sum by weights that were learnt without its part."""
+        prior = prior / max((scores[~same] @ prior).std(), np.linalg.norm(prior))
+        self._weights, self._lead = _weights(scores, same, prior, pull), scores[same].mean(axis=0)
+        held_out = np.empty(len(same))
+        for part in np.unique(parts):
+            own = parts == part
+            held_out[own] = scores[own] @ _weights(scores[~own], same[~own], prior, pull)
+        return held_out
+
+    def _fit_line(self, sums: np.ndarray, same: np.ndarray, writers: np.ndarray, pull: float) -> None:
+        self._line = Logistic([1.0]).fit(sums, same, pull, non_negative=True)
+        log10_lrs = self._line.log_odds(sums) / np.log(10)
         lowest, highest = ratios.bounds(log10_lrs, same)
-        rivalries = len(np.unique(np.sort(writers[~same]), axis=0))
-        self.bounds = (lowest, min(highest, float(np.log10(rivalries))))
+        pairs_of_writers = len(np.unique(np.sort(writers[~same]), axis=0))
+        self.bounds = (lowest, min(highest, float(np.log10(pairs_of_writers))))
         self.validation = ratios.Validation.of(log10_lrs.clip(*self.bounds), same)
 
     def standard(self, values: np.ndarray) -> np.ndarray:
@@ -144,6 +150,7 @@ class Calibration:
     def parts(self, values: np.ndarray) -> np.ndarray:
         """For each pair, each input's part of the log10 LR before it is bounded."""
         weights = self._weights * self._line.weights[0]
+        # The constant is shared out by how much each input separates the two kinds.
         leads = np.abs(weights * self._lead) + 1e-9
         return (self.standard(values) * weights + self._line.constant * leads / leads.sum()) / np.log(10)
 

@@ -7,7 +7,7 @@ import numpy as np
 from stylome.corpus import Corpus
 from stylome.features.choice import FeatureChoice
 from stylome.features.shared import without
-from stylome.tasks.verify.reference import FEWEST_WORDS
+from stylome.tasks.verify.reference import FEWEST_WORDS, chance_key
 from stylome.tasks.verify.repeats import repeats
 from stylome.tasks.verify.samples import Cutter, Span, divided
 from stylome.text.language import language_of
@@ -19,7 +19,9 @@ class Case:
     """`analysis` has the rows `known`, then the row `questioned`."""
 
     def __init__(self, known: Corpus, questioned: Corpus, features: FeatureChoice) -> None:
-        known = known.select(sorted(range(len(known)), key=known.texts.__getitem__))
+        known = known.select(
+            sorted(range(len(known)), key=lambda row: (chance_key(known.texts[row]), known.texts[row]))
+        )
         self.names = set(known.authors) - {None}
         self.whole = features.analyse(_joined(known, questioned))
         self.id, self.text = questioned.ids[0], self.whole.texts[-1]

@@ -1,6 +1,5 @@
 """Weighs cases against one reference."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from stylome.tasks.verify.calibration import Calibration, Trial
 from stylome.tasks.verify.case import Case, commonest_of
 from stylome.tasks.verify.comparer import GRAMMAR, Comparer, Scores
 from stylome.tasks.verify.problems import Builder
-from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference
+from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference, chance_key
 from stylome.tasks.verify.samples import LONGEST, Span, length, spaced, spans
 from stylome.tasks.verify.weighing import Weighing
 
@@ -72,8 +71,7 @@ class Examiner:
 
             scores = Scores.stacked(parallel.each(score, cases))
         # Problems with the same known texts are held out together.
-        owners = np.array([zlib.crc32(case.whole.texts[0].encode(errors="replace")) for case in cases])
-        owners = np.unique(owners, return_inverse=True)[1]
+        owners = np.unique([chance_key(case.whole.texts[0]) for case in cases], return_inverse=True)[1]
         writers = np.column_stack([owners, np.where(same, owners, -1 - np.arange(len(cases)))])
         self.labelled = Basis(Trial.of(scores, same, owners, writers, "labelled"), known, questioned)
         self._shortest = lengths.min(axis=0) / 2
@@ -151,9 +149,8 @@ class Examiner:
 
     def _by_family(self, calibration: Calibration, values: np.ndarray) -> dict[str, float]:
         parts: dict[str, float] = defaultdict(float)
-        for (_, family), part in zip(
-            calibration.inputs, calibration.parts(values).mean(axis=0).tolist(), strict=True
-        ):
+        means = calibration.parts(values).mean(axis=0).tolist()
+        for (_, family), part in zip(calibration.inputs, means, strict=True):
             parts[self._titles[family]] += part
         return dict(parts)
 

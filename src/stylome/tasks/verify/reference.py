@@ -1,9 +1,11 @@
 """The writers whom a questioned text is weighed against."""
 
 import hashlib
+import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,8 @@ FEWEST_WORDS = 30
 CHARACTERS, _CHARACTERS_IF_TAGGED = 14_000_000, 2_000_000
 LEAST_CHARACTERS_EACH = 16_000
 _MOST_CHARACTERS_EACH = 400_000
-MOST_WRITERS = 2000
+MOST_WRITERS, _WRITERS_TO_SPARE = 2000, 800
+_OPENING_CHARACTERS, _OPENING_LETTERS = 600, 100
 _WORDS_OF_A_COPY = 50
 _WRITERS_FOR_LANGUAGE = 60
 
@@ -32,38 +35,25 @@ def digest(texts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
 
 
+def chance_key(text: str, seed: int = 0) -> int:
+    """A number that orders texts by chance, however their lines are broken or their accents composed."""
+    letters = filter(str.isalpha, unicodedata.normalize("NFC", text[:_OPENING_CHARACTERS]))
+    return zlib.crc32(f"{seed} {''.join(islice(letters, _OPENING_LETTERS))}".encode())
+
+
 def sampled(corpus: Corpus, groups: Sequence[Any], seed: int, tagged: bool) -> Corpus:
     """As much of a reference as repays its cost, in an order that depends on its content alone.
 
     Each writer's texts stand together, work by work, and by date where there are dates. A text with
     no author is a writer of its own. The columns `writer` and `group` number them.
     """
-    salt = zlib.crc32(str(seed).encode())
-    keys = [zlib.crc32(text.encode(errors="replace"), salt) for text in corpus.texts]
-    dates = [str(date or "") for date in corpus.columns.get("date", [None] * len(corpus))]
-    writers: dict[Any, dict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row in sorted(range(len(corpus)), key=lambda row: (dates[row], keys[row], str(corpus.authors[row]))):
-        if corpus.texts[row].strip():
-            group = ("text", keys[row]) if author_name(groups[row]) is None else groups[row]
-            writers[("none", group) if corpus.authors[row] is None else corpus.authors[row]][group].append(
-                row
-            )
-
+    writers = _by_writer(corpus, groups, seed)
     left = _CHARACTERS_IF_TAGGED if tagged else CHARACTERS
     each = int(np.clip(left / max(1, len(writers)), LEAST_CHARACTERS_EACH, _MOST_CHARACTERS_EACH))
     taken: list[tuple[int, int, int, int]] = []
-
-    def priority(works: dict[Any, list[int]]) -> tuple[int, int]:
-        """Writers with too little text to calibrate on come last; otherwise the order is by chance."""
-        rows = [row for work in works.values() for row in work]
-        characters = min(sum(len(corpus.texts[row]) for row in rows), LEAST_CHARACTERS_EACH // 2)
-        # The least of many keys is small, so it is hashed again: prolific writers must not come first.
-        return -characters.bit_length(), zlib.crc32(b"%d" % min(keys[row] for row in rows))
-
-    order = sorted(writers.values(), key=priority)
-    for writer, works in enumerate(order[:MOST_WRITERS]):
+    for writer, works in enumerate(writers[:MOST_WRITERS]):
         room = each
-        for group, rows in enumerate(works.values()):
+        for group, rows in enumerate(works):
             share = max(room // (len(works) - group), min(room, each // 4))
             for row in rows:
                 if size := min(share, len(corpus.texts[row])):
@@ -72,6 +62,30 @@ def sampled(corpus: Corpus, groups: Sequence[Any], seed: int, tagged: bool) -> C
         if left <= 0:
             break
     return _cut_to(corpus, taken)
+
+
+def _by_writer(corpus: Corpus, groups: Sequence[Any], seed: int) -> list[list[list[int]]]:
+    """Rows by writer and work. Writers with little text come last; otherwise their order is by chance."""
+    texts, authors = corpus.texts, corpus.authors
+    keys = [chance_key(text, seed) for text in texts]
+    dates = [str(date or "") for date in corpus.columns.get("date", [None] * len(corpus))]
+    writers: dict[Any, dict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(
+        range(len(texts)), key=lambda row: (dates[row], keys[row], texts[row], str(authors[row]))
+    ):
+        if texts[row].strip():
+            work = ("text", texts[row]) if author_name(groups[row]) is None else groups[row]
+            writer = ("none", work) if authors[row] is None else authors[row]
+            writers[writer][work].append(row)
+
+    def priority(works: list[list[int]]) -> tuple[int, int]:
+        rows = [row for work in works for row in work]
+        characters = sum(len(texts[row]) for row in rows) if len(writers) > _WRITERS_TO_SPARE else 0
+        # The least of many keys is small, so it is hashed again: prolific writers must not come first.
+        chance = zlib.crc32(b"%d" % min(keys[row] for row in rows))
+        return -min(characters, LEAST_CHARACTERS_EACH // 2).bit_length(), chance
+
+    return sorted(([*works.values()] for works in writers.values()), key=priority)
 
 
 def _cut_to(corpus: Corpus, taken: list[tuple[int, int, int, int]]) -> Corpus:
