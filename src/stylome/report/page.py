@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import import_module, resources
@@ -21,10 +22,16 @@ _PAGES = {
     "Comparison": ("Comparison", "comparison"),
     "Description": ("Description", "description"),
     "Evaluation": ("Evaluation", "evaluation"),
+    "Links": ("Linked accounts", "links"),
+    "Listing": ("Library", "summary"),
     "Measurements": ("Features", "summary"),
+    "Profiles": ("Profile", "profile"),
+    "Removal": ("Library", "summary"),
     "Survey": ("Corpus", "summary"),
+    "Validation": ("Profile", "profile"),
     "Verdict": ("Verification", "verification"),
     "Verdicts": ("Verification", "verification"),
+    "VerificationScores": ("Evaluation", "verification_scores"),
 }
 
 
@@ -41,12 +48,13 @@ class Report:
         return Markup(self.body.partition(Markup("<h1>"))[2].partition(Markup("</h1>"))[0]).striptags()
 
     @classmethod
-    def of(cls, result: Result) -> "Report":
+    def of(cls, result: Result, notes: Sequence[str] = ()) -> "Report":
+        """`notes` are what was said on the way, such as which files were skipped."""
         own = [kind.__name__ for kind in type(result).__mro__ if kind.__module__.startswith("stylome.")]
         title, page = next(filter(None, map(_PAGES.get, own)), (type(result).__name__, "summary"))
         context = import_module(f"stylome.report.pages.{page}").context(result)
         made = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
-        body = TEMPLATES.get_template(f"{page}.html").render(context, title=title, made=made)
+        body = TEMPLATES.get_template(f"{page}.html").render(context, title=title, made=made, said=notes)
         return cls(title, Markup(body))
 
     def document(self) -> str:

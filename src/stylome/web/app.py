@@ -44,7 +44,9 @@ def create_app(library_folder: Path, access: Access) -> FastAPI:
         redoc_url=None,
         responses={"4XX": {"model": Error, "description": "The cause and the remedy."}},
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers=dict.fromkeys((StylomeError, HTTPException, RequestValidationError, 500), _declined),
+        exception_handlers=dict.fromkeys(
+            (StylomeError, HTTPException, RequestValidationError, 500), _declined
+        ),
     )
     for module in (analyses, libraries, uploads, pages):
         app.include_router(module.router)
@@ -63,7 +65,10 @@ def _declare_token(schema: dict[str, Any]) -> None:
 async def _declined(request: Request, error: Exception) -> Response:
     status, message = 500, FAULT
     if isinstance(error, StylomeError):
-        status, message = error.status if isinstance(error, Refusal) else 400, request.app.state.desk.explained(error)
+        status, message = (
+            error.status if isinstance(error, Refusal) else 400,
+            request.app.state.desk.explained(error),
+        )
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):
@@ -76,6 +81,6 @@ async def _declined(request: Request, error: Exception) -> Response:
 def _mistake(error: dict[str, Any]) -> str:
     """Where the request is wrong, without the tags of unions and without repeating a user's text."""
     if error["type"] == "json_invalid" or error["loc"] == ("body",):
-        return "The body is not the JSON that this address takes. Send it as application/json; see /openapi.json."
+        return "The body is not what this address takes. Send it as application/json; see /openapi.json."
     place = ".".join(str(step)[:80] for step in error["loc"][1:] if not str(step).startswith("<"))
     return f"{place}: {error['msg']}."

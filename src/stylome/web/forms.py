@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 @dataclass(frozen=True)
 class Control:
-    """`kind` is "texts" or a JSON type. `hints` are what the model tells the form: see `analyses.texts`."""
+    """`kind` is "texts" or a JSON type. `hints` are what the model tells the form: see `base.given`."""
 
     name: str
     title: str
@@ -30,6 +30,8 @@ def controls(model: type[BaseModel]) -> list[Control]:
         kind = "texts" if "role" in hints else own["type"]
         told = field["title"], field.get("description", "")
         is_required = name in schema.get("required", [])
-        found.append(Control(name, *told, kind, own.get("enum", []), field.get("default"), is_required, hints))
+        found.append(
+            Control(name, *told, kind, own.get("enum", []), field.get("default"), is_required, hints)
+        )
     # The features that every analysis shares come last.
     return sorted(found, key=lambda control: control.hints.get("shared", False))

@@ -21,8 +21,8 @@ SESSION_COOKIE, SIGN_IN = "stylome_session", "/sign-in"
 _SHORTEST_TOKEN = 16
 _SIGN_IN_BYTES = 4096
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -57,7 +57,7 @@ class Access:
         exposed = [name for name in (self.host, *self.names) if not is_loopback(name)]
         if exposed and self.token is None:
             raise StylomeError(
-                f"On {exposed[0] or 'every address'}, other machines could read your texts. Set STYLOME_TOKEN "
+                f"On {exposed[0] or 'every address'}, others could read your texts. Set STYLOME_TOKEN "
                 f"or --token to a secret of at least {_SHORTEST_TOKEN} characters, or stay on 127.0.0.1."
             )
         if self.token is not None and (len(self.token) < _SHORTEST_TOKEN or not self.token.isascii()):

@@ -105,7 +105,12 @@ class Job(Notes):
 
     def _keep(self, result: Result) -> None:
         """As files, since a result can hold a whole fitted model."""
-        report = Report.of(result)
+        if isinstance(result, list):
+            with progress.stage("Working out the evidence", len(result)) as advance:
+                for answer in result:
+                    answer.data()  # Lazy, and slow enough to need progress and a way to cancel.
+                    advance(1)
+        report = Report.of(result, self.notes)
         self.folder.mkdir(parents=True)
         for name, content in (
             (BODY, report.body),

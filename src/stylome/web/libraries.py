@@ -30,7 +30,7 @@ class Libraries:
         name = unicodedata.normalize("NFC", name).strip()
         if not _NAME.fullmatch(name):
             raise StylomeError(
-                f"{name[:80]!r} cannot name a library. Use up to 50 letters, digits, spaces, dots and hyphens."
+                f"{name[:80]!r} cannot name a library. Use 1 to 50 letters, digits, spaces, dots or dashes."
             )
         path = self.folder / f"{name}{_SUFFIX}"
         if create:
@@ -44,6 +44,7 @@ class Libraries:
 
     def delete(self, name: str) -> None:
         path = self.get(name).path
+        self._open.pop(path, None)
         if path.is_symlink():  # Somebody lent this one to the server.
             path.unlink()
             return

@@ -28,11 +28,11 @@ class Strict(BaseModel):
 
 class Text(Strict):
     text: str
-    id: Name | None = Field(None, description="By default its number in the list, from 1.")
+    id: Name | None = Field(default=None, description="By default its number in the list, from 1.")
     author: Name | None = None
-    date: Name | None = Field(None, description="As in 2024-03-01.")
-    work: Name | None = Field(None, description="Texts from one work are held out together.")
-    label: Name | None = Field(None, description="For a profile.")
+    date: Name | None = Field(default=None, description="As in 2024-03-01.")
+    work: Name | None = Field(default=None, description="Texts from one work are held out together.")
+    label: Name | None = Field(default=None, description="For a profile.")
 
 
 class FromUpload(Strict):
@@ -46,7 +46,7 @@ class FromLibrary(Strict):
 def _form_of(source: Any) -> str | None:
     if isinstance(source, dict):
         return next((f"<{key}>" for key in ("upload", "library") if key in source), None)
-    return {str: "<text>", list: "<texts>"}.get(type(source))
+    return "<text>" if isinstance(source, str) else "<texts>" if isinstance(source, list) else None
 
 
 Listed = Annotated[
@@ -75,7 +75,9 @@ def cleaned(texts: Sequence[str | Text], keep_all: bool) -> Corpus:
         if one.date:
             columns["date"] = iso_date(one.date)
             if not columns["date"]:
-                raise StylomeError(f"Text {one.id or number} has the date {one.date!r}. Write it as 2024-03-01.")
+                raise StylomeError(
+                    f"Text {one.id or number} has the date {one.date!r}. Write it as 2024-03-01."
+                )
         documents.append(Document(one.text, one.author, one.id or str(number), columns))
     return corpus_of(documents, questioned=keep_all)
 
@@ -95,7 +97,9 @@ class Holdings:
         elif isinstance(source, FromUpload):
             corpus = self.uploads.get(source.upload).corpus(role)
         else:
-            corpus = cleaned([source] if isinstance(source, str) else source, keep_all or role == "questioned")
+            corpus = cleaned(
+                [source] if isinstance(source, str) else source, keep_all or role == "questioned"
+            )
         skipped = [notice.message for notice in corpus.notices if notice.kind != "removed"]
         if not len(corpus):
             which = "" if role == "all" else f"{role} "

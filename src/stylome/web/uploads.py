@@ -15,6 +15,7 @@ from stylome.corpus import Corpus, Notice, author_name
 from stylome.errors import StylomeError
 from stylome.ingest.batches import joined
 from stylome.ingest.files import Entry
+from stylome.ingest.formats import TABLES, split_name
 from stylome.ingest.listing import list_files
 from stylome.ingest.options import Options
 from stylome.ingest.reading import read_entries
@@ -42,15 +43,23 @@ class Upload:
 
     def add_files(self, files: Iterable[tuple[str, IO[bytes]]]) -> None:
         """A name may hold folders, but never leads out of the drop."""
+        placed = [(_safe_path(name), content) for name, content in files]
+        # Beside a stray file, a corpus's folder would pass for an author's. A table may describe it, though.
+        loose = {path for path, _ in placed if len(path.parts) == 1 and split_name(path.name)[1] != "zip"}
+        if any(split_name(path.name)[1] in TABLES for path in loose):
+            loose = set()
         with self._lock:
-            drop, size = self.folder / str(len(self._drops) + 1), 0
-            for name, content in files:
+            drops: dict[bool, Path] = {}
+            size = 0
+            for path, content in placed:
+                drop = drops.setdefault(path in loose, self.folder / str(len(self._drops) + len(drops) + 1))
                 try:
-                    size += _store(content, drop, name)
+                    size += _store(content, drop / path)
                 except OSError as error:
-                    shutil.rmtree(drop, ignore_errors=True)
-                    raise StylomeError(f"Cannot keep {name[:200]}: {error.strerror}. Rename it.") from error
-            self._drops.append(drop)
+                    for drop in drops.values():
+                        shutil.rmtree(drop, ignore_errors=True)
+                    raise StylomeError(f"Cannot keep {path!s:.200}: {error.strerror}. Rename it.") from error
+            self._drops += drops.values()
             self.size, self._last_read = self.size + size, None
 
     def add_texts(self, texts: Corpus) -> None:
@@ -109,7 +118,7 @@ class Upload:
         for batch in batches:
             characters += sum(map(len, batch.texts))
             if characters > limits.UPLOAD_CHARACTERS:
-                limit = f"{limits.UPLOAD_CHARACTERS // limits.MB} million characters"
+                limit = f"{limits.UPLOAD_CHARACTERS:,} characters"
                 raise Refusal(413, f"These files hold more than {limit}. Use the command line for them.")
             batch.ids = [in_upload.sub("", name) for name in batch.ids]
             for column in batch.columns.keys() & {"source", "work"}:
@@ -130,9 +139,12 @@ def keys(corpus: Corpus) -> list[str]:
     ]
 
 
-def _store(content: IO[bytes], drop: Path, name: str) -> int:
+def _safe_path(name: str) -> Path:
     parts = [part for part in re.split(r"[/\\]", _UNFIT_IN_NAMES.sub("-", name)) if part.strip(". ")]
-    path = drop.joinpath(*parts[-_DEEPEST:] or ["unnamed"])
+    return Path(*parts[-_DEEPEST:] or ["unnamed"])
+
+
+def _store(content: IO[bytes], path: Path) -> int:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as file:
         shutil.copyfileobj(content, file)

@@ -32,7 +32,9 @@ class Bar:
 
 def shares(name: str, caption: str, bars: Sequence[Bar], title: str, line: float | None = None) -> Chart:
     """Bars from 0 to 100%, with a dashed `line` across them."""
-    x = number("value", title, scale={"domain": [0, 1]}, axis={"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]})
+    x = number(
+        "value", title, scale={"domain": [0, 1]}, axis={"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]}
+    )
     return fluid(name, caption, lambda width: _bars(bars, x, width, line))
 
 
@@ -41,21 +43,28 @@ def weights(name: str, caption: str, bars: Sequence[Bar], title: str) -> Chart:
     return fluid(name, caption, lambda width: _bars(bars, number("value", title), width, 0))
 
 
-def labelled_rows(labels: Sequence[str], width: int, **style: object) -> tuple[Spec, list[float], int]:
+def _labels(labels: Sequence[str], width: int) -> tuple[Spec, list[float], int]:
     """The labels to the left of a chart, wrapped and whole; the middle of each row; the chart's height."""
-    rows, top = [], 0
+    rows: list[Spec] = []
+    top = 0
     for label in labels:
         lines = wrapped(label, width // 19)
         height = 24 + _LINE_HEIGHT * lines.count("\n")
         rows.append({"label": lines, "y": top + 12, "middle": top + height / 2})
         top += height
     encoding = {"y": as_is("y"), "text": {"field": "label"}}
-    return layer("text", rows, encoding, x=-8, align="right", **style), [row["middle"] for row in rows], top
+    return (
+        layer("text", rows, encoding, x=-8, align="right", fontSize=13),
+        [row["middle"] for row in rows],
+        top,
+    )
 
 
 def _bars(bars: Sequence[Bar], x: Spec, width: int, line: float | None) -> Spec:
-    labels, middles, height = labelled_rows([bar.label for bar in bars], width, fontSize=13)
-    rows = [vars(bar) | {"y": middle, "zero": 0} for bar, middle in zip(bars, middles, strict=True)]
+    labels, middles, height = _labels([bar.label for bar in bars], width)
+    rows: list[Spec] = [
+        vars(bar) | {"y": middle, "zero": 0} for bar, middle in zip(bars, middles, strict=True)
+    ]
     spans = [
         {"value": row["interval"][0], "high": row["interval"][1], "y": row["y"]}
         for row in rows

@@ -57,7 +57,7 @@ class Chart:
 def chart(name: str, caption: str, spec: Spec, narrow: Spec | None = None, large: bool = False) -> Chart:
     svg = _svg(spec)
     pdf = base64.b64encode(vl_convert.svg_to_pdf(str(svg))).decode()
-    return Chart(name, caption, svg, pdf, narrow and _svg(narrow) or None, large)
+    return Chart(name, caption, svg, pdf, (narrow and _svg(narrow)) or None, large)
 
 
 def fluid(name: str, caption: str, spec_at: Callable[[int], Spec]) -> Chart:

@@ -31,8 +31,10 @@ def heat_map(distances: np.ndarray, labels: Sequence[str]) -> Spec:
         "width": side,
         "height": side,
         "layer": [
-            layer("point", [{"distance": near}], {"color": key}, size=0),
-            layer("image", [picture], {"url": {"field": "url"}}, width=side, height=side, smooth=False, **corner),
+            layer("point", [{"distance": near}], {"color": key}, size=0, opacity=1),
+            layer(
+                "image", [picture], {"url": {"field": "url"}}, width=side, height=side, smooth=False, **corner
+            ),
             *(_edges(labels, cell) if size <= MOST_LABELS else []),
         ],
     }
@@ -75,17 +77,24 @@ def confusion_matrix(counts: Mapping[tuple[str, str], int], labels: Sequence[str
 
 
 def _cell(count: int) -> int:
-    return min(44, max(9, _SIDE // count))
+    return min(56, max(9, _SIDE // count))
 
 
 def _edges(labels: Sequence[str], cell: int) -> list[Spec]:
-    rows = [
-        {"label": " ".join(label.split()), "at": (at + 0.5) * cell} for at, label in enumerate(labels)
-    ]
+    rows = [{"label": " ".join(label.split()), "at": (at + 0.5) * cell} for at, label in enumerate(labels)]
     text, size = {"text": {"field": "label"}}, min(12, cell - 1)
     return [
         layer("text", rows, text | {"y": as_is("at")}, x=-6, align="right", fontSize=size),
-        layer("text", rows, text | {"x": as_is("at")}, y="height", dx=-6, angle=270, align="right", fontSize=size),
+        layer(
+            "text",
+            rows,
+            text | {"x": as_is("at")},
+            y="height",
+            dx=-6,
+            angle=270,
+            align="right",
+            fontSize=size,
+        ),
     ]
 
 

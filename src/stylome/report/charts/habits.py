@@ -63,7 +63,9 @@ def ranges(features: Mapping[int, sheet.Feature], own: Ranges, corpus: Ranges) -
         )
     y: Spec = {"y": as_is("y")}
     layers = [
-        layer("rule", rows, y | {"x": as_is("all_low"), "x2": {"field": "all_high"}}, color="#dcdad3", size=12),
+        layer(
+            "rule", rows, y | {"x": as_is("all_low"), "x2": {"field": "all_high"}}, color="#dcdad3", size=12
+        ),
         layer("rule", rows, y | {"x": as_is("low"), "x2": {"field": "high"}}, color=BLUE, size=3),
         layer("circle", rows, y | {"x": as_is("median")}, color=BLUE, size=60, opacity=1),
         layer("text", rows, y | {"text": {"field": "label"}}, x=0, dy=-15, align="left"),

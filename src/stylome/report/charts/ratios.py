@@ -20,14 +20,14 @@ _AS_RATIO = "(datum.value < 0 ? '1/' : '') + format(pow(10, abs(datum.value)), '
 
 def scale(log10_lr: float, bounds: tuple[float, float], width: int) -> Spec:
     edges = [0, *(min(reach, _REACH) for reach in SCALE.values())]
-    bands = [
+    bands: list[Spec] = [
         {"x": side * low, "x2": side * high, "colour": colour, "label": name.replace(" ", "\n")}
         for side, shades in _SHADES.items()
         for name, low, high, colour in zip(SCALE, edges, edges[1:], shades, strict=False)
     ]
     names = [band | {"x": (band["x"] + band["x2"]) / 2} for band in bands if width >= WIDE]
     ticks = list(range(1 - _REACH, _REACH, 1 if width >= WIDE else 2))
-    axis = {"values": ticks, "labelExpr": _AS_RATIO, "grid": False, "domain": False, "labelFontSize": 11}
+    axis = {"values": ticks, "labelExpr": _AS_RATIO, "grid": False, "domain": False, "labelOverlap": False}
     x = {"x": number("x", "Likelihood ratio", scale={"domain": [-_REACH, _REACH], "nice": False}, axis=axis)}
     span, text = x | {"x2": {"field": "x2"}}, {"text": {"field": "label"}}
     low, high, here = np.clip([*bounds, log10_lr], -_REACH, _REACH).tolist()
@@ -40,7 +40,17 @@ def scale(log10_lr: float, bounds: tuple[float, float], width: int) -> Spec:
             layer("rect", bands, span | {"color": as_is("colour")}, y=50, y2=92, stroke="white"),
             layer("rect", unsupported, span, y=50, y2=92, color="#eeece6", opacity=0.9),
             layer("text", names, x | text, y=65, fontSize=11),
-            layer("point", [{"x": here}], x, y=43, shape="triangle-down", size=150, fill=INK, stroke=None, opacity=1),
+            layer(
+                "point",
+                [{"x": here}],
+                x,
+                y=43,
+                shape="triangle-down",
+                size=150,
+                fill=INK,
+                stroke=None,
+                opacity=1,
+            ),
             layer("text", [{"x": here, "label": "This case"}], x | text, y=27, fontWeight="bold"),
         ],
     }
@@ -55,17 +65,19 @@ def among_cases(tippett: Tippett, log10_lr: float) -> Spec:
     ]
     y = number("y", "Share of cases", axis={"format": "%"})
     corners = {"x": _log_axis(), "x2": {"field": "x2"}, "y": y, "y2": {"field": "zero"}}
-    histogram = layer("rect", rows, corners | {"color": keyed("kind", _KINDS, _COLOURS, offset=_ROOM)}, opacity=0.6)
+    histogram = layer(
+        "rect", rows, corners | {"color": keyed("kind", _KINDS, _COLOURS, offset=_ROOM)}, opacity=0.6
+    )
     return {"height": 220, "layer": [histogram, *_this_case(log10_lr)]}
 
 
-def tippett_plot(tippett: Tippett, log10_lr: float, width: int) -> Spec:
+def tippett_plot(tippett: Tippett, log10_lr: float | None = None) -> Spec:
     series = {
         kind: dict(zip(tippett.log10_lr, at_least, strict=True))
         for kind, at_least in zip(_KINDS, (tippett.same, tippett.different), strict=True)
     }
-    spec = curves(series, _log_axis(), share("Cases at or above"), width + 100, _COLOURS, offset=_ROOM)
-    return spec | {"layer": spec["layer"] + _this_case(log10_lr)}
+    spec = curves(series, _log_axis(), share("Cases at or above"), WIDE, _COLOURS, offset=_ROOM)
+    return spec if log10_lr is None else spec | {"layer": spec["layer"] + _this_case(log10_lr)}
 
 
 def _log_axis() -> Spec:

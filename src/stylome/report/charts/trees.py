@@ -42,7 +42,9 @@ def dendrogram(tree: Tree, groups: Sequence[int | None], width: int, is_consensu
         rows = [y[child] for child in fork.children]
         y[node] = (min(rows) + max(rows)) / 2
         lines.append((heights[node], min(rows), heights[node], max(rows), group[node]))
-        lines += [(heights[node], y[child], heights[child], y[child], group[child]) for child in fork.children]
+        lines += [
+            (heights[node], y[child], heights[child], y[child], group[child]) for child in fork.children
+        ]
         if is_consensus and fork.support < 1:
             supports.append({"x": heights[node], "y": y[node], "label": f"{fork.support:.0%}"})
 
@@ -58,7 +60,9 @@ def dendrogram(tree: Tree, groups: Sequence[int | None], width: int, is_consensu
         "height": top,
         "layer": [
             layer("rule", branches, ends, size=1.6, strokeCap="square"),
-            layer("text", labels, text | {"text": {"field": "group"}}, x=width + 14, color=QUIET, fontSize=10),
+            layer(
+                "text", labels, text | {"text": {"field": "group"}}, x=width + 14, color=QUIET, fontSize=10
+            ),
             layer("text", labels, text, x=width + 28, align="left", color=INK),
             layer("text", supports, text | {"x": x}, align="right", dx=-3, dy=-6, color=QUIET, fontSize=9),
         ],

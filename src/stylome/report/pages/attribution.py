@@ -40,16 +40,15 @@ def left_out(answers: Sequence[Any]) -> dict[str, str]:
     return {name: why for one in answers if one.evidence for name, why in one.evidence.left_out.items()}
 
 
-def quoted(habit: Habit, text: str) -> dict[str, Any]:
+def _quoted(habit: Habit, text: str) -> dict[str, Any]:
     """A habit with its places in the questioned text, and its examples from the known texts."""
-    marks = getattr(habit, "marks", None) or [(0, 0)] * len(habit.examples)
     shown = 1 if any(map(highlight.is_long, habit.places)) else 2
     return {
         "habit": habit,
         "questioned": [highlight.in_context(text, *place) for place in habit.places[:shown]],
         "known": [
             (example[:start], example[start:end], example[end:])
-            for example, (start, end) in zip(habit.examples, marks, strict=True)
+            for example, (start, end) in zip(habit.examples, habit.marks, strict=True)
         ][:shown],
     }
 
@@ -58,6 +57,7 @@ def family_chart(families: dict[str, float], caption: str, unit: str) -> Chart |
     rows = [
         Bar(family, weight, f"{weight:+.2f}", BLUE if weight > 0 else ORANGE)
         for family, weight in sorted(families.items(), key=lambda item: -abs(item[1]))[:_FAMILIES]
+        if round(weight, 2)
     ]
     return bars.weights("evidence", caption, sorted(rows, key=lambda bar: -bar.value), unit) if rows else None
 
@@ -68,8 +68,8 @@ def _case(answer: Answer, characters: int) -> dict[str, Any]:
 
 
 def _evidence(evidence: Evidence, text: str, characters: int) -> dict[str, Any]:
-    habits_for = [habit for habit in evidence.habits if habit.weight > 0][:_HABITS_FOR]
-    habits_against = [habit for habit in evidence.habits if habit.weight < 0][:_HABITS_AGAINST]
+    habits_for = evidence.weightiest(_HABITS_FOR, in_favour=True)
+    habits_against = evidence.weightiest(_HABITS_AGAINST, in_favour=False)
     marks = [
         *highlight.shaded(evidence.passages),
         *highlight.underlined(habits_for + habits_against),
@@ -78,8 +78,8 @@ def _evidence(evidence: Evidence, text: str, characters: int) -> dict[str, Any]:
     sides = f"To the right for {evidence.candidate}, to the left for {evidence.runner_up or 'the others'}."
     return {
         "text": highlight.highlighted(text, marks, characters),
-        "habits_for": [quoted(habit, text) for habit in habits_for],
-        "habits_against": [quoted(habit, text) for habit in habits_against],
+        "habits_for": [_quoted(habit, text) for habit in habits_for],
+        "habits_against": [_quoted(habit, text) for habit in habits_against],
         "families": family_chart(evidence.families, sides, "Weight, in natural log-odds"),
     }
 

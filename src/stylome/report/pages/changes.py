@@ -63,7 +63,9 @@ def _curve(result: Changes, width: int) -> Spec:
     points = [{"x": at + 1.5, "y": round(value, 3)} for at, value in enumerate(result.probabilities)]
     x = _along(result)
     place = {"x": x, "y": share("New writer")}
-    writer = keyed("name", names, [colours[name] for name in names], columns=key_columns(names, width), offset=34)
+    writer = keyed(
+        "name", names, [colours[name] for name in names], columns=key_columns(names, width), offset=34
+    )
     span = {"x": x, "x2": {"field": "x2"}, "color": writer}
     return {
         "height": 170,
@@ -71,7 +73,9 @@ def _curve(result: Changes, width: int) -> Spec:
             layer("rect", bands, span, y=-26, y2=-10, stroke="white", strokeWidth=0.5),
             layer("rect", bands, span, opacity=0.1),
             layer("line", points, place, color=INK, strokeWidth=1.5),
-            layer("circle", [points[one.first - 1] for one in result.passages[1:]], place, color=INK, opacity=1),
+            layer(
+                "circle", [points[one.first - 1] for one in result.passages[1:]], place, color=INK, opacity=1
+            ),
         ],
     }
 

@@ -60,16 +60,18 @@ def _tree(name: str, tree: Tree, groups: list[int | None]) -> Chart:
     )
     if len(tree.labels) > trees.MOST_LEAVES:
         caption += f" Only the main branches of {len(tree.labels):,} texts are drawn."
-    wide, narrow = (trees.dendrogram(tree, groups, width, is_consensus) for width in (_TREE_WIDTH, _TREE_WIDTH // 3))
+    wide, narrow = (
+        trees.dendrogram(tree, groups, width, is_consensus) for width in (_TREE_WIDTH, _TREE_WIDTH // 3)
+    )
     return chart(name, caption, wide, narrow, large=True)
 
 
 def _heat_map(result: Clustering) -> Chart | None:
-    if result.distances is None:
+    if result.distances is None or len(result.ids) < 2:
         return None
     order = result.tree.order()
     spec = grids.heat_map(result.distances[np.ix_(order, order)], [result.ids[text] for text in order])
-    return chart("distances", "Darker is more alike.", spec)
+    return chart("distances", "Darker is more alike.", spec, large=True)
 
 
 def _map(result: Clustering, groups: list[int | None], width: int) -> Spec:

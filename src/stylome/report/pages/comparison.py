@@ -13,7 +13,9 @@ def context(result: Comparison) -> dict[str, Any]:
     reference = {} if result.reference is None else {"(the reference)": result.reference}
     shares = [(one, one.closer_than if reference else one.overlap) for one in result.families]
     rows = [
-        bars.Bar(one.title + " (of the file)" * one.of_file, share, f"{share:.0%}", GREY if one.of_file else BLUE)
+        bars.Bar(
+            one.title + " (of the file)" * one.of_file, share, f"{share:.0%}", GREY if one.of_file else BLUE
+        )
         for one, share in shares
         if share is not None
     ]
@@ -32,5 +34,10 @@ def context(result: Comparison) -> dict[str, Any]:
         "figures": next(part for part in result.summary() if isinstance(part, Table)),
         "word_lengths": habits.word_lengths(result.features, sides, reference),
         "number": number,
-        "settings": {"text_a": result.ids[0], "text_b": result.ids[1], "reference": bool(reference), "left_out": result.left_out},
+        "settings": {
+            "text_a": result.ids[0],
+            "text_b": result.ids[1],
+            "reference": bool(reference),
+            "left_out": result.left_out,
+        },
     }

@@ -36,7 +36,7 @@ def context(result: Evaluation) -> dict[str, Any]:
     caption = "Accuracy with its 95% interval. The dashed line is guessing."
     counts = {(one.author, one.predicted): one.texts for one in best.confusions}
     return shown | {
-        "answer": f"The {best.method} method names the right author for {best.accuracy.value:.0%} of the texts.",
+        "answer": f"The {best.method} method names the right author for {best.accuracy.value:.0%} of texts.",
         "trust": f"On more texts like these, expect {best.accuracy.low:.0%} to {best.accuracy.high:.0%}; "
         f"guessing gets {result.chance:.1%}.",
         "accuracy": bars.shares("accuracy", caption, rows, "Right author first", result.chance),
@@ -53,7 +53,7 @@ def confusion_chart(counts: Mapping[tuple[str, str], int], caption: str) -> Char
     if len(mistakes) > _MOST_CONFUSED:
         caption += f" The {_MOST_CONFUSED} most confused of {len(mistakes):,} are shown."
     labels = sorted(label for label, _ in mistakes.most_common(_MOST_CONFUSED))
-    return chart("confusions", caption, grids.confusion_matrix(counts, labels))
+    return chart("confusions", caption, grids.confusion_matrix(counts, labels), large=True)
 
 
 def calibration_chart(bins: Sequence[Bin], caption: str) -> Chart:

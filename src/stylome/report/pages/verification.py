@@ -34,7 +34,9 @@ def context(result: Verdict | Verdicts) -> dict[str, Any]:
         "cases": cases,
         "headline": f"Of {counted(len(verdicts), 'text')}, the style supports the same author in {same:,} "
         f"and a different author in {different:,}.",
-        "overview": Table("", ["Text", "log10 LR", "Conclusion", "Cautions"], rows) if len(rows) != 1 else None,
+        "overview": Table("", ["Text", "log10 LR", "Conclusion", "Cautions"], rows)
+        if len(rows) != 1
+        else None,
         "meaning": MEANING,
         "settings": common | {"left_out": left_out(shown)},
     }
@@ -64,7 +66,7 @@ def _record(verdict: Verdict) -> list[Any]:
     if not verdict.validation:
         return []
     tippett, ratio = verdict.validation.tippett, verdict.log10_lr
-    among, plot = ratios.among_cases(tippett, ratio), ratios.tippett_plot(tippett, ratio, NARROW)
+    among, plot = ratios.among_cases(tippett, ratio), ratios.tippett_plot(tippett, ratio)
     return [
         chart("cases", "Where this case falls.", fitted(among, NARROW)),
         chart("tippett", "The Tippett plot.", fitted(plot, NARROW)),

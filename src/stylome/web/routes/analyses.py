@@ -9,7 +9,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from stylome import progress
-from stylome.web.analyses import ANALYSES, Analysis
+from stylome.report.page import Report
+from stylome.web.analyses import ANALYSES
+from stylome.web.analyses.base import Analysis
 from stylome.web.desk import OwnDesk
 from stylome.web.jobs import Notes, Stage, State
 from stylome.web.limits import Refusal
@@ -43,7 +45,9 @@ def _add_routes(name: str, model: Any) -> None:
             if format == "json":
                 content = json.dumps(result.data(), ensure_ascii=False, allow_nan=False)
             else:
-                content = result.to_html() if format == "html" else result.table().to_csv()
+                content = (
+                    Report.of(result, heard.notes).document() if format == "html" else result.table().to_csv()
+                )
         headers = {} if format == "json" else _saved_as(name, format)
         while len(json.dumps(heard.notes)) > _HEADER_CHARACTERS:
             heard.notes.pop()

@@ -21,7 +21,9 @@ from stylome.web.routes.uploads import Reading
 
 router = APIRouter(include_in_schema=False)
 
-_TEMPLATES = TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader("stylome.web"), PackageLoader("stylome.report")]))
+_TEMPLATES = TEMPLATES.overlay(
+    loader=ChoiceLoader([PackageLoader("stylome.web"), PackageLoader("stylome.report")])
+)
 _COMMON = {"analyses": ANALYSES, "menu": MENU, "limits": limits, "reading": controls(Reading)}
 _SHOWN_AUTHORS = 200
 
@@ -63,7 +65,12 @@ def libraries(desk: OwnDesk) -> Response:
 def library(name: str, desk: OwnDesk, search: str = "") -> Response:
     authors = desk.libraries.get(name).listing().data()
     found = [one for one in authors if search.strip().casefold() in one["author"].casefold()]
-    shown = {"authors": authors, "found": len(found), "shown": found[:_SHOWN_AUTHORS], "search": search}
+    shown: dict[str, Any] = {
+        "authors": authors,
+        "found": len(found),
+        "shown": found[:_SHOWN_AUTHORS],
+        "search": search,
+    }
     return page("library", name=name, controls=controls(ANALYSES["add"]), libraries=[], **shown)
 
 
@@ -78,5 +85,7 @@ def sign_in(request: Request, desk: OwnDesk, token: Annotated[str, Form()] = "")
         return page("sign_in", 401, is_wrong=True)
     response = RedirectResponse("/", 303)
     is_secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(SESSION_COOKIE, desk.access.session, httponly=True, samesite="strict", secure=is_secure)
+    response.set_cookie(
+        SESSION_COOKIE, desk.access.session, httponly=True, samesite="strict", secure=is_secure
+    )
     return response

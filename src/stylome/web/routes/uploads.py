@@ -7,7 +7,9 @@ from fastapi import APIRouter, Query, Request
 from pydantic import Field
 from starlette.datastructures import UploadFile
 
+from stylome.corpus import Corpus
 from stylome.errors import StylomeError
+from stylome.text.analysis import analyse
 from stylome.web import limits
 from stylome.web.desk import OwnDesk
 from stylome.web.sources import Listed, Name, Strict, cleaned
@@ -18,6 +20,8 @@ router = APIRouter(prefix="/api/uploads", tags=["uploads"])
 _OPENING, _MOST_NOTICES = 100, 200
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
 _FORM = {"multipart/form-data": {"schema": {"type": "object", "properties": {"files": _FILES}}}}
+
+Search = Annotated[str, Query(description="Finds the documents with this in their id or author.")]
 
 
 class Reading(Strict):
@@ -36,6 +40,7 @@ class Reading(Strict):
 class Corrections(Strict):
     authors: dict[str, Name | None] = Field({}, description="The right author, by a document's key.")
     remove: list[str] = Field([], description="The keys of documents to leave out.")
+    author_of_found: Name | None = Field(None, description="For every document that `search` finds.")
     reading: Reading | None = None
 
 
@@ -49,7 +54,9 @@ async def add_files(id: str, request: Request, desk: OwnDesk) -> None:
     """Documents, tables or zip archives. A file's name may include its folders, as in Ann/letter.txt."""
     upload = desk.uploads.with_room(id)
     async with request.form(max_files=limits.UPLOAD_FILES) as form:
-        files = [(one.filename or "", one.file) for _, one in form.multi_items() if isinstance(one, UploadFile)]
+        files = [
+            (one.filename or "", one.file) for _, one in form.multi_items() if isinstance(one, UploadFile)
+        ]
         if not files:
             raise StylomeError("The request holds no files. Send them as multipart/form-data.")
         await anyio.to_thread.run_sync(upload.add_files, files)
@@ -70,10 +77,16 @@ def add_demo(id: str, desk: OwnDesk, role: Role = "known") -> None:
 
 
 @router.patch("/{id}", status_code=204)
-def correct_upload(id: str, corrections: Corrections, desk: OwnDesk) -> None:
+def correct_upload(
+    id: str, corrections: Corrections, desk: OwnDesk, role: Role = "all", search: Search = ""
+) -> None:
     upload = desk.uploads.get(id)
     if corrections.reading:
         upload.read_with(corrections.reading.model_dump())
+    if corrections.author_of_found:
+        corpus = upload.corpus(role)
+        found = keys(corpus.select(_found(corpus, search)))
+        upload.correct(dict.fromkeys(found, corrections.author_of_found), [])
     upload.correct(corrections.authors, corrections.remove)
 
 
@@ -82,14 +95,13 @@ def show_upload(
     id: str,
     desk: OwnDesk,
     role: Role = "all",
-    search: Annotated[str, Query(description="Only documents with this in their id or author.")] = "",
+    search: Search = "",
     limit: Annotated[int, Query(ge=0)] = 100,
 ) -> dict[str, Any]:
     """What was read, those without an author first; and what was not, with the reason."""
     upload = desk.uploads.get(id)
     corpus = upload.corpus(role)
-    names = zip(corpus.ids, corpus.authors, strict=True)
-    found = [row for row, name in enumerate(names) if search.casefold() in f"{name[0]}\n{name[1] or ''}".casefold()]
+    found = _found(corpus, search)
     shown = corpus.select(sorted(found, key=lambda row: corpus.authors[row] is not None)[:limit])
     notices = sorted(corpus.notices, key=lambda one: (one.kind != "unreadable", one.kind == "removed"))
     return {
@@ -98,11 +110,19 @@ def show_upload(
         "unnamed": corpus.authors.count(None),
         "found": len(found),
         "documents": [
-            {"key": key, "id": name, "author": author, "words": len(text.split()), "opening": text[:_OPENING]}
-            for key, name, author, text in zip(keys(shown), shown.ids, shown.authors, shown.texts, strict=True)
+            {"key": key, "id": name, "author": author, "words": words, "opening": text[:_OPENING]}
+            for key, name, author, text, words in zip(
+                keys(shown),
+                shown.ids,
+                shown.authors,
+                shown.texts,
+                analyse(shown.texts).words.tolist(),
+                strict=True,
+            )
         ],
         "notices": [
-            {"kind": one.kind, "source": one.source, "message": desk.explained(one.message)} for one in notices[:_MOST_NOTICES]
+            {"kind": one.kind, "source": one.source, "message": desk.explained(one.message)}
+            for one in notices[:_MOST_NOTICES]
         ],
         "more_notices": max(0, len(notices) - _MOST_NOTICES),
         "reading": upload.options,
@@ -112,3 +132,8 @@ def show_upload(
 @router.delete("/{id}", status_code=204)
 def delete_upload(id: str, desk: OwnDesk) -> None:
     desk.uploads.delete(id)
+
+
+def _found(corpus: Corpus, search: str) -> list[int]:
+    names = (f"{name}\n{author or ''}" for name, author in zip(corpus.ids, corpus.authors, strict=True))
+    return [row for row, name in enumerate(names) if search.casefold() in name.casefold()]

@@ -35,6 +35,10 @@ export class Texts {
     return `/api/uploads/${this.upload}`;
   }
 
+  get #viewed() {
+    return `${this.address}?${new URLSearchParams({ role: this.role, search: this.part("search").value })}`;
+  }
+
   // What the request says for this field; undefined for an optional one that is empty.
   async source() {
     await this.#pending;
@@ -57,6 +61,12 @@ export class Texts {
       folder: () => this.part("folder").click(),
       paste: () => (this.#openPasting(), this.paste.focus()),
       add: () => this.paste.value.trim() && this.#change(() => this.#addPasted()),
+      name: () => {
+        const input = this.part("naming").querySelector("input");
+        const body = { author_of_found: input.value.trim() };
+        input.value = "";
+        this.#change(() => call("PATCH", this.#viewed, body));
+      },
       demo: () => this.#change(async () => call("POST", `${await this.#started()}/demo?role=${this.role}`)),
       clear: () => this.#change(async () => (await call("DELETE", this.address), this.#forget())),
     };
@@ -67,6 +77,7 @@ export class Texts {
       if (event.key !== "Enter" || !event.target.matches("input")) return;
       event.preventDefault();
       if (event.target === this.part("author")) actions.add();
+      else if (this.part("naming").contains(event.target)) actions.name();
       else event.target.dispatchEvent(new Event("change", { bubbles: true }));
     });
     on(this.paste, "input", () => remember(`${this.slot} pasted`, this.paste.value));
@@ -107,8 +118,7 @@ export class Texts {
       };
       if (!keepsRows) this.part("tally").textContent = "Reading…";
       await attempt(work);
-      const query = new URLSearchParams({ role: this.role, search: this.part("search").value });
-      const read = this.upload ? await attempt(() => call("GET", `${this.address}?${query}`)) : null;
+      const read = this.upload ? await attempt(() => call("GET", this.#viewed)) : null;
       this.#show(read, [...problems, ...(read?.notices ?? [])], keepsRows);
     });
     return this.#pending;
@@ -174,6 +184,9 @@ export class Texts {
 
     for (const control of this.part("reading").querySelectorAll("[name]")) setValue(control, read.reading[control.name]);
     this.box.querySelector("tbody").replaceChildren(...read.documents.map((one) => this.#row(one)));
+    const isAlike = this.part("search").value || read.unnamed === read.texts;
+    this.part("naming").hidden = !("authors" in this && isAlike && read.found > 1);
+    this.part("naming").querySelector("span").textContent = `Author of all ${read.found}`;
     const isCut = read.found > read.documents.length;
     this.part("more").textContent = isCut ? `The first ${read.documents.length} of ${counted(read.found, "text")}.` : "";
   }

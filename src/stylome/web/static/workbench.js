@@ -18,11 +18,11 @@ function setUpForm(form) {
   const { analysis } = form.dataset;
   const inputs = [...form.querySelectorAll(".texts")].map((box) => new Texts(box));
   const options = form.querySelectorAll("[data-options] [name]");
-  for (const control of form.querySelectorAll("details [data-options] [name]")) {
+  for (const control of analysis === "add" ? [] : options) {
     const key = `${analysis} ${control.name}`;
     const usual = valueOf(control);
     if (recall(key)) setValue(control, recall(key));
-    if (valueOf(control) !== usual) control.closest("details").open = true;
+    if (valueOf(control) !== usual) control.closest("details")?.setAttribute("open", "");
     control.addEventListener("change", () => remember(key, valueOf(control)));
   }
   form.addEventListener("submit", async (event) => {
@@ -32,7 +32,9 @@ function setUpForm(form) {
     await explaining(form, async () => {
       const request = fieldsOf(options);
       for (const input of inputs) request[input.name] = await input.source();
-      location.href = `/results/${(await call("POST", `/api/jobs/${analysis}`, request)).id}`;
+      const job = await call("POST", `/api/jobs/${analysis}`, request);
+      if (analysis === "add") remember("adding", job.id);
+      location.href = `/results/${job.id}`;
     });
     form.ariaBusy = null;
   });
@@ -76,6 +78,10 @@ function setUpDeleting(button) {
 // A file dropped beside its box would replace the page.
 for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
+// Texts that a library has taken in must not be offered to the next one.
+if (document.querySelector("[data-done]")?.dataset.done === recall("adding")) {
+  for (const key of ["adding", "additions", "additions pasted"]) remember(key, "");
 }
 document.querySelectorAll("form[data-analysis]").forEach(setUpForm);
 document.querySelectorAll("[data-job]").forEach(follow);

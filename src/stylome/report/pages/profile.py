@@ -1,0 +1,73 @@
+"""A profiler's record, and what it says of texts."""
+
+from typing import Any
+
+from stylome.report.charts import bars
+from stylome.report.pages.attribution import family_chart
+from stylome.report.pages.evaluation import calibration_chart, confusion_chart
+from stylome.report.pages.summary import answer_and_trust
+from stylome.results import Table, percent
+from stylome.tasks.profile.result import Profile, Profiles
+from stylome.tasks.profile.validation import CAVEAT, Validation
+
+_IN_FULL, _MOST_BARS = 3, 10
+
+
+def context(result: Validation | Profiles) -> dict[str, Any]:
+    if isinstance(result, Validation):
+        score, chance = result.balanced_accuracy, 1 / len(result.labels)
+        answer = f"The model recognises {result.column or 'the label'} in {score.value:.0%} of new texts."
+        opening = {"answer": answer if score.low > chance else "The model does no better than guessing."}
+        return _record(result) | opening | {"trust": "", "texts": None, "cases": [], "cautions": []}
+    shown = result.flagged if result.checks_claims else result.documents
+    is_one = len(result) == 1 and not result.checks_claims
+    opening = {"answer": result[0].reason, "trust": ""} if is_one else answer_and_trust(result.headline)
+    return _record(result.validation) | {
+        "answer": opening["answer"],
+        "trust": f"{opening['trust']} {result.assumed}",
+        "texts": None if is_one else _texts(shown, result.checks_claims),
+        "cases": [_case(one) for one in shown if one.probabilities] if len(shown) <= _IN_FULL else [],
+        "cautions": result.notes,
+    }
+
+
+def _texts(shown: list[Profile], checks_claims: bool) -> Table:
+    columns = {"Text": [one.id for one in shown]}
+    if checks_claims:
+        columns["Declared"] = [str(one.claimed) for one in shown]
+    columns["Estimate"] = [one.reason for one in shown]
+    if any(one.first_person for one in shown):
+        columns["First-person grammar (separate evidence)"] = [one.grammar for one in shown]
+    return Table("", list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _case(one: Profile) -> dict[str, Any]:
+    ranked = sorted(one.probabilities.items(), key=lambda item: -item[1])
+    rows = [bars.Bar(label, share, percent(share)) for label, share in ranked[:_MOST_BARS]]
+    sides = f"To the right for {ranked[0][0]}, to the left for {ranked[1][0]}."
+    charts = [
+        bars.shares("labels", "The probability of each label.", rows, "Probability"),
+        family_chart(one.families, sides, "Weight, in natural log-odds"),
+    ]
+    return {"profile": one, "charts": list(filter(None, charts))}
+
+
+def _record(record: Validation) -> dict[str, Any]:
+    names = [score.label for score in record.labels]
+    counts = {
+        (truth, answer): count
+        for truth, row in zip(names, record.confusion, strict=True)
+        for answer, count in zip(names, row, strict=True)
+        if count
+    }
+    weightiest = sorted(record.families.items(), key=lambda item: -item[1])[:_MOST_BARS]
+    rows = [bars.Bar(family, share, f"{share:.0%}") for family, share in weightiest]
+    return {
+        "record": record,
+        "caveat": CAVEAT,
+        "labels": next(part for part in record.summary() if isinstance(part, Table)),
+        "confusion": confusion_chart(counts, "Rows are true labels, and columns the estimates."),
+        "calibration": calibration_chart(record.calibration, "A larger dot holds more texts."),
+        "families": bars.shares("families", "Each kind’s share of the decision.", rows, "Share"),
+        "settings": {"label": record.column, "training_documents": record.documents, "groups": record.groups},
+    }

@@ -1,0 +1,94 @@
+import csv
+import threading
+from contextlib import contextmanager
+
+import httpx
+import pytest
+from writers import text_by
+
+from stylome.web.guard import Access
+from stylome.web.server import Server
+
+AUTHORS = ("Ann", "Ben", "Cat", "Dan")
+
+
+@contextmanager
+def running(libraries, access):
+    server = Server(libraries, access, 0)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        with httpx.Client(base_url=server.address, timeout=300, trust_env=False) as client:
+            client.libraries = libraries
+            yield client
+    finally:
+        server.stop()
+        thread.join()
+
+
+@pytest.fixture(scope="session")
+def api(tmp_path_factory):
+    """A client of a real server on loopback."""
+    with running(tmp_path_factory.mktemp("libraries"), Access()) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def token():
+    return "a token for the tests"
+
+
+@pytest.fixture(scope="session")
+def locked(tmp_path_factory, token):
+    with running(tmp_path_factory.mktemp("libraries"), Access(token=token, names=["forum.test"])) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    (folder / "known").mkdir()
+    for author in AUTHORS:
+        for seed in range(4):
+            (folder / "known" / f"{author}_{seed}.txt").write_text(text_by(author, seed))
+    (folder / "letter.txt").write_text(text_by("Ann", 100))
+    (folder / "diary.txt").write_text(text_by("Ann", 101))
+    (folder / "essay.txt").write_text(text_by("Ann", 102, 900) + "\n\n" + text_by("Ben", 102, 900))
+    with (folder / "posts.csv").open("w", newline="") as table:
+        kinds = [("human", "machine")[row % 2] for row in range(48)]
+        rows = [(f"user{row % 24}", text_by(kind, row, 120), kind) for row, kind in enumerate(kinds)]
+        csv.writer(table).writerows([("author", "text", "label"), *rows])
+    return folder
+
+
+@pytest.fixture
+def upload(api):
+    """Sends {name: bytes} or paths as one drop, and gives the source that names it."""
+
+    def send(*paths, named=()):
+        address = f"/api/uploads/{(name := api.post('/api/uploads').json()['id'])}"
+        found = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+        parts = [(file.name, file.read_bytes()) for file in found] + list(dict(named).items())
+        api.post(f"{address}/files", files=[("files", part) for part in parts]).raise_for_status()
+        return {"upload": name}
+
+    return send
+
+
+@pytest.fixture
+def stalled(monkeypatch):
+    """Makes the corpus survey run until it is cancelled, or until the event is set."""
+    from stylome import progress
+    from stylome.web.analyses.corpora import Survey
+
+    released, run = threading.Event(), Survey.run
+
+    def slowly(self, held):
+        with progress.stage("Counting sheep", 1000) as advance:
+            while not released.wait(0.02):
+                advance(1)
+        return run(self, held)
+
+    monkeypatch.setattr(Survey, "run", slowly)
+    yield released
+    released.set()
