@@ -71,7 +71,7 @@ class Evaluation(Result):
             )
             return f"The highest point is {accuracy:.1%}: {best.method} on {best.tokens}, at k = {k:,}."
         first = self.methods[0]
-        rivals = [one.method for one in self.methods[1:] if one.accuracy.high >= first.accuracy.value]
+        rivals = [one.method for one in self.methods[1:] if one.accuracy.high >= first.accuracy.low]
         return (
             f"The {first.method} method put the right author first for {first.accuracy} of "
             f"{self.tested:,} texts; guessing gets {self.chance:.1%}."

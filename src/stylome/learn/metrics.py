@@ -35,8 +35,9 @@ def accuracy(right: np.ndarray, groups: np.ndarray | None = None, weights: np.nd
 
     Answers in one of the numbered `groups` tend to be right or wrong together, which widens the interval.
     """
+    value = float(np.average(right, weights=weights))
     weights = np.full(len(right), 1 / len(right)) if weights is None else weights / weights.sum()
-    value, size = min(1.0, float(weights @ right)), 1 / float(weights @ weights)
+    size = 1 / float(weights @ weights)
     if groups is not None:
         variance = float((np.bincount(groups, weights * (right - value)) ** 2).sum())
         # Where the groups all fare alike, nothing shows that their members count for more than one.

@@ -11,8 +11,9 @@ from stylome.saving import Stored
 FALSE_ALARMS = 0.01
 FEWEST_GROUPS = 10
 # The limit rests on a sample of true claims, so it is set to hold with this probability.
-_ASSURANCE = 0.8
-_MODELLED_ALARMS = 0.002
+_ASSURANCE = 0.95
+# The share to aim at where the groups are too few for that.
+_RAREST = 0.002
 _ODDS_AGAINST = 4
 
 
@@ -35,10 +36,11 @@ def limit_for(true_claims: np.ndarray, groups: int) -> Limit | None:
     if groups < FEWEST_GROUPS:
         return None
     size, highest = len(true_claims), -float(np.log(_ODDS_AGAINST))
-    rank = int(np.sum(special.bdtr(np.arange(size // 50 + 1), size, FALSE_ALARMS) <= 1 - _ASSURANCE))
-    if rank:
+    # A group's documents tend to look odd together, so only the groups count as independent trials.
+    allowed = np.sum(special.bdtr(np.arange(groups // 50 + 1), groups, FALSE_ALARMS) <= 1 - _ASSURANCE)
+    if rank := int(max(allowed * (size + 1) / (groups + 1), _RAREST * size)):
         below = min(float(np.sort(true_claims)[rank - 1]), highest)
         return Limit(below, min(rank, int(np.sum(true_claims < below)) + 1) / (size + 1))
     # Too few to show the rarest hundredth: go beyond them all, and beyond a normal tail fitted to them.
-    reach = special.stdtrit(groups - 1, _MODELLED_ALARMS) * true_claims.std(ddof=1) * (1 + 1 / groups) ** 0.5
+    reach = special.stdtrit(groups - 1, _RAREST) * true_claims.std(ddof=1) * (1 + 1 / groups) ** 0.5
     return Limit(float(min(true_claims.mean() + reach, true_claims.min(), highest)), FALSE_ALARMS)
