@@ -133,6 +133,7 @@ def test_a_weight_counts_as_that_many_rows(library):
 def test_an_actor_takes_fixed_room_and_sketches_written_on_the_way_add_up(tmp_path, monkeypatch):
     monkeypatch.setattr(actors, "_MOST_ENTRIES", 2000)
     monkeypatch.setattr(events, "_CHUNK_ROWS", 4000)
+    monkeypatch.setattr(events, "_BATCH_TOTALS", 1)
     library, noise = Library(tmp_path), [("user0", f"once {number}") for number in range(30_000)]
     library.add_events([*stream("user0", 3000), *noise, *stream("user1", 3000), *stream("user0", 3000, 1)])
     assert library.listing().data()[0] == {"author": "user0", "documents": 0, "events": 36_000}

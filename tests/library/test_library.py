@@ -118,7 +118,7 @@ def test_small_batches_and_segments_give_the_same_library(tmp_path, monkeypatch,
     texts, authors = known_texts(AUTHORS, each=12, words=100)
     whole, streamed = Library(tmp_path / "one", keep_texts), Library(tmp_path / "two", keep_texts)
     whole.add(texts, authors)
-    monkeypatch.setattr(adding, "_BATCH_CHARACTERS", dict.fromkeys(adding._BATCH_CHARACTERS, 3000))
+    monkeypatch.setattr(adding, "_BATCH_BYTES", dict.fromkeys(adding._BATCH_BYTES, 3000))
     monkeypatch.setattr(adding, "_SEGMENT_POSTINGS", 5000)
     order = np.random.default_rng(0).permutation(len(texts))
     streamed.add_stream(stylome.Corpus([str(row)], [texts[row]], [authors[row]]) for row in [*order, 0])

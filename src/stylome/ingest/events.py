@@ -32,7 +32,9 @@ _HEADERS = {
     "event": "event action item token what type command callee url page text value target",
     "weight": "weight count",
 }
-_CHUNK_BYTES, _CHUNK_ROWS = 8 * limits.MB, 250_000
+_CHUNK_BYTES, _CHUNK_ROWS = limits.MB, 100_000
+# Totals gather to this many before they are handed on, as each actor of a batch has a cost of its own.
+_BATCH_TOTALS, _BATCH_CHUNKS = 500_000, 50
 _HEAVIEST = 1e15
 UNNAMED = "events"
 
@@ -61,13 +63,18 @@ def read_events(
     given = {"actor": author_column, "event": text_column}
     with blaming("standard input" if name == STANDARD_INPUT else name), ExitStack() as stack:
         advance = stack.enter_context(progress.stage("Reading events"))
-        read = 0
+        read, gathered = 0, list[pl.DataFrame]()
         for table in _file_tables(source, encoding, given, stack) if is_path else _tables(source):
-            yield from _grouped(_checked(_by_role(table, given), read, questioned))
+            gathered.append(_totals(_checked(_by_role(table, given), read, questioned).with_columns(rows=1)))
+            if sum(map(len, gathered)) >= _BATCH_TOTALS or len(gathered) >= _BATCH_CHUNKS:
+                yield from _by_actor(_totals(pl.concat(gathered)))
+                gathered.clear()
             read += len(table)
             advance(len(table))
         if not read:
             raise StylomeError("there are no rows. Give one a line: actor, event and, if you like, weight.")
+        if gathered:
+            yield from _by_actor(_totals(pl.concat(gathered)))
 
 
 def _tables(rows: Any) -> Iterator[pl.DataFrame]:
@@ -122,7 +129,7 @@ def _file_tables(
 def _chunks(file: IO[bytes], encoding: str | None) -> Iterator[str]:
     """Runs of whole rows."""
     data, rest = file.read(_CHUNK_BYTES), ""
-    decoder = codecs.getincrementaldecoder(encoding_of(data[: limits.MB] or b" ", encoding))()
+    decoder = codecs.getincrementaldecoder(encoding_of(data or b" ", encoding))()
     while data:
         text = rest + decoder.decode(data)
         if "\n" not in text:
@@ -189,16 +196,19 @@ def _checked(table: pl.DataFrame, before: int, questioned: bool) -> pl.DataFrame
     return table.filter(is_filled & (weight > 0)).with_columns(weight=weight)
 
 
-def _grouped(table: pl.DataFrame) -> Iterator[Events]:
+def _totals(table: pl.DataFrame) -> pl.DataFrame:
     # In order, so that a sketch of the same rows is the same every time.
-    totals = table.group_by("actor", "event", maintain_order=True).agg(pl.col("weight").sum(), pl.len())
+    return table.group_by("actor", "event", maintain_order=True).agg(pl.col("weight", "rows").sum())
+
+
+def _by_actor(totals: pl.DataFrame) -> Iterator[Events]:
     totals = totals.sort("actor", maintain_order=True)
     distinct = totals["event"].unique()
     hashes = [xxhash.xxh32_intdigest(one.encode()) for one in distinct.str.normalize("NFC").to_list()]
     if not hashes:
         return
     keys = totals["event"].replace_strict(distinct, hashes, return_dtype=pl.UInt32).to_numpy()
-    weights, rows, first = totals["weight"].to_numpy(), totals["len"].to_numpy(), 0
+    weights, rows, first = totals["weight"].to_numpy(), totals["rows"].to_numpy(), 0
     for size, actor in totals["actor"].rle().struct.unnest().iter_rows():
         own = slice(first, first := first + size)
         yield Events(

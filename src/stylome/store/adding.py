@@ -1,5 +1,6 @@
 """Adding documents: shelve each batch as it comes, then index every author who got any."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -24,8 +25,8 @@ from stylome.store.workers import Workers
 from stylome.text.normal import normalized
 
 _BUNDLE_CHARACTERS = 1 << 18
-_BATCH_CHARACTERS = {Kind.texts: 1 << 26, Kind.sketches: 1 << 23}
-_DOCUMENT_CHARACTERS = 400  # What a document costs in memory besides its text.
+_BATCH_BYTES = {Kind.texts: 80 << 20, Kind.sketches: 1 << 23}
+_DOCUMENT_BYTES = 400  # What a document costs in memory besides its text.
 # What one segment is built from, which bounds the memory that building takes.
 _SEGMENT_POSTINGS, _SEGMENT_BYTES = 90_000_000, 1 << 28
 _MOST_POSTINGS = sum(view.k for view in TEXT_VIEWS)
@@ -58,8 +59,8 @@ def add_documents(
     assert contents.kind is not None
     first_new = len(contents.packs)
     documents = (document for corpus in corpora for document in _documents(corpus, intake))
-    limit = _BATCH_CHARACTERS[contents.kind]
-    for batch in runs(documents, lambda document: len(document[1].text) + _DOCUMENT_CHARACTERS, limit):
+    limit = _BATCH_BYTES[contents.kind]
+    for batch in runs(documents, lambda document: sys.getsizeof(document[1].text) + _DOCUMENT_BYTES, limit):
         fresh = _shelve(transaction, batch, intake)
         batch.clear()
         if contents.kind is Kind.sketches:
@@ -67,6 +68,7 @@ def add_documents(
             tallies = workers.map(_tallies, runs(texts, lambda own: sum(map(len, own)), _BUNDLE_CHARACTERS))
             news = zip(fresh, (tally for run in tallies for tally in run), strict=True)
             add_tallies(transaction, {name: (tally, len(fresh[name])) for name, tally in news}, workers)
+            transaction.tidy_packs()
         else:
             grown.update(fresh)
         fresh.clear()

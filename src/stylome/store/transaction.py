@@ -24,7 +24,7 @@ from stylome.version import VERSION
 _MOST_SUPERSEDED, _MOST_CHANGED = 0.01, 0.01
 # A file is merged with the smaller ones unless it is this many times their size.
 _STEP = 6
-_FULL_PACK, _FULL_SEGMENT = 1 << 24, 1 << 28
+_FULL_PACK, _FULL_SEGMENT = 1 << 23, 1 << 28
 _NOBODY = np.zeros(0, np.uint64)
 
 
@@ -100,9 +100,7 @@ class Transaction:
         contents = self.contents
         if contents.roster is not self.base.roster:
             self._tidy_segments(_NOBODY)
-            small = [pack for pack in contents.packs if pack.size < _FULL_PACK]
-            if len(chosen := _smallest(small, lambda pack: pack.size / (4 * _FULL_PACK))) > 1:
-                self._merge_packs(chosen, _NOBODY)
+            self.tidy_packs()
             if len(contents.roster):
                 if contents.kind is not Kind.events:
                     self._standardise()
@@ -114,6 +112,11 @@ class Transaction:
             write_whole(contents.folder / MANIFEST, [contents.manifest()])
             synced(contents.folder)
         sweep(contents.folder, {file.path.name for file in contents.files()})
+
+    def tidy_packs(self) -> None:
+        small = [pack for pack in self.contents.packs if pack.size < _FULL_PACK]
+        if len(chosen := _smallest(small, lambda pack: pack.size / (4 * _FULL_PACK))) > 1:
+            self._merge_packs(chosen, _NOBODY)
 
     def _written(self, suffix: str, arrays: Mapping[str, np.ndarray]) -> ArrayFile:
         return ArrayFile.written(self.base.folder / (secrets.token_hex(16) + suffix), arrays)
