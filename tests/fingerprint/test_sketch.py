@@ -55,6 +55,8 @@ def test_bounds_survive_merging_and_more_items(first, second, third, k):
     merged = sketched(first, k).merged(sketched(second, k))
     check_bounds(merged, first + second)
     check_bounds(sketched(third, k, merged), first + second + third)
+    exact = sketched(third, 1000)
+    check_bounds(merged.with_counts(exact.keys, exact.counts), first + second + third)
 
 
 @given(st.integers(0, 10**6), sizes)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from stylome.jit import inlined, kernel
+from stylome.text.vocabulary import Vocabulary
 
 _ENTRIES, _CELLS = 3, 9  # For each of the k items wanted.
 _no_numbers = partial(np.zeros, 0)
@@ -38,21 +39,30 @@ class Sketch:
         return Sketch(self.k, *(array.copy() for array in arrays))
 
     def merged(self, other: "Sketch") -> "Sketch":
-        """The sketch of both streams."""
-        keys = np.union1d(self.keys, other.keys)
-        counts, errors = self._bounds(keys) + other._bounds(keys)
+        """The sketch of both streams. An exact one may have any number of entries."""
+        vocabulary, columns = Vocabulary.of(np.append(self.keys, other.keys))
+        keys, room = vocabulary.keys, _ENTRIES * self.k
+        counts, errors = self._bounds(keys, columns[: len(self)]) + other._bounds(keys, columns[len(self) :])
+        if len(keys) <= room and not len(self.cells) + len(other.cells):
+            return Sketch(self.k, keys, counts, errors)
         cells = self._filter() + other._filter()
-        kept, trimmed = np.split(np.lexsort((errors, -counts)), [_ENTRIES * self.k])
+        kept, trimmed = np.split(np.argpartition(-counts, min(room, len(keys)) - 1), [room])
         np.maximum.at(cells, keys[trimmed] % len(cells), counts[trimmed])
-        return Sketch(self.k, keys[kept], counts[kept], errors[kept], cells if cells.any() else _no_numbers())
+        return Sketch(self.k, keys[kept], counts[kept], errors[kept], cells)
+
+    def with_counts(self, keys: np.ndarray, counts: np.ndarray) -> "Sketch":
+        """For many distinct keys at once, this is several times faster than `updated`."""
+        return self.merged(Sketch(self.k, keys, counts, np.zeros(len(keys))))
 
     def _filter(self) -> np.ndarray:
         return self.cells.copy() if len(self.cells) else np.zeros(_CELLS * self.k)
 
-    def _bounds(self, keys: np.ndarray) -> np.ndarray:
-        """The count and error of sorted keys, which include all that are monitored here."""
-        bounds = np.tile(self._filter()[keys % (_CELLS * self.k)], (2, 1))
-        bounds[:, np.searchsorted(keys, self.keys)] = self.counts, self.errors
+    def _bounds(self, keys: np.ndarray, own: np.ndarray) -> np.ndarray:
+        """The count and error of each key. Those monitored here are at the places `own`."""
+        bounds = np.zeros((2, len(keys)))
+        if len(self.cells):
+            bounds[:] = self.cells[keys % len(self.cells)]
+        bounds[0, own], bounds[1, own] = self.counts, self.errors
         return bounds
 
 

@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 # Up to here an author's texts are smaller than full sketches, and are counted again when they grow.
 MOST_RECOUNTED = 1 << 22
 _BLOCK_CHARACTERS = 1 << 18
+_PIECE_CHARACTERS = 1 << 19
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,11 +33,11 @@ class Tally:
         """In fixed memory, however many or long the texts."""
         words, sketches = 0, tuple(Sketch(view.k) for view in TEXT_VIEWS)
         pieces = (piece for text in texts for piece in _pieces(text))
-        for run in runs(pieces, len, _BLOCK_CHARACTERS):
+        for run in runs(pieces, len, _PIECE_CHARACTERS):
             counts = Counts.of([run])
             words += int(counts.words[0])
             pairs = zip(sketches, counts.views, strict=True)
-            sketches = tuple(sketch.updated(rows.keys, rows.values) for sketch, rows in pairs)
+            sketches = tuple(sketch.with_counts(rows.keys, rows.values) for sketch, rows in pairs)
         return cls(words, sketches)
 
     def merged(self, other: "Tally") -> "Tally":
@@ -125,8 +126,8 @@ def runs(items: Iterable[Item], size_of: Callable[[Item], float], limit: float) 
 
 def _pieces(text: str) -> Iterator[str]:
     start = 0
-    while len(text) - start > 2 * _BLOCK_CHARACTERS:
-        limit = start + _BLOCK_CHARACTERS
+    while len(text) - start > _BLOCK_CHARACTERS:
+        limit = start + _BLOCK_CHARACTERS // 2
         stop = max(text.rfind(" ", start, limit), text.rfind("\n", start, limit)) + 1 or limit
         yield text[start:stop]
         start = stop
