@@ -1,7 +1,10 @@
 """Every method's raw scores for pairs of samples, judged against a reference."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -122,6 +125,17 @@ class Comparer:
         self, known: Sides, questioned: Sides, pairs: np.ndarray, panel: Panel, references: int = REFERENCES
     ) -> Scores:
         """`pairs` has a row for each: a known sample's number, and a questioned one's."""
+        jobs: list[Callable[[], Any]] = [
+            partial(self._similarities, known, questioned, pairs, panel),
+            partial(
+                self._grammar.scores, known.sentences, questioned.sentences, pairs, panel.rows, references
+            ),
+        ]
+        scores, grammar = parallel.each(operator.call, jobs)
+        scores.values[GRAMMAR, GRAMMAR] = grammar
+        return scores
+
+    def _similarities(self, known: Sides, questioned: Sides, pairs: np.ndarray, panel: Panel) -> Scores:
         left, right = pairs.T
         scores, cosines = Scores({}, {}), {}
         for name in self.gauges:
@@ -138,9 +152,6 @@ class Comparer:
         ranks = self._ranks(cosines, known, questioned, pairs, panel)
         ranks += self._ranks(cosines, questioned, known, pairs[:, ::-1], panel)
         scores.values |= {("rank", name): rank for name, rank in zip(cosines, ranks, strict=True)}
-        scores.values[GRAMMAR, GRAMMAR] = self._grammar.scores(
-            known.sentences, questioned.sentences, pairs, panel.rows, references
-        )
         return scores
 
     def impostors(self, words: int) -> Impostors:
