@@ -139,7 +139,8 @@ class Library:
     def rank(self, texts: Texts, top: int = 10) -> list[Ranking]:
         """For each text the best authors, with their standardised scores; none for a text with no words."""
         store, questioned = self._holding(events=False), as_corpus(texts)
-        _check_top(top)
+        if not isinstance(top, Integral) or top < 1:
+            raise StylomeError(f"top is {top!r}. Give a whole number of authors, at least 1.")
         if self.scheduler is not None:
             return self._spread("rank", questioned, {"top": top})
         ranked = (store.rank(analyse(run), top) for run in runs(questioned.texts, len, _QUERY_CHARACTERS))
@@ -168,11 +169,8 @@ class Library:
         return find_links(self._holding(events=False), top, **options)
 
     def _explained(self, texts: Corpus, **options: Any) -> list[Any]:
-        """Answers that can leave a worker: their evidence is worked out, and they hold no model."""
-        answers = self.attribute(texts, **options)
-        for answer in answers:
-            answer.evidence, answer.explain = answer.evidence, None
-        return list(answers)
+        """Answers that can leave a worker."""
+        return [answer.settled() for answer in self.attribute(texts, **options)]
 
     def _spread(self, method: str, questioned: Corpus, options: dict[str, Any]) -> list[Any]:
         stamp, results = self.snapshot().stamp, []
@@ -205,14 +203,8 @@ class Library:
                 write.require(kind(write.contents.kind))
                 take(write, chain(first, items), workers, intake)
         unit = "event" if write.contents.kind is Kind.events else "document"
-        return Addition(
-            intake.added,
-            intake.duplicates,
-            intake.empty,
-            len(intake.authors),
-            len(write.contents.roster),
-            unit,
-        )
+        counts = intake.added, intake.duplicates, intake.empty, len(intake.authors)
+        return Addition(*counts, len(write.contents.roster), unit)
 
     def _filled(self) -> Snapshot:
         if not (store := self.snapshot()).authors:
@@ -225,11 +217,6 @@ class Library:
             held, remedy = ("texts", "Leave out --events") if events else ("events", "Ask with --events")
             raise StylomeError(f"The library {self.path} holds {held}. {remedy}, or name another library.")
         return store
-
-
-def _check_top(top: int) -> None:
-    if not isinstance(top, Integral) or top < 1:
-        raise StylomeError(f"top is {top!r}. Give a whole number of authors, at least 1.")
 
 
 _on_worker: dict[Path, Library] = {}

@@ -128,6 +128,14 @@ def test_one_file_an_author_and_authors_with_nothing():
     assert model.predict([text_by(author, 100) for author in AUTHORS]).tolist() == AUTHORS
 
 
+def test_a_prolific_author_is_still_named():
+    texts = [text_by("Ann", 0, 150_000), text_by("Ben", 0, 1500), text_by("Cat", 0, 1500)]
+    answers = (
+        stylome.Attributor().fit(texts, AUTHORS[:3]).attribute([text_by(name, 100) for name in AUTHORS[:4]])
+    )
+    assert [answer.author for answer in answers] == [*AUTHORS[:3], None]
+
+
 def test_a_sole_candidate_needs_a_reference():
     texts, authors = known_texts(["Ann"])
     with pytest.raises(stylome.StylomeError, match="only one candidate"):

@@ -14,7 +14,7 @@ from stylome.cli.commands.library import Scheduler
 from stylome.cli.features import Features
 from stylome.cli.groups import with_groups
 from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
-from stylome.cli.output import Output
+from stylome.cli.output import Format, Output
 from stylome.cli.sources import Reading
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
@@ -59,7 +59,7 @@ def attribute(
 ) -> None:
     """Name the author of each questioned text, or say that it is none of the candidates."""
     from stylome.store.folder import is_library
-    from stylome.tasks.attribute.answer import Answers
+    from stylome.tasks.attribute.answer import SHOWN_IN_FULL, Answers
 
     if (events or scheduler) and not is_library(known):
         raise StylomeError(
@@ -86,11 +86,15 @@ def attribute(
         vars(deciding) | features.options() | {"reference": reading.known(reference) if reference else None}
     )
     ask = _asker(known, method, reading, classic, options, save, scheduler)
-    output.emit(
-        Answers(
-            answer for batch in chain([first], batches) for answer in ask(batch, top=top, evidence=evidence)
-        )
-    )
+    answers = Answers()
+    for batch in chain([first], batches):
+        # Only what the output will show is kept, so that a long stream does not fill the memory.
+        shown = output.format is Format.json or len(answers) + len(batch) <= SHOWN_IN_FULL
+        for answer in ask(batch, top=top, evidence=evidence and (shown or bool(output.report))):
+            if not output.report:
+                answer.settled().text = ""
+            answers.append(answer)
+    output.emit(answers)
 
 
 def _asker(

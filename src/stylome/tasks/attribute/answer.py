@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from stylome.results import Result, Table, percent
+
+SHOWN_IN_FULL = 3
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,11 @@ class Answer(Result):
     def evidence(self) -> Evidence | None:
         return self.explain() if self.explain else None
 
+    def settled(self) -> Self:
+        """With its evidence worked out, so that it holds on to no model."""
+        self.evidence, self.explain = self.evidence, None
+        return self
+
     def __repr__(self) -> str:
         return f"<Answer for {self.id}: {self.reason}>"
 
@@ -102,8 +109,6 @@ class Answer(Result):
 
 
 class Answers(list[Answer], Result):
-    _SHOWN_IN_FULL = 3
-
     def data(self) -> list[dict[str, Any]]:
         return [answer.data() for answer in self]
 
@@ -116,7 +121,7 @@ class Answers(list[Answer], Result):
 
     def summary(self) -> Sequence[str | Table]:
         parts: list[str | Table] = []
-        if len(self) <= self._SHOWN_IN_FULL:
+        if len(self) <= SHOWN_IN_FULL:
             parts += [part for answer in self for part in answer.summary()]
         else:
             named = sum(answer.author is not None for answer in self)

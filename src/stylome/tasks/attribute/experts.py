@@ -22,6 +22,8 @@ _POOLED_SAMPLES = 10
 _FURTHEST = 12.0
 # A spread below this is rounding error: the family is the same in every sample, and gets no voice.
 _ROUNDING = 1e-3
+# Short of 1, since more text is an advantage of its own: at this value the two effects cancel.
+_REBALANCING = 0.7
 
 
 @dataclass(eq=False)
@@ -49,6 +51,10 @@ class Expert(Stored, ABC):
         """Learn, and judge each sample as if its group had been absent."""
         opinion = self._fit(self.family.fit(samples.analysis).count(samples.analysis), samples)
         spreads = _spreads(opinion.scores, 1 - samples.targets)
+        # Zero is the typical author's text, not the typical sample, which may be mostly one author's.
+        self.zeros = (
+            _REBALANCING * (samples.averaging[-1].mean(axis=1) - 1 / len(samples.labels)) @ opinion.scores
+        )
         self.scales = spreads / (spreads**2 + _ROUNDING**2)
         return self._scaled(opinion)
 
@@ -60,7 +66,7 @@ class Expert(Stored, ABC):
         return self._contributions(counts, (contrast * self.scales).astype(np.float32))
 
     def _scaled(self, opinion: Opinion) -> Opinion:
-        scores = opinion.scores * self.scales
+        scores = (opinion.scores - self.zeros) * self.scales
         centred = scores - scores.mean(axis=1, keepdims=True)
         return Opinion(centred.clip(-_FURTHEST, _FURTHEST), opinion.closeness)
 

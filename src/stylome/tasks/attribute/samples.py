@@ -18,6 +18,7 @@ SAMPLE_WORDS = 600
 MOST_SAMPLES = 3000
 _FEWEST_EACH = 3
 _FOLDS = 6
+_ALWAYS_KEPT, _MOST_TIMES_USUAL = 40, 10
 CHARACTERS_A_WORD = 6
 
 
@@ -83,15 +84,25 @@ def samples_of(known: Corpus, labels: np.ndarray, groups: np.ndarray, choice: Fe
     documents = np.bincount(labels)
     lengths = np.where(documents < _FEWEST_EACH, np.clip(totals / _FEWEST_EACH, 1, words), words)
     rows, firsts, stops = analysis.passage_bounds(lengths[labels])
-    if len(rows) > len(analysis):
-        analysis = analysis.cut(rows, firsts, stops)
-    tested = groups_of_each(labels, groups) > 1
+    kept = _evened(labels[rows])
+    if len(rows) > len(analysis) or not kept.all():
+        rows = rows[kept]
+        analysis = analysis.cut(rows, firsts[kept], stops[kept])
+    tested = groups_of_each(labels[rows], groups[rows]) > 1
     source_labels, labels, groups = labels, labels[rows], groups[rows]
     # An author with one work can only be held out a sample at a time.
     groups = np.where(tested[labels], groups, groups.max() + 1 + np.arange(len(rows)))
     return Samples(
         analysis, labels, groups, tested, float(np.median(analysis.words)), wording, known.ids, source_labels
     )
+
+
+def _evened(labels: np.ndarray) -> np.ndarray:
+    """Which samples to keep, evenly spaced, so that one prolific author does not become the whole corpus."""
+    sizes = np.bincount(labels)
+    most = max(_ALWAYS_KEPT, _MOST_TIMES_USUAL * np.quantile(sizes, 0.5, method="lower"))
+    places, step = np.arange(len(labels)) - np.searchsorted(labels, labels), (most / sizes)[labels]
+    return np.floor(places * step) != np.floor((places - 1) * step)
 
 
 def _packed(
