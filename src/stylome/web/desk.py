@@ -34,20 +34,21 @@ class Desk:
         self.uploads = Uploads(Path(self._scratch.name, "uploads"))
         self.holdings = Holdings(self.uploads, self.libraries)
         self.jobs = Jobs(Path(self._scratch.name, "jobs"), self.explained)
-        self._turns, self._waiting = anyio.CapacityLimiter(parallel.cores()), 0
+        self._asking, self._writing = anyio.CapacityLimiter(parallel.cores()), anyio.CapacityLimiter(1)
+        self._waiting = 0
 
     def explained(self, error: StylomeError | str) -> str:
         """The message without the server's own paths, and with options as a form has them."""
         message = str(error).replace(f"{self.libraries.folder}{os.sep}", "")
         return _FLAG.sub(lambda flag: f"the option “{flag[1].replace('-', ' ')}”", message)
 
-    async def in_turn(self, work: Callable[[], Out]) -> Out:
-        """More threads than cores would only contend."""
+    async def in_turn(self, work: Callable[[], Out], writes: bool) -> Out:
+        """More threads than cores would only contend. A write does not queue behind questions."""
         if self._waiting >= limits.WAITING_REQUESTS:
             raise Refusal(429, f"{limits.WAITING_REQUESTS} requests are waiting, the limit. Try again soon.")
         self._waiting += 1
         try:
-            return await anyio.to_thread.run_sync(work, limiter=self._turns)
+            return await anyio.to_thread.run_sync(work, limiter=self._writing if writes else self._asking)
         finally:
             self._waiting -= 1
 

@@ -20,7 +20,8 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
     ] = "127.0.0.1",
     token: Annotated[
-        str | None, typer.Option(envvar="STYLOME_TOKEN", metavar="SECRET", help="What every client must give.")
+        str | None,
+        typer.Option(envvar="STYLOME_TOKEN", metavar="SECRET", help="What every client must give."),
     ] = None,
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A further host name to answer to.")

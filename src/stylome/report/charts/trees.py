@@ -30,7 +30,7 @@ def dendrogram(tree: Tree, groups: Sequence[int | None], width: int, is_consensu
     y, top = {}, 0
     for node in leaves:
         more = f" and {texts[node] - 1:,} more" if node >= size else ""
-        label = wrapped(first[node] + more, max(26, width // 10))
+        label = wrapped(first[node] + more, max(26, width // 6))
         own = group[node]
         y[node], heights[node] = top + _ROW / 2, 0
         labels.append({"label": label, "y": y[node], "group": "" if own is None else str(own + 1)})

@@ -102,6 +102,10 @@ def _candidates(answer: Answer) -> Chart | None:
 def _trust(answer: Answer) -> str:
     if not answer.ranking:
         return "This says nothing for or against any candidate."
+    if answer.author is None and answer.other > answer.ranking[0][1]:
+        return (
+            "The style points away from the candidates, though a disguise or a new genre could do that too."
+        )
     if answer.author is None:
         return "The evidence does not single out a candidate. It does not clear any of them either."
     wrong = 1 - answer.ranking[0][1]

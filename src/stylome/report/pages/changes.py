@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 from stylome.report.charts.curves import curves, share
@@ -23,6 +24,7 @@ from stylome.report.pages.summary import answer_and_trust
 from stylome.results import Table
 from stylome.tasks.changes.result import Changes
 
+_MOST_POINTS = 500
 _MOST_PARAGRAPHS, _MOST_CANDIDATES, _SHIFTS_EACH = 10_000, 4, 4
 
 
@@ -54,28 +56,28 @@ def _along(result: Changes) -> Spec:
 
 
 def _curve(result: Changes, width: int) -> Spec:
-    names = list(dict.fromkeys(map(result.writer_name, sorted(set(result.writers)))))
-    colours = {result.writer_name(writer): PALETTE[writer % len(PALETTE)] for writer in result.writers}
+    writers = sorted(set(result.writers))
+    colours = {result.writer_name(writer): PALETTE[writer % len(PALETTE)] for writer in writers}
+    names = list(colours)
     bands = [
         {"x": passage.first + 0.5, "x2": passage.stop + 0.5, "name": result.writer_name(passage.writer)}
         for passage in result.passages
     ]
     points = [{"x": at + 1.5, "y": round(value, 3)} for at, value in enumerate(result.probabilities)]
+    step = -(-len(points) // _MOST_POINTS)
+    peaks = [max(points[at : at + step], key=itemgetter("y")) for at in range(0, len(points), step)]
+    dots = [points[one.first - 1] for one in result.passages[1:]] if step == 1 else []
     x = _along(result)
     place = {"x": x, "y": share("New writer")}
-    writer = keyed(
-        "name", names, [colours[name] for name in names], columns=key_columns(names, width), offset=34
-    )
+    writer = keyed("name", names, list(colours.values()), columns=key_columns(names, width), offset=34)
     span = {"x": x, "x2": {"field": "x2"}, "color": writer}
     return {
         "height": 170,
         "layer": [
-            layer("rect", bands, span, y=-26, y2=-10, stroke="white", strokeWidth=0.5),
-            layer("rect", bands, span, opacity=0.1),
-            layer("line", points, place, color=INK, strokeWidth=1.5),
-            layer(
-                "circle", [points[one.first - 1] for one in result.passages[1:]], place, color=INK, opacity=1
-            ),
+            layer("rect", bands, span, y=-26, y2=-10),
+            layer("rect", bands if step == 1 else [], span, opacity=0.1),
+            layer("line", peaks, place, color=INK, strokeWidth=1.5),
+            layer("circle", dots, place, color=INK, opacity=1),
         ],
     }
 
@@ -86,7 +88,8 @@ def _rolling(result: Changes) -> Chart | None:
         totals.update(dict(window.ranking))
     if not totals:
         return None
-    judged = {at: window for at, window in enumerate(result.rolling, 1) if window.ranking}
+    windows = [(at, window) for at, window in enumerate(result.rolling, 1) if window.ranking]
+    judged = dict(windows[:: -(-len(windows) // _MOST_POINTS)])
     series = {
         str(name): {at: round(dict(window.ranking).get(name, 0), 3) for at, window in judged.items()}
         for name, _ in totals.most_common(_MOST_CANDIDATES)

@@ -20,8 +20,8 @@ from stylome.results import Table, percent
 from stylome.tasks.cluster.result import Clustering
 from stylome.tasks.cluster.tree import Tree
 
-_MOST_POINTS, _MOST_MEMBERS, _MOST_LINKS = 2000, 100, 15
-_MAP_HEIGHT, _TREE_WIDTH = 400, 420
+_MOST_POINTS, _MOST_MEMBERS, _MOST_LINKS = 1000, 100, 15
+_MAP_HEIGHT, _TREE_WIDTH = 400, 350
 
 
 def context(result: Clustering) -> dict[str, Any]:
@@ -29,13 +29,16 @@ def context(result: Clustering) -> dict[str, Any]:
     known = sorted(sure for sure in result.confidence if sure is not None)
     ends = list(dict.fromkeys(map(percent, known[:1] + known[-1:])))
     links = [(link.first, link.second, percent(link.probability)) for link in result.links[:_MOST_LINKS]]
+    sample = f" {_MOST_POINTS:,} of them are drawn." * (len(groups) > _MOST_POINTS)
     return {
         "result": result,
         "surest": f"between {ends[0]} and {ends[1]}" if len(ends) == 2 else "".join(ends),
         "groups": _groups(result),
         "dendrogram": _tree("dendrogram", result.tree, groups),
         "consensus": result.consensus and _tree("consensus", result.consensus, groups),
-        "map": fluid("map", "Each mark is a text, coloured by its group.", lambda w: _map(result, groups, w)),
+        "map": fluid(
+            "map", "Each mark is a text, coloured by its group." + sample, lambda w: _map(result, groups, w)
+        ),
         "heat_map": _heat_map(result),
         "links": Table("", ["Text", "Text", "Same author"], links),
         "settings": result.settings,

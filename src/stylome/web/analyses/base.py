@@ -32,6 +32,7 @@ def option(default: Any, title: str, help: str = "", shared: bool = False, **che
 class Analysis(Strict):
     title: ClassVar[str]
     question: ClassVar[str]
+    writes: ClassVar[bool] = False
 
     @abstractmethod
     def run(self, held: Holdings) -> Result: ...

@@ -87,6 +87,7 @@ class Add(Analysis):
     """Add texts to a library, starting it if need be. A text that its author already has counts once."""
 
     title, question = "Add to a library", "Add to a library"
+    writes = True
 
     library: Name = Field(title="Library", description="Its name.")
     texts: Source = given(

@@ -59,7 +59,7 @@ def _add_routes(name: str, model: Any) -> None:
 
     @router.post(f"/{name}", operation_id=name, tags=["analyses"], **about)
     async def at_once(asked: model, desk: OwnDesk, format: Format = "json") -> Response:
-        return await desk.in_turn(partial(answer, asked, desk, format))
+        return await desk.in_turn(partial(answer, asked, desk, format), asked.writes)
 
     @router.post(f"/jobs/{name}", status_code=202, operation_id=f"start_{name}", tags=["jobs"], **about)
     def as_job(asked: model, desk: OwnDesk) -> JobStatus:

@@ -1,6 +1,7 @@
 """The workbench's pages. Their scripts act through the API."""
 
 import time
+from copy import copy
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request
@@ -51,7 +52,7 @@ def results(desk: OwnDesk) -> Response:
 
 @router.get("/results/{id}")
 def result(id: str, desk: OwnDesk) -> Response:
-    job = desk.jobs.get(id)
+    job = copy(desk.jobs.get(id))  # It must not finish halfway through the page.
     body = Markup((job.folder / BODY).read_text(encoding="utf-8")) if job.state == "done" else None
     return page("result", job=job, body=body)
 
