@@ -29,7 +29,7 @@ HOME = Path(stylome.tasks.__file__).parent / "coefficients"
 # The tuning problems hold no long works, so those take the weights of the length below, and this for Delta.
 FREQUENT_IF_LONG = 6.0
 # The share of one-writer documents in which a change may be reported.
-FALSE_ALARMS = 0.05
+FALSE_ALARMS = 0.03
 
 Case = tuple[Affinity, np.ndarray]
 
@@ -98,11 +98,11 @@ def document_cases(folder: Path, count: int) -> list[tuple[Case, np.ndarray]]:
     # The benchmark's documents are from news_pt.
     names = sorted({*problems.LONGEST, *problems.LONG_WORKS} - {"news_pt"})
     corpora = {name: problems.pools(folder, name) for name in names}
-    cases = []
-    for number, (texts, writers) in enumerate(problems.documents(corpora, count, seed=1)):
-        analysis = analyse(texts)
-        cases.append(((Affinity(analysis, _families(number)), writers), continuity(analysis)))
-    return cases
+    analysed = ((analyse(texts), writers) for texts, writers in problems.documents(corpora, count, seed=1))
+    return [
+        ((Affinity(analysis, _families(number)), writers), continuity(analysis))
+        for number, (analysis, writers) in enumerate(analysed)
+    ]
 
 
 def changes_coefficients(documents: list[tuple[Case, np.ndarray]]) -> dict:
@@ -115,18 +115,8 @@ def changes_coefficients(documents: list[tuple[Case, np.ndarray]]) -> dict:
     boundaries = np.vstack([one.boundaries for one, mixed in zip(found, several, strict=True) if mixed])
     changes = np.concatenate([np.diff(writers) != 0 for _, writers in cases if writers.any()])
     where = Network.fitted(boundaries, changes * 1.0, strength=20.0, members=3)
-    words = np.array([affinity.words.mean() for affinity, _ in cases])
-    thresholds = _thresholds(words[~several], sigmoid(whether.log_odds(overall[~several])))
-    return {"weights": weights, "thresholds": thresholds, "whether": whether.data(), "where": where.data()}
-
-
-def _thresholds(words: np.ndarray, probabilities: np.ndarray) -> list[list[float]]:
-    """For a few lengths of paragraph, what one-writer documents seldom exceed."""
-    bands = np.array_split(np.argsort(words), 3)
-    return [
-        [round(float(np.median(words[band]))) for band in bands],
-        [round(float(np.quantile(probabilities[band], 1 - FALSE_ALARMS)), 3) for band in bands],
-    ]
+    threshold = round(float(np.quantile(sigmoid(whether.log_odds(overall[~several])), 1 - FALSE_ALARMS)), 3)
+    return {"weights": weights, "threshold": threshold, "whether": whether.data(), "where": where.data()}
 
 
 def link_cases(folder: Path, count: int) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 # Each author's documents, as lists of sentences.
 Pool = list[list[list[str]]]
@@ -52,12 +53,12 @@ def train_rows(folder: Path, name: str) -> pl.DataFrame:
 
 
 def pieces(
-    documents: list[list[str]], lengths: np.ndarray, running: bool, draw: np.random.Generator
+    documents: list[list[str]], lengths: np.ndarray, running: bool, draw: np.random.Generator, lead: int = -1
 ) -> list[str]:
     """Texts of about these lengths, while the documents last. Only `running` ones share a document."""
     texts: list[str] = []
     taken, words = [], 0
-    for number in draw.permutation(len(documents)):
+    for number in sorted(draw.permutation(len(documents)), key=lambda number: number != lead):
         sentences = documents[number]
         spare = max(0, 1 - 1.5 * lengths[len(texts)] / max(1, "".join(sentences).count(" ")))
         for sentence in sentences[int(draw.uniform(0, spare) * len(sentences) * (not running)) :]:
@@ -78,19 +79,47 @@ def log_uniform(draw: np.random.Generator, low: float, high: float) -> float:
     return float(np.exp(draw.uniform(np.log(low), np.log(high))))
 
 
+class Subjects:
+    """Finds a document on the same subject by another author, so that subject does not give authors away."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.places = np.array([(author, at) for author, own in enumerate(pool) for at in range(len(own))])
+        vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.2, dtype=np.float32)
+        self.rows = vectorizer.fit_transform("".join(pool[author][at]) for author, at in self.places)
+        self.columns = self.rows.T.tocsr()
+
+    def nearest(self, author: int, at: int, taken: list[int]) -> tuple[int, int]:
+        row = np.searchsorted(self.places[:, 0], author) + at
+        likeness = (self.rows[row] @ self.columns).toarray()[0] - np.isin(self.places[:, 0], taken) * 2
+        return tuple(self.places[likeness.argmax()].tolist())
+
+
 def collection(
-    pool: Pool, size: int, each: float, words: float, draw: np.random.Generator
+    pool: Pool,
+    size: int,
+    each: float,
+    words: float,
+    draw: np.random.Generator,
+    subjects: Subjects | None = None,
 ) -> tuple[list[str], list[int]]:
     """Up to `size` texts of about `words` words, about `each` to an author, and their authors."""
     unevenness, spread = draw.choice([0, 0.5, 1]), draw.uniform(0.1, 0.7) if words < 1500 else 0.2
-    running = draw.random() < (0.4 if words < 200 else 0.1)
-    texts, authors = [], []
-    for author in draw.permutation(len(pool))[: 3 * size]:
+    running, sharing = draw.random() < (0.4 if words < 200 else 0.1), draw.uniform(0.3, 0.9)
+    texts, authors, leads = [], [], {}
+    for author in draw.permutation(len(pool))[: 3 * size].tolist():
+        at = int(draw.integers(len(pool[author])))
+        if subjects and leads and draw.random() < sharing:
+            author, at = subjects.nearest(*list(leads.items())[draw.integers(len(leads))], list(leads))
+        if author in leads:
+            continue
+        leads[author] = at
         extra = draw.poisson((each - 1) * draw.gamma(1 / unevenness, unevenness)) if unevenness else each - 1
         count = min(size - len(texts), 1 + int(extra + draw.random()))
-        own = pieces(pool[author], np.maximum(15, words * draw.lognormal(0, spread, count)), running, draw)
+        own = pieces(
+            pool[author], np.maximum(15, words * draw.lognormal(0, spread, count)), running, draw, at
+        )
         texts += own
-        authors += [int(author)] * len(own)
+        authors += [author] * len(own)
         if len(texts) == size:
             break
     return texts, authors
@@ -100,7 +129,7 @@ def collections(
     corpora: dict[str, list[Pool]], count: int, seed: int
 ) -> Iterator[tuple[list[str], list[int]]]:
     """From a handful of texts to hundreds, from paragraphs to chapters, from strangers to one author."""
-    draw = np.random.default_rng(seed)
+    draw, indexed = np.random.default_rng(seed), {}
     for each, words in [(1.3, 250), (2, 120), (4, 200), (7, 100), (10, 160), (16, 70)]:
         yield collection(corpora["blogs"][0], int(draw.integers(1600, 3000)), each, words, draw)
     while count:
@@ -109,13 +138,16 @@ def collections(
         words = log_uniform(draw, 35, min(2000 if draw.random() < 0.5 else 1000, 200_000 / size))
         # Paragraphs and posts usually come several to an author.
         fewest = 1.0 if words < 110 and draw.random() < 0.8 else 0.1
-        each = 1 + log_uniform(draw, fewest, 6 if draw.random() < 0.75 else 40)
+        each = 1 + log_uniform(draw, fewest, 5 if draw.random() < 0.8 else 40)
         # Documents joined into a long text are far easier to tell apart than real long works.
         names = [name for name in corpora if LONGEST[name] >= words and (name != "federalist" or words > 400)]
         choices = corpora[names[draw.integers(len(names))]]
         ample = [pool for pool in choices if len(pool) >= size / each] or [max(choices, key=len)]
         pool = ample[draw.integers(len(ample))]
-        texts, authors = collection(pool, size, max(each, size / len(pool)), words, draw)
+        if (by_subject := draw.random() < 0.5) and id(pool) not in indexed:
+            indexed[id(pool)] = Subjects(pool)
+        subjects = indexed[id(pool)] if by_subject else None
+        texts, authors = collection(pool, size, max(each, size / len(pool)), words, draw, subjects)
         if len(texts) > 1:
             count -= 1
             yield texts, authors

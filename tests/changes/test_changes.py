@@ -128,6 +128,12 @@ def test_a_fitted_detector_is_saved_and_ignores_the_batch(fitted, cli, tmp_path)
     assert found["probabilities"] == pytest.approx(expected, abs=1e-3)
 
 
+def test_a_fitted_detector_takes_empty_paragraphs(fitted):
+    found = fitted.predict_proba([["", ""], ["🙂", ESSAY[0], " "]])
+    assert [len(own) for own in found] == [1, 2]
+    assert np.isfinite(np.concatenate(found)).all()
+
+
 def test_a_few_documents_adjust_the_built_in_in_any_order():
     documents, changes = labelled(6, 0)
     one, other = (stylome.ChangeDetector().fit(documents[::step], changes[::step]) for step in (1, -1))

@@ -139,7 +139,7 @@ class Affinity:
         return spread_of(self.sampled({view.name: 1 / len(_STYLE_VIEWS) for view in _STYLE_VIEWS}))
 
     def fused(self, weights: dict[str, float]) -> np.ndarray:
-        """The same for all texts. A large collection gives up its vectors, so call this once."""
+        """The same for all texts. A large collection gives up its vectors, so ask for each family once."""
         if not self._large:
             return self.sampled(weights)
         spreads = {name: self.likeness[name].spread for name in weights}
@@ -148,6 +148,8 @@ class Affinity:
             for number, (name, weight) in enumerate(weights.items())
             if weight > 0 and spreads[name] > _TINY
         ]
+        if not scaled:
+            return np.zeros((len(self.words),) * 2, np.float32)
         return centred(Index(_side_by_side(scaled)).gram())
 
 

@@ -27,7 +27,7 @@ from stylome.tasks.cluster.result import Link, listed
 from stylome.tasks.similarity import standardised
 from stylome.text.analysis import Analysis, analyse
 
-MOST_ACCOUNTS, MOST_LINKS, FEWEST_WORDS, MOST_WORDS = 200_000, 10_000, 30, 2000
+MOST_ACCOUNTS, MOST_LINKS, FEWEST_WORDS, MOST_WORDS = 100_000, 10_000, 30, 2000
 _CHARACTERS_EACH = 12_000
 _NEIGHBOURS, _RIVALS, _PAIRS_A_LINK, _FEWEST_PAIRS = 3, 6, 4, 1200
 _WHITENED, _PARTS = 0.8, 4

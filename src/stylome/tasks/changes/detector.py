@@ -19,7 +19,7 @@ from stylome.tasks.classifier import Estimator
 from stylome.tasks.paragraphs import only_document, paragraphs_of
 
 MOST_CHARACTERS, MOST_PARAGRAPHS, MOST_TRAINING_CHARACTERS = 10_000_000, 50_000, 20_000_000
-_FEW_WORDS, _FEW_UNITS = 80, 5
+_FEW_WORDS, _FEW_UNITS, _FEWEST_EACH = 80, 5, 30
 
 Document = str | Sequence[str]
 
@@ -59,7 +59,8 @@ class ChangeDetector(Estimator):
             progress.note(
                 "Every document given has a change, so the detector will expect one in any document."
             )
-        ample = sum(map(len, truths)) >= FEWEST_BOUNDARIES and len(texts) >= 20
+        outcomes = np.bincount(np.concatenate(truths))
+        ample = outcomes.sum() >= FEWEST_BOUNDARIES and min(len(texts), *outcomes) >= _FEWEST_EACH
         self.model_ = (Trained(self._choice(True)) if ample else Adjusted(self._choice())).fit(texts, truths)
         return self
 

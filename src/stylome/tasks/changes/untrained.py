@@ -72,8 +72,7 @@ class Untrained:
 
     def _reported(self) -> np.ndarray:
         """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
-        words = self.paragraphs.words.sum() / len(self.likeness)
-        threshold = np.interp(words, *built_in("changes")["thresholds"])
+        threshold = built_in("changes")["threshold"]
         return (self.any_change > threshold) & (self.where >= min(_LIKELY_PLACE, self.where.max(initial=0)))
 
     def _exact_place(self, unit: int) -> int:

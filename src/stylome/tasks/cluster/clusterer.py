@@ -1,7 +1,7 @@
 """Group texts by author, with no suspects."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from numbers import Integral
 from typing import Any, Self
@@ -54,7 +54,7 @@ class Clusterer(Estimator):
         self,
         authors: int | None = None,
         distance: str | None = None,
-        words: int | Iterable[int] | None = None,
+        words: int | Sequence[int] | None = None,
         culling: float = 0,
         paragraphs: bool = False,
         style_only: bool = False,
@@ -119,7 +119,7 @@ class Clusterer(Estimator):
     def _counts(self) -> list[int]:
         if self.words is None:
             return [100] if self._distance() else []
-        counts = list(self.words) if isinstance(self.words, Iterable) else [self.words]
+        counts = list(self.words) if isinstance(self.words, Sequence | np.ndarray) else [self.words]
         if not 0 < len(counts) <= MOST_WORD_COUNTS or not all(map(_is_count, counts)):
             raise StylomeError(
                 f"The word counts are {self.words!r:.60}. "
@@ -136,8 +136,8 @@ class Clusterer(Estimator):
             raise StylomeError("There are no texts to group. Give at least two.")
         if len(corpus) > most:
             raise StylomeError(
-                f"There are {len(corpus):,} texts; the limit is {MOST_TEXTS:,}, or {MOST_DELTA_TEXTS:,} with a "
-                "Delta. Group them in parts or, if they have accounts, use `stylome library links`."
+                f"There are {len(corpus):,} texts; the limit is {MOST_TEXTS:,}, or {MOST_DELTA_TEXTS:,} "
+                "with a Delta. Group them in parts or, for accounts, use `stylome library links`."
             )
         if self.authors is not None and not (_is_count(self.authors) and self.authors <= len(corpus)):
             raise StylomeError(
@@ -156,7 +156,7 @@ class Clusterer(Estimator):
                 grouping, left_out = Grouping.of(affinity, built_in("cluster")), affinity.left_out
         merges, shares = selection.widened(grouping.merges, grouping.shares)
         if self.authors is None:
-            groups = likeliest_groups(merges, shares)
+            groups = likeliest_groups(merges, shares, grouping.least_share)
         else:
             groups = merges.cut(min(len(corpus), self.authors + len(selection.short)))
         solution = _Solution(selection, grouping, merges, shares, groups, left_out)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylome import parallel
 from stylome.tasks.affinity import Affinity, spread_of
 from stylome.tasks.cluster.merges import Merges
 from stylome.tasks.similarity import standardised
@@ -26,7 +27,10 @@ class Forks:
     @classmethod
     def of(cls, affinity: Affinity, weights: dict[str, float]) -> "Forks":
         """For two texts or more."""
-        fused = affinity.fused(weights)
+        of_style = affinity.of_style(weights)
+        topical = {name: weight for name, weight in weights.items() if name not in of_style}
+        fused, style = parallel.each(affinity.fused, [topical, of_style])
+        fused += style
         distances = standardised(fused)
         np.fill_diagonal(distances, 0)
         likest = distances.max()
@@ -34,6 +38,9 @@ class Forks:
         np.fill_diagonal(distances, 0)
         merges = Merges.of(distances)
         standard, plain = likest - merges.heights, merges.means(fused) / (spread_of(fused) + 1e-6)
+        del fused
+        # Texts on one subject are alike whoever wrote them, but not in style alone.
+        stylish = merges.means(standardised(style))
         lengths = np.log1p(np.minimum(affinity.words, _AMPLE_WORDS))
         overall = [
             np.log(min(merges.size, _AMPLE_TEXTS)),
@@ -42,11 +49,13 @@ class Forks:
             *affinity.yardsticks,
             *np.quantile(standard, _SHARES),
             *np.quantile(plain, _SHARES),
+            *(np.mean((stylish - standard)[: 1 + len(standard) // part]) for part in (2, 8)),
             *_spectrum(affinity.sampled(weights)),
         ]
         own = [*_around(merges, standard), *_around(merges, plain), *_sides(merges, lengths)]
         # Of more texts, the nearest stranger is nearer.
-        own.append(standard / np.sqrt(2 * np.log(merges.size)))
+        own += [likeness / np.sqrt(2 * np.log(merges.size)) for likeness in (standard, stylish)]
+        own += [stylish, stylish - standard]
         return cls(distances, merges, np.column_stack([*own, np.tile(overall, (len(standard), 1))]))
 
 

@@ -12,8 +12,8 @@ from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.layout import nearest
 from stylome.tasks.cluster.merges import Merges
 
-# The least probability at which a merge served B-cubed F, over problems of every kind.
-_LEAST_SHARE = 0.4
+# The least probability at which a merge served B-cubed F, for short texts, articles and long works.
+_LEAST_SHARES = [0.37, 0.55, 0.35]
 # The network never saw long works, and understates their log-odds by about this much.
 _IF_LONG = 0.9
 
@@ -28,6 +28,7 @@ class Grouping:
     merges: Merges
     shares: np.ndarray
     links: dict[Pair, float]
+    least_share: float = 0.5
 
     @classmethod
     def of(cls, affinity: Affinity, coefficients: dict[str, Any]) -> "Grouping":
@@ -37,7 +38,11 @@ class Grouping:
         pairs, inputs = link_inputs(forks, log_odds)
         links = sigmoid(Logistic(*coefficients["links"]).log_odds(inputs))
         return cls(
-            forks.distances, forks.merges, sigmoid(log_odds), dict(zip(pairs, links.tolist(), strict=True))
+            forks.distances,
+            forks.merges,
+            sigmoid(log_odds),
+            dict(zip(pairs, links.tolist(), strict=True)),
+            float(affinity.lengths @ _LEAST_SHARES),
         )
 
     @classmethod
@@ -56,9 +61,9 @@ def link_inputs(forks: Forks, log_odds: np.ndarray) -> tuple[list[Pair], np.ndar
     return pairs, np.column_stack([log_odds[joining], nearer])
 
 
-def likeliest_groups(merges: Merges, shares: np.ndarray) -> list[int]:
+def likeliest_groups(merges: Merges, shares: np.ndarray, least_share: float) -> list[int]:
     """The cut in which each merge counts by its probability, and by the texts that it moves."""
-    return merges.best_cut((shares - _LEAST_SHARE) * merges.counts[merges.pairs].min(axis=1))
+    return merges.best_cut((shares - least_share) * merges.counts[merges.pairs].min(axis=1))
 
 
 def confidence(merges: Merges, shares: np.ndarray, groups: list[int]) -> list[float | None]:
