@@ -6,7 +6,7 @@ from stylome import progress
 from stylome.report.charts import habits
 from stylome.report.templating import counted
 from stylome.results import Table
-from stylome.tasks.describe.portraits import _AT_A_GLANCE, Description, Portrait
+from stylome.tasks.describe.portraits import AT_A_GLANCE, Description, Portrait
 
 _IN_FULL, _MOST_CURVES, _MOST_RANGES = 12, 7, 9
 
@@ -47,7 +47,7 @@ def _answer(result: Description) -> str:
 
 def _case(result: Description, portrait: Portrait) -> dict[str, Any]:
     own = [habit.feature for habit in portrait.habits]
-    usual = [feature for feature in result.features if feature.name in _AT_A_GLANCE]
+    usual = [feature for feature in result.features if feature.name in AT_A_GLANCE]
     places = (result.features.index(feature) for feature in usual + own)
     shown = list(dict.fromkeys(at for at in places if portrait.ranges.count[at]))[:_MOST_RANGES]
     ranges = habits.ranges({at: result.features[at] for at in shown}, portrait.ranges, result.corpus)

@@ -14,7 +14,7 @@ from stylome.tasks.describe.zeta import Marker
 
 _FIGURES = ("mean", "low", "median", "high", "consistency", "uncommon", "others")
 _IN_FULL, _WORDS_SHOWN = 12, 10
-_AT_A_GLANCE = (
+AT_A_GLANCE = (
     "mean letters per word",
     "mean words per sentence",
     "mean clauses per sentence",
@@ -140,6 +140,6 @@ class Description(Result):
                 ),
             )
             for at, feature in enumerate(self.features)
-            if feature.name in _AT_A_GLANCE and one.ranges.count[at]
+            if feature.name in AT_A_GLANCE and one.ranges.count[at]
         ]
         return Table("", ("Feature", "Typical range", "Mean", "Others", "Consistency", "Uncommon"), rows)
