@@ -5,6 +5,7 @@ python scripts/fit_grouping.py --corpora FOLDER [cluster] [changes] [links]
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import grouping_problems as problems
@@ -34,15 +35,13 @@ FALSE_ALARMS = 0.03
 Case = tuple[Affinity, np.ndarray]
 
 
-def collection_cases(folder: Path, count: int) -> list[Case]:
-    corpora = {name: problems.pools(folder, name) for name in problems.LONGEST}
+def collection_cases(collections: Iterable[tuple[list[str], list[int]]]) -> list[Case]:
     cases = []
-    for number, (texts, authors) in enumerate(problems.collections(corpora, count, seed=5)):
+    for number, (texts, authors) in enumerate(collections):
         selection = Selection(analyse(texts))
         if len(selection.judged) > 1:
-            cases.append(
-                (Affinity(selection.analysis, _families(number)), np.array(authors)[selection.judged])
-            )
+            affinity = Affinity(selection.analysis, _families(number))
+            cases.append((affinity, np.array(authors)[selection.judged]))
     return cases
 
 
@@ -73,8 +72,11 @@ def family_weights(cases: list[Case]) -> dict[str, list[float]]:
     }
 
 
-def cluster_coefficients(cases: list[Case]) -> dict:
+def cluster_coefficients(folder: Path) -> dict:
+    corpora = {name: problems.pools(folder, name) for name in problems.LONGEST}
+    cases = collection_cases(problems.collections(corpora, 1500, seed=5))
     weights = family_weights(cases)
+    cases += collection_cases(problems.reviews(corpora, 220, seed=6))
     trees = [Forks.of(affinity, affinity.weights(weights)) for affinity, _ in cases]
     return {"weights": weights, **fork_coefficients(trees, [authors for _, authors in cases])}
 
@@ -149,7 +151,7 @@ def write(task: str, coefficients: dict) -> None:
 
 
 FITS = {
-    "cluster": lambda folder: cluster_coefficients(collection_cases(folder, 1600)),
+    "cluster": cluster_coefficients,
     "changes": lambda folder: changes_coefficients(document_cases(folder, 4000)),
     "links": lambda folder: links_coefficients(link_cases(folder, 200)),
 }

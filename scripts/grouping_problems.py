@@ -153,6 +153,30 @@ def collections(
             yield texts, authors
 
 
+def reviews(corpora: dict[str, list[Pool]], count: int, seed: int) -> Iterator[tuple[list[str], list[int]]]:
+    """Many authors on a few subjects, as in reviews of one product: texts strewn with their subject's phrases."""
+    draw = np.random.default_rng(seed)
+    for _ in range(count):
+        pool = max(corpora[draw.choice(["blogs", "fanfic_open", "news_en", "news_pt"])], key=len)
+        size, each = int(log_uniform(draw, 15, 120)), 1 + log_uniform(draw, 0.08, 2)
+        texts, authors = collection(pool, size, max(each, size / len(pool)), log_uniform(draw, 70, 500), draw)
+        subjects = [_phrases(pool, draw) for _ in range(1 + int(len(texts) / log_uniform(draw, 2, 20)))]
+        share = log_uniform(draw, 0.02, 0.15)
+        yield [_strewn(text, subjects[draw.integers(len(subjects))], share, draw) for text in texts], authors
+
+
+def _phrases(pool: Pool, draw: np.random.Generator) -> list[str]:
+    phrases = re.findall(r"\w{5,}(?: \w{4,})?", "".join(pool[draw.integers(len(pool))][0]))
+    return list(draw.choice(phrases or ["subject"], 25))
+
+
+def _strewn(text: str, phrases: list[str], share: float, draw: np.random.Generator) -> str:
+    def replace(word: re.Match) -> str:
+        return phrases[int(log_uniform(draw, 1, len(phrases))) - 1] if draw.random() < 2 * share else word[0]
+
+    return re.sub(r"\w{4,}", replace, text)
+
+
 def document(
     pool: Pool, writers: np.ndarray, lengths: np.ndarray, running: bool, draw: np.random.Generator
 ) -> list[str] | None:

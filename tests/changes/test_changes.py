@@ -1,4 +1,5 @@
 import random
+import re
 import textwrap
 from itertools import pairwise
 
@@ -39,12 +40,15 @@ def test_finds_the_changes_and_who_returns():
 
 
 def test_what_changed_is_true_of_the_text():
-    essay = [*ESSAY[:4], *(text.replace(" the ", " the; ").replace(" of ", "; ") for text in ESSAY[4:8])]
-    shifts = {shift.feature: shift for shift in stylome.ChangeDetector().detect(essay).passages[1].shifts}
-    assert shifts["“of”"].before == pytest.approx(
-        " ".join(essay[:4]).lower().replace(",", "").split().count("of") / 0.8, rel=0.2
-    )
-    assert shifts["“of”"].after < shifts["“of”"].before / 2
+    before, after = (re.findall(r"\w+", " ".join(part).lower()) for part in (ESSAY[:4], ESSAY[4:8]))
+    shifts = stylome.ChangeDetector().detect(ESSAY).passages[1].shifts
+    words = {shift.feature.strip("“”"): shift for shift in shifts if shift.family == "Common words"}
+    assert words
+    for word, shift in words.items():
+        assert (shift.before, shift.after) == pytest.approx(
+            (before.count(word) / 0.8, after.count(word) / 0.8)
+        )
+        assert not 2 / 3 < (shift.before + 1) / (shift.after + 1) < 3 / 2
 
 
 def test_one_person_normally_comes_back_as_one():

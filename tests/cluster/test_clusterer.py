@@ -51,7 +51,9 @@ def test_the_order_of_the_texts_changes_nothing(result):
     assert [link.probability for link in again.links] == [link.probability for link in result.links]
 
 
-@pytest.mark.parametrize("options", [{"authors": 5}, {"distance": "burrows"}, {"style_only": True}])
+@pytest.mark.parametrize(
+    "options", [{"authors": 5}, {"distance": "burrows"}, {"style_only": True, "authors": 5}]
+)
 def test_options(options):
     assert partition(stylome.Clusterer(**options).fit_predict(TEXTS)) == partition(AUTHORS)
 
