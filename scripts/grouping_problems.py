@@ -154,7 +154,7 @@ def collections(
 
 
 def reviews(corpora: dict[str, list[Pool]], count: int, seed: int) -> Iterator[tuple[list[str], list[int]]]:
-    """Many authors on a few subjects, as in reviews of one product: texts strewn with their subject's phrases."""
+    """Many authors on a few subjects, as in product reviews: texts strewn with a subject's phrases."""
     draw = np.random.default_rng(seed)
     for _ in range(count):
         pool = max(corpora[draw.choice(["blogs", "fanfic_open", "news_en", "news_pt"])], key=len)

@@ -2,6 +2,8 @@
 
 B-cubed F, the mean over a corpus's problems, in one configuration and without the number of authors. The
 built-in coefficients were fitted on none of these corpora but blogs, whose posts here are by other authors.
+Yet the settings for long works were chosen on the novels' training rows, and tuning problems with shared
+subjects were added after errors on clusters_long, so those figures are a little high.
 Delta's figure is its best over word counts from 100 to 3,000, told the number of authors. On blog posts
 the baseline is the scikit-learn cosine vectorizers with average linkage, also told the number of authors.
 """

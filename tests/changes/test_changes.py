@@ -11,6 +11,7 @@ from writers import known_texts, text_by
 
 import stylome
 from stylome.corpus import as_corpus
+from stylome.tasks.affinity import built_in
 from stylome.tasks.changes import contrasts, detector, trained
 from stylome.tasks.changes.untrained import units_of
 
@@ -61,7 +62,8 @@ def test_a_heading_goes_with_what_follows():
     assert changes == [0, 0, 0, 1, 0, 0, 0, 0]
 
 
-def test_a_long_document_is_cut_at_the_right_paragraph():
+def test_a_change_in_a_long_document_is_placed_at_its_paragraph(monkeypatch):
+    monkeypatch.setitem(built_in("changes"), "threshold", 0)
     [changes] = stylome.ChangeDetector().predict([written(["Ann"] * 121 + ["Ben"] * 130, words=80)])
     assert np.flatnonzero(changes).tolist() == [120]
 

@@ -173,7 +173,7 @@ def yardsticks(analysis: Analysis) -> list[float]:
 
 def _lighter(family: Family) -> Family:
     """Among many texts the longest n-grams of characters do as well as all, at a third of the cost."""
-    lighter = {Characters: Characters(5, 5), Shapes: Shapes(5, 5)}
+    lighter: dict[type, Family] = {Characters: Characters(5, 5), Shapes: Shapes(5, 5)}
     return lighter.get(type(family), family)
 
 

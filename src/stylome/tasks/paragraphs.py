@@ -14,7 +14,7 @@ _FLOWING = 150
 def paragraphs_of(text: str) -> list[str]:
     """Blank lines part paragraphs. So do line breaks in flowing prose, and in a text with no blank line."""
     blocks = _BLANK_LINE.split(normalized(text))
-    paragraphs = []
+    paragraphs: list[str] = []
     for block in blocks:
         lines = block.split("\n")
         paragraphs += lines if len(blocks) == 1 or max(map(len, lines)) > _FLOWING else [block]

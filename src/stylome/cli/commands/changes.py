@@ -38,7 +38,9 @@ def changes(
     detector = load(model) if model else ChangeDetector(**features.options())
     if not isinstance(detector, ChangeDetector):
         raise StylomeError(f"{model} holds a {type(detector).__name__}. Give a saved ChangeDetector.")
-    output.emit(detector.detect(reading.questioned(document), known and _known(known, reading)))
+    output.emit(
+        detector.detect(reading.questioned(document), None if known is None else _known(known, reading))
+    )
 
 
 def _known(source: str, reading: Reading) -> Any:

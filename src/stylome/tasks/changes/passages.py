@@ -33,7 +33,7 @@ def passages_of(changes: np.ndarray, untrained: Untrained) -> list[Passage]:
 
 def _writers(offsets: np.ndarray, untrained: Untrained) -> list[int]:
     """A passage goes to the likest earlier writer but the last, if liker than the document's average."""
-    units, writers = ragged.owners(untrained.units), []
+    units, writers = ragged.owners(untrained.units), list[int]()
     held: list[np.ndarray] = []
     for first, stop in pairwise(offsets):
         own = np.bincount(units[first:stop], minlength=len(untrained.likeness))
@@ -74,11 +74,12 @@ def _shifts(paragraphs: Analysis, offsets: np.ndarray, families: list[Family]) -
             column for column in np.argsort(-surprise)[:_SHIFTS] if surprise[column] > _LEAST_SURPRISE
         ]
         rates = (1000 * found / sizes).T.tolist()
-        shifts.append([_shift(*features[column], rates[column]) for column in strongest])
+        shifts.append([_shift(features[column], rates[column]) for column in strongest])
     return shifts
 
 
-def _shift(family: Tally, key: int, rates: list[float]) -> Shift:
+def _shift(feature: tuple[Tally, int], rates: list[float]) -> Shift:
+    family, key = feature
     return Shift(family.title, family.label(key, ""), *rates)
 
 

@@ -64,7 +64,7 @@ class Untrained:
         probabilities = np.zeros(max(0, len(self.paragraphs) - 1))
         changes = np.zeros(len(probabilities), bool)
         places = self.units[1:-1].copy()
-        for unit in np.flatnonzero(self._reported()):
+        for unit in np.flatnonzero(self._reported()).tolist():
             places[unit] = self._exact_place(unit + 1)
             changes[places[unit] - 1] = True
         np.maximum.at(probabilities, places - 1, self.any_change * self.where)
