@@ -15,7 +15,7 @@ INTRODUCTION = (
     "Speeches have ghostwriters, so an author here is a president's office. "
     "Texts: The American Presidency Project, UC Santa Barbara.\n"
 )
-_STAGE_DIRECTION = re.compile(r" ?\[[^\]]*\]")
+_STAGE_DIRECTION = re.compile(r" ?\[[^\]]*\]|^The President\. |^Audience members?\. .*\n*", re.MULTILINE)
 
 
 def material() -> tuple[Corpus, Corpus]:

@@ -58,12 +58,28 @@ def test_classic_methods_answer_and_decline(case, cli, method):
         (["known", "letter.txt", "--words", "50"], "--method"),
         (["known", "letter.txt", "--events"], "not a library"),
         (["letter.txt", "letter.txt"], "no author"),
+        (["known", "letter.txt", "--report", "letter.txt"], "being read"),
+        (["known", "letter.txt", "--save", "known/Ann_0.txt"], "being read"),
+        (["known", "letter.txt", "--save", "one", "--report", "one"], "both"),
+        (["known", "letter.txt", "--report", "nowhere/report.html"], "does not exist"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(case, cli, arguments, cause):
     run = cli("attribute", *arguments)
     assert (run.code, run.out) == (2, "")
     assert cause in run.err
+
+
+def test_a_frequency_table_needs_a_delta_and_names_nobody_for_an_empty_file(case, cli):
+    cli("attribute", "known", "letter.txt", "--method", "burrows", "--save-stylo", "stylo")
+    table = "stylo/table_with_frequencies.txt"
+    answers = cli(
+        "attribute", table, "letter.txt", "empty.txt", "--method", "eder", "--closed", "--format", "json"
+    ).json
+    assert [answer["author"] for answer in answers] == ["=Cat", None]
+    assert "--closed" in cli("attribute", table, "letter.txt", "--method", "eder").err
+    assert "holds no texts" in cli("attribute", table, "letter.txt").err
+    assert "holds no texts" in cli("attribute", "known", table).err
 
 
 def test_the_demo_names_a_candidate_and_declines_an_outsider(cli):

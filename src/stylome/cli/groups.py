@@ -6,6 +6,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from stylome.cli.destinations import check_destinations
+
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show each dataclass parameter of `command` to typer as that class's fields."""
@@ -21,6 +23,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
+        check_destinations(values)
         built = {
             name: group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
             for name, group in groups.items()

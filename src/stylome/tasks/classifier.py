@@ -61,7 +61,11 @@ class Classifier(Estimator, ABC):
     ) -> Self:
         """`groups` names what must be held out together, such as the work that each text is from."""
         known, self.classes_, labels, numbered = in_order(as_known(texts, authors), groups)
-        self.learn(known, labels, numbered)
+        try:
+            self.learn(known, labels, numbered)
+        except BaseException:
+            del self.classes_  # Half a model must not answer.
+            raise
         return self
 
     def decision_function(self, texts: Texts) -> np.ndarray:

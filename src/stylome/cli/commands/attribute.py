@@ -60,7 +60,9 @@ def attribute(
     """Name the author of each questioned text, or say that it is none of the candidates."""
     from stylome.store.folder import is_library
     from stylome.tasks.attribute.answer import SHOWN_IN_FULL, Answers
+    from stylome.tasks.classic.methods import check_reads
 
+    method = method.strip().lower()
     if (events or scheduler) and not is_library(known):
         raise StylomeError(
             f"{known} is not a library, which --events and --scheduler need. See `stylome library add`."
@@ -85,6 +87,8 @@ def attribute(
     options = (
         vars(deciding) | features.options() | {"reference": reading.known(reference) if reference else None}
     )
+    if tabled and method == "default":
+        check_reads(stylome.Attributor(), tabled)
     ask = _asker(known, method, reading, classic, options, save, scheduler)
     answers = Answers()
     for batch in chain([first], batches):
@@ -108,6 +112,7 @@ def _asker(
 ) -> Callable[..., Iterable[Any]]:
     from stylome.saving import is_model
     from stylome.store.folder import is_library
+    from stylome.tasks.classic.methods import check_reads
 
     if is_model(known):
         return _saved(known, method, options).attribute
@@ -123,7 +128,8 @@ def _asker(
         from stylome.tasks.attribute.classics import ClassicAttributor
 
         return ClassicAttributor(method, classic.options(), **options).fit(corpus).attribute
-    model = stylome.Attributor(**options).fit(corpus)
+    check_reads(model := stylome.Attributor(**options), corpus)
+    model.fit(corpus)
     if save:
         model.save(save)
     return model.attribute

@@ -14,10 +14,11 @@ from stylome.learn.splits import grouped_folds
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.attributor import Attributor
 from stylome.tasks.attribute.doubt import LONGEST_LOG_ODDS, sharpness_for
-from stylome.tasks.attribute.finding import Finding, Terms
+from stylome.tasks.attribute.finding import Finding, Terms, too_little
 from stylome.tasks.classic.counts import is_tabled
 from stylome.tasks.classic.methods import check_reads, classic_method
 from stylome.tasks.classifier import Classifier, in_order
+from stylome.text.analysis import analyse
 
 _FOLDS = 4
 _MOST_CASES = 1000
@@ -55,7 +56,10 @@ class ClassicAttributor:
         if self.has_texts and not is_tabled(texts):
             guarded = list(guard.findings(texts))
         elif guard.closed:
-            guarded = [(name, "", Finding([], np.zeros(0))) for name in texts.ids]
+            analysis = analyse(texts.texts)
+            refusals = [None if is_tabled(texts) else too_little(analysis, row) for row in range(len(texts))]
+            findings = [Finding([], np.zeros(0), refusal=why) for why in refusals]
+            guarded = list(zip(texts.ids, analysis.texts, findings, strict=True))
         else:
             raise StylomeError(
                 "A frequency table cannot show whether the author is someone else. "

@@ -1,0 +1,36 @@
+"""The check, before any work, that a command's files can be written and destroy none of its input."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from stylome.errors import StylomeError
+
+_WRITTEN = {"report", "save", "out", "answers", "newick", "edges", "save_template"}
+_MAY_BE_FOLDERS = {"out"}
+# Neither is a source of texts: a template is corrected in place, and stylo's files have their own check.
+_NOT_READ = {"template", "save_stylo"}
+
+
+def check_destinations(values: Mapping[str, Any]) -> None:
+    """`values` are a command's arguments by name."""
+    paths = [
+        (name, path)
+        for name, value in values.items()
+        for path in (value if isinstance(value, list) else [value])
+        if isinstance(path, Path) and name not in _NOT_READ
+    ]
+    for name, path in paths:
+        if name not in _WRITTEN:
+            continue
+        target, remedy = path.resolve(), f"Give --{name.replace('_', '-')} another name."
+        if not target.parent.is_dir():
+            raise StylomeError(f"Cannot write {path}: its folder does not exist. Make it, or choose another.")
+        if target.is_dir() and name not in _MAY_BE_FOLDERS:
+            raise StylomeError(f"Cannot write {path}: it is a folder. {remedy}")
+        for other, place in paths:
+            if other in _WRITTEN:
+                if other != name and place.resolve() == target:
+                    raise StylomeError(f"Two files would both be written to {path}. {remedy}")
+            elif target.exists() and place.exists() and any(map(place.samefile, (target, *target.parents))):
+                raise StylomeError(f"{path} is being read, so it will not be overwritten. {remedy}")
