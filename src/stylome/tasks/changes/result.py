@@ -78,7 +78,8 @@ class Changes(Result):
         if len(self.paragraphs) < 2:
             return "There is no boundary between paragraphs to judge."
         if len(self.passages) < 2:
-            return f"No change of writer was found in {len(self.paragraphs):,} paragraphs. {chance}"
+            found = "was found" if self.any_change < 0.5 else "is clear enough to report"
+            return f"No change of writer {found} in {len(self.paragraphs):,} paragraphs. {chance}"
         changes = "once" if len(self.passages) == 2 else f"{len(self.passages) - 1:,} times"
         return f"The writer seems to change {changes}, among {max(self.writers) + 1} writers. {chance}"
 
