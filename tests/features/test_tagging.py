@@ -1,7 +1,10 @@
 """Real UDPipe models, and their download from a server on this machine."""
 
 import hashlib
+import sqlite3
 import threading
+import zlib
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
@@ -47,6 +50,15 @@ def test_a_repeat_run_does_no_tagging(model, monkeypatch, cli):
     )
     assert cli("models", "clear-cache").code == 0
     assert not cache_file().exists()
+
+
+def test_the_cache_cannot_be_read_without_the_text(model):
+    FeatureChoice(tagger=model).analyse([CZECH])
+    with closing(sqlite3.connect(cache_file())) as database:
+        [(sealed,)] = database.execute("SELECT annotation FROM tags")
+    assert b"Petr" not in cache_file().read_bytes()
+    with pytest.raises(zlib.error):
+        zlib.decompress(sealed)
 
 
 def test_a_damaged_cache_costs_only_time(model):

@@ -28,17 +28,16 @@ _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def tag(analysis: Analysis, model: Path) -> Tags:
-    digest = model_digest(model)
     passages = [_passages(analysis, row) for row in range(len(analysis))]
-    keys = {text: hashlib.sha256((digest + text).encode()).digest() for own in passages for text in own}
-    with closing(TagCache()) as cache:
-        done = {text: kept for text, key in keys.items() if (kept := cache.get(key)) is not None}
+    distinct = dict.fromkeys(text for own in passages for text in own)
+    with closing(TagCache(model_digest(model))) as cache:
+        done = {text: kept for text in distinct if (kept := cache.get(text)) is not None}
 
         def keep(text: str, annotation: str) -> None:
             done[text] = annotation
-            cache.put(keys[text], annotation)
+            cache.put(text, annotation)
 
-        if waiting := deque(text for text in keys if text not in done):
+        if waiting := deque(text for text in distinct if text not in done):
             _tag_all(waiting, model, keep)
     return tags_of(analysis.texts, ["".join(map(done.__getitem__, own)) for own in passages])
 

@@ -51,7 +51,7 @@ def install(
 
 @models.command()
 def clear_cache() -> None:
-    """Delete the kept tags, which include the tagged texts."""
+    """Delete the kept tags."""
     from stylome.text.tag_cache import cache_file
 
     try:
