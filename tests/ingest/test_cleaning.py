@@ -24,6 +24,8 @@ HEADERS = "From: Ann <ann@example.org>\nContent-Type: text/plain; charset=utf-8\
         "Od: Jan\nOdesláno: pondělí 25. března 2024 9:30\nKomu: Anna\n\nPřijdeš?",
         "-- \nAnn Lee\nA witty motto that she found somewhere and puts under all her mail.",
         "--\nAnn Lee\n+420 123 456 789",
+        "______________\n> Od: Jan <j@example.org>\n> Komu: Anna\n> Datum: 25.03.2024 09:30\n>\nPřijdeš?",
+        "João <j@example.org> escreveu no dia segunda, 25/03/2024\nà(s) 09:30:\n\n> Vens?",
         "Sent from my iPhone",
         "Odesláno z iPhonu",
         "Enviado do meu iPhone\n\n> Em 25 de mar., João escreveu:\n> Você vem?",
@@ -38,6 +40,25 @@ def test_a_farewell_and_a_postscript_stay_and_the_name_goes(read, farewell):
     letter = f"{OWN}\n\n{farewell}\nIng. Ann de Lee\nHead of Keys\nann@example.org\n\nP.S. And the map."
     expected = [f"{OWN}\n\n{farewell}\n\nP.S. And the map."]
     assert read("a.eml", HEADERS + letter).texts == read("a.txt", letter).texts == expected
+
+
+def test_a_name_beside_the_farewell_goes(read):
+    assert read("a.txt", f"{OWN}\n\nS pozdravem Jana Nováková").texts == [f"{OWN}\n\nS pozdravem"]
+
+
+def test_a_postscript_below_the_signature_stays(read):
+    assert read("a.eml", f"{HEADERS}{OWN}\n\n-- \nAnn\n\nP.S. Soon.").texts == [f"{OWN}\n\nP.S. Soon."]
+
+
+def test_an_answer_below_the_older_message_stays(read):
+    older = "---------- Původní e-mail ----------\nOd: Jan\nDatum: 25. 3. 2024 9:30\n\n> Přijdeš?"
+    for name, start in (("a.eml", HEADERS), ("a.txt", "")):
+        assert read(name, f"{start}{older}\n\n{OWN}").texts == [OWN]
+
+
+def test_arrows_quote_only_where_something_shows_it(read):
+    assert read("a.txt", f"> When?\n>\n> And where?\n\n{OWN}").texts == [OWN]
+    assert "kept as bullets" in read("a.txt", f"> When?\n\n{OWN}").notices[0].message
 
 
 def test_answers_between_quotations_stay(read):
@@ -56,6 +77,13 @@ def test_answers_between_quotations_stay(read):
         "He came in.\n\nThanks.\n\nJohn\n\nThat was all the note said, and we never heard more.",
         "I read it on Project Gutenberg.\nIt was long.",
         "Use <p> for paragraphs and end with </p>",
+        "My plan:\n> buy milk\n> call Ben\n>> before noon\n\nThat is all.",
+        ">be me\n>go home\nso sad",
+        "By Babylon\nWe sat and wept\nAnd there we slept",
+        "By Saint George, I will not go\nWe sat and wept\nPor Deus, que dor",
+        "What is it that I feel\nLove\nSweet Mary\nThe night is long",
+        "I will come.\n\nLove,\nEve\n\nBring the keys.",
+        "It works.\n\nThanks, Ben",
         "From: the top of the hill\nTo: the sea\nDate: never",
     ],
 )

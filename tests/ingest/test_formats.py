@@ -240,3 +240,32 @@ def test_people_behind_one_list_address_stay_apart(read):
 def test_a_short_post_in_a_wrapper_classed_by_its_author(read):
     page = f"<body><nav>{'Menu entry ' * 30}</nav><div class='post author-ann'><p>Short.</p></div>"
     assert read("a.html", page).texts == ["Short."]
+
+
+def test_a_play_gives_its_speeches_alone(read):
+    speech = "<sp><speaker>A</speaker><l>To be<stage>Exit</stage></l><l>or <note>so</note> not</l></sp>"
+    body = f"<div1>{speech}<stage>Enter B.</stage></div1><div1>Caf&eacute; &amp; tea</div1><div1>End</div1>"
+    corpus = read("a.xml", f'<!DOCTYPE TEI.2 SYSTEM "tei2.dtd"><TEI.2><text>{body}</text></TEI.2>')
+    assert corpus.texts == ["To be\nor not\n\nCafé & tea\n\nEnd"]
+    assert "stage directions, 3 words" in " ".join(notice.message for notice in corpus.notices)
+
+
+@pytest.mark.parametrize("kind", ["plain", "html"])
+def test_mail_goes_on_after_a_picture(read, kind):
+    parts = [
+        f"Content-Type: text/{kind}\n\nLook at this:",
+        "Content-Type: image/png\nContent-Disposition: inline; filename=a.png\n\nxx",
+        f"Content-Type: text/{kind}\n\nIs it not lovely?",
+        "Content-Type: text/plain\nContent-Disposition: attachment\n\nA file.",
+    ]
+    body = "".join(f"--b\n{part}\n" for part in parts)
+    [text] = read("a.eml", f"From: Ann\nContent-Type: multipart/mixed; boundary=b\n\n{body}--b--").texts
+    assert text.split() == "Look at this: Is it not lovely?".split()
+
+
+def test_mail_from_an_old_windows_program(read):
+    message = "From: João Gonçalves <j@example.org>\nContent-Type: text/plain; charset={}\n\nIt’s não."
+    corpus = read("a.eml", message.format("iso-8859-1").encode("cp1252"))
+    assert (corpus.authors, corpus.texts) == (["João Gonçalves"], ["It’s não."])
+    with pytest.raises(StylomeError, match=r"unknown encoding: klingon.*--encoding"):
+        read("a.eml", message.format("klingon"))

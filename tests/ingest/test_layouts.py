@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 import saved_as
@@ -157,3 +158,21 @@ def test_missing_and_empty_sources_and_unknown_options(tmp_path):
         stylome.read(tmp_path)
     with pytest.raises(StylomeError, match="no option 'colour'"):
         stylome.read(tmp_path, colour=1)
+
+
+def test_a_zip_made_on_a_mac(read):
+    name = unicodedata.normalize("NFD", "Čapek").encode()
+    blank = "x" * len(name)  # zipfile would flag the real name as UTF-8, which a Mac does not.
+    archive = zipped({f"k/{blank}_RUR.txt": "Words.", f"__MACOSX/k/._{blank}_RUR.txt": "\0"})
+    assert read("k.zip", archive.replace(blank.encode(), name)).authors == ["Čapek"]
+
+
+def test_editors_backups_are_no_texts(folder):
+    names = ("Ann/a.txt", "Ann/a.txt~", "Ann/#a.txt#", "Ann/~$a.docx", "Ann/.~lock.a.odt#")
+    corpus = stylome.read(folder(dict.fromkeys(names, "Words.")))
+    assert (corpus.ids, len(corpus.notices)) == (["Ann/a.txt"], 4)
+
+
+def test_a_particle_is_not_the_whole_name(folder):
+    path = folder({"de_Quincey_Opium.txt": "One.", "de_Vere_Poems.txt": "Two."})
+    assert stylome.read(path).authors == ["de Quincey", "de Vere"]

@@ -125,3 +125,20 @@ def test_a_stray_cell_far_away_is_refused_quickly(read):
         sheet.write("XFD1048576", "x")
     with pytest.raises(StylomeError, match="stray cells"):
         read("a.xlsx", out.getvalue())
+
+
+@pytest.mark.parametrize("header", ["Author Name;Post Text", "Autor(a);Mensagem", "Uživatel;Příspěvek"])
+def test_headers_as_people_write_them(read, header):
+    corpus = read("a.csv", f"sep=;\r\n{header}\r\nNA;Yes, it is.\r\n")
+    assert (corpus.authors, corpus.texts) == (["NA"], ["Yes, it is."])
+
+
+def test_one_column_keeps_its_commas(read):
+    assert read("a.csv", "Text\r\nYes, it is.\r\nNo.\r\n").texts == ["Yes, it is.", "No."]
+
+
+def test_a_row_of_data_is_not_taken_for_the_header(read):
+    table = "who,words,kind\nAnn,One.,reply\nBen,Two.,comment\nCat,Three.,reply\n"
+    with pytest.raises(StylomeError, match="--text-column: who, words, kind"):
+        read("a.csv", table)
+    assert read("a.csv", table, text_column="words").texts == ["One.", "Two.", "Three."]

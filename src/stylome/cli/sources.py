@@ -1,6 +1,5 @@
 """The options by which every command reads its sources."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,6 +9,8 @@ import typer
 
 from stylome import progress
 from stylome.corpus import Corpus, Notice
+from stylome.errors import StylomeError
+from stylome.ingest.notices import abridged
 
 _SHOWN = 5
 
@@ -66,13 +67,11 @@ class Reading:
 
 def tell(notices: Iterable[Notice]) -> None:
     """Name what was skipped or unclear. What cleaning removed is for `stylome corpus` to show."""
-    by_kind = defaultdict(list)
-    for notice in notices:
-        if notice.kind != "removed":
-            by_kind[notice.kind].append(notice.message)
-    for kind, messages in by_kind.items():
-        shown = messages if kind == "unreadable" else messages[:_SHOWN]
-        for message in shown:
-            progress.note(message)
-        if len(messages) > len(shown):
-            progress.note(f"... and {len(messages) - len(shown):,} more like that: see `stylome corpus`.")
+    told = (notice for notice in notices if notice.kind != "removed")
+    for message in abridged(told, _SHOWN, "see `stylome corpus`"):
+        progress.note(message)
+
+
+def check_not_a_source(out: Path | None, sources: Iterable[Path]) -> None:
+    if out and out.is_file() and any(out.resolve().is_relative_to(source.resolve()) for source in sources):
+        raise StylomeError(f"{out} is one of the sources, and would be lost. Choose another --out.")

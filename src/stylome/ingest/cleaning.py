@@ -5,7 +5,8 @@ from itertools import chain
 
 from stylome.ingest.document import Document
 from stylome.ingest.options import Options
-from stylome.ingest.replies import is_name, strip_replies
+from stylome.ingest.replies import strip_replies
+from stylome.ingest.signatures import is_byline
 from stylome.text.normal import normalized
 from stylome.text.speech import quoted_spans
 
@@ -20,11 +21,6 @@ _GUTENBERG_CREDIT = re.compile(
 )
 _GUTENBERG_FIELD = re.compile(r"^(Author|Title): (.+)", re.MULTILINE)
 _WRAPPERS = "Project Gutenberg wrappers"
-_BYLINE = re.compile(
-    r"(?:(?:written )?by|por|escrito por|(?:author|autor|autorka|autora|text|texto) ?:|napsala?:?) +"
-    r"(?!the |an? |uma? |os? )([^,|·(]+)(?:[,|·(].{2,50}[^,;.])?",
-    re.IGNORECASE,
-)
 _MARKUP = re.compile(r"\s*<(?:p|div|html|h[1-6]|blockquote|!doctype html)[\s>]", re.IGNORECASE)
 _GAPS = re.compile(r"\n{3,}")
 
@@ -76,20 +72,10 @@ def _strip_bylines(document: Document) -> None:
     """A line near the top, or the last, that only says who wrote the text."""
     lines = document.text.strip().split("\n")
     filled = [at for at, line in enumerate(lines[:12]) if line.strip()][:3]
-    found = [at for at in {*filled, len(lines) - 1} if _is_byline(lines, at, document.author)]
+    found = [at for at in {*filled, len(lines) - 1} if is_byline(lines, at, document.author)]
     if found and len(found) < sum(map(bool, lines)):
         document.note_removal("bylines", " ".join(lines[at] for at in found))
         document.text = _GAPS.sub("\n\n", "\n".join(line for at, line in enumerate(lines) if at not in found))
-
-
-def _is_byline(lines: list[str], at: int, author: str | None) -> bool:
-    line = lines[at].strip()
-    if len(line) > 100 or "".join(lines[at + 1 : at + 2])[:1].islower():
-        return False
-    if match := _BYLINE.fullmatch(line):
-        return is_name(match[1]) and (" " in match[1].strip() or not line.endswith("."))
-    name = line.lstrip("-–—~ ")
-    return author is not None and name.casefold() == str(author).casefold() and not name.isdigit()
 
 
 def _strip_speech(document: Document) -> None:

@@ -12,15 +12,23 @@ from stylome.ingest.options import Options
 _HEADERS = {
     "text": (
         "text texto texte",
-        "fulltext content body message post comment tweet review essay selftext obsah conteudo conteúdo",
+        "fulltext bodytext posttext messagetext commenttext tweettext reviewtext essaytext messagebody",
+        "content body message post comment tweet review essay selftext obsah příspěvek zpráva komentář "
+        "conteudo conteúdo mensagem comentário redação",
     ),
     "author": (
-        "author autor auteur",
-        "authorname writer username userscreenname screenname user account sender speaker from handle",
+        "author autor auteur autora autorka",
+        "authorname writer username userscreenname screenname user account sender speaker from handle "
+        "authors jménoautora odesílatel uživatel nomedoautor remetente usuário",
         "authorid userid accountid",
     ),
     "id": ("id", "docid documentid textid postid messageid tweetid"),
-    "date": ("date datum", "datetime timestamp createdat createdutc created published", "data", "year"),
+    "date": (
+        "date datum",
+        "datetime timestamp createdat createdutc created published publishedat dateposted postdate",
+        "data",
+        "year",
+    ),
     "title": ("title titul titulo título název", "subject headline"),
     "language": ("language lang jazyk idioma",),
     "file": ("file filename path filepath soubor arquivo",),

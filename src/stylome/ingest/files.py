@@ -7,7 +7,7 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -44,7 +44,8 @@ class Entry:
     def source(self) -> str:
         if self.path == STANDARD_INPUT:
             return "standard input"
-        return displayable(self.path if self.member is None else f"{self.path}/{self.member}")
+        path = displayable(self.path)
+        return path if self.member is None else f"{path}/{member_name(self.member)}"
 
     @property
     def folder(self) -> str:
@@ -54,6 +55,13 @@ class Entry:
 def displayable(path: str) -> str:
     """The path without the stand-ins for bytes that were not UTF-8, which no file could store."""
     return path if path.isascii() else os.fsencode(path).decode(errors="replace")
+
+
+def member_name(member: str) -> str:
+    """A Mac writes names in UTF-8 without saying so, and zipfile then reads them as code page 437."""
+    with suppress(UnicodeError):
+        return member.encode("cp437").decode()
+    return member
 
 
 def open_archive(file: str | IO[bytes]) -> zipfile.ZipFile:
@@ -94,6 +102,8 @@ def cause_of(error: BaseException) -> str:
         return str(error)
     if isinstance(error, UnicodeDecodeError):
         return f"it is not valid {error.encoding}. Name its encoding with --encoding."
+    if isinstance(error, LookupError) and str(error).startswith("unknown encoding"):
+        return f"it declares an {error}. Name the right one with --encoding."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror.lower()}. Check the path and its permissions."
     detail = str(error).partition("\n")[0][:150] or type(error).__name__

@@ -10,7 +10,8 @@ from stylome.ingest.document import Document
 from stylome.ingest.prose import Prose
 
 _BLOCKS = frozenset(
-    "p div section article main header h1 h2 h3 h4 h5 h6 ul ol dl table pre hr body center details".split()
+    "p div section article main header h1 h2 h3 h4 h5 h6 ul ol dl table pre hr body center details figure "
+    "form fieldset".split()
 )
 _LINES = frozenset("li dt dd tr caption summary".split())
 _UNSEEN = frozenset(

@@ -10,6 +10,7 @@ from stylome.ingest.document import Document
 from stylome.ingest.files import Entry
 from stylome.ingest.formats import split_name
 from stylome.ingest.options import Options
+from stylome.ingest.signatures import PARTICLES
 
 _SPLITS = {
     **dict.fromkeys(("primary_set", "training_set", "reference_set", "train", "known"), "train"),
@@ -69,6 +70,11 @@ def _author_folder(path: list[str], shared: int) -> str | None:
 
 def _author_and_title(stem: str, is_sure: bool) -> tuple[str | None, str]:
     author, found, title = stem.partition("_-_" if "_-_" in stem else "_")
+    if (
+        found == "_" and author in PARTICLES and title[:1].isupper() and "_" in title
+    ):  # de_Quincey is not de_Vere.
+        surname, _, title = title.partition("_")
+        author = f"{author} {surname}"
     is_name = author.strip() and (is_sure or author.lower() not in _KINDS_OF_TEXT)
     return (author, title) if found and is_name else (None, stem)
 

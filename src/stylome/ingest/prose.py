@@ -40,6 +40,8 @@ class Prose:
 
     def omit(self, what: str, text: str) -> None:
         self.omitted.append((what, text))
+        if self._pieces and self._pieces[-1].endswith(" "):
+            self.write("\n")  # The spaces on its two sides become one.
 
     def document(self, **columns: Any) -> Document:
         self.end_paragraph()

@@ -1,11 +1,11 @@
-"""Quoted replies and signatures, as English, Czech and Portuguese mail has them."""
+"""Quoted replies, as English, Czech and Portuguese mail has them."""
 
 import re
 import unicodedata
-from collections import Counter
 from itertools import takewhile
 
 from stylome.ingest.document import Document
+from stylome.ingest.signatures import without_signature
 
 _QUOTED = re.compile(r" {0,3}>+(?:\s|$|[^\W_](?![<\W]{0,1}<)(?=.*\s))")
 _FORWARDED = re.compile(
@@ -21,68 +21,48 @@ _HEADER = re.compile(
 )
 _ANY_HEADER = re.compile(r"[\w-]{2,40}:|[ \t]+\S")
 _WROTE = re.compile(r"\b(?:wrote|writes|napsala?|píše|escreveu|schrieb|a écrit|escribió)\b.*:\s*$")
+_WROTE_ON = re.compile(r"> escreveu (?:no dia|em) ")
 _DATED = re.compile(r"\d:\d\d|\w@\w")
 _OPENS = re.compile(r"(?:On|Dne|Em|Am|Le|El|No dia|po|út|st|čt|pá|so|ne) ")
-_DEVICE = re.compile(
-    r"(?:sent from (?:my|mail for|outlook|yahoo)|get outlook for|odesláno z"
-    r"|enviado (?:do|de|a partir do) meu)(?: [\w-]+){1,4}\.?",
-    re.IGNORECASE,
-)
-_FAREWELL = re.compile(
-    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) (?:regards|wishes)|regards|best|all the best"
-    r"|cheers|love|(?:many )?thanks|thank you"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)|(?:sincerely )?yours"
-    r"|s (?:přátelským |srdečným )?pozdravem(?: a přáním .{5,30})?|s úctou|(?:srdečně )?zdrav[íi]m?"
-    r"|díky|děkuji|(?:hezký|pěkný) den"
-    r"|atenciosamente|att|cordialmente|(?:com os )?(?:melhores )?cumprimentos"
-    r"|(?:um )?abraços?|abs|obrigad[oa]|saudações|beijos?)[,.!]?",
-    re.IGNORECASE,
-)
-_CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ()-]{7}")
-_DISCLAIMER = re.compile(r"intended recipient|confiden[tc]ial|důvěrn", re.IGNORECASE)
-_POSTSCRIPT = re.compile(r"(?:P\.? ?)+S\b", re.IGNORECASE)
-_PARTICLES = frozenset("de da do dos das e van von der la di".split())
-_SIGNATURE_LINES = 15
 # A longer text may be a novel or many messages in one file, so a forwarded message does not end it.
 _ONE_MESSAGE = 20_000
 
 
 def strip_mail(document: Document, quotes_are_gone: bool = False) -> None:
     """Leave only what the sender of a message wrote."""
-    _strip(document, is_mail=True, quotes_are_gone=quotes_are_gone)
+    lines = _lines(document)
+    own = _without_quotes(lines, is_mail=True, quotes_are_gone=quotes_are_gone)
+    _keep(document, lines, lines, own, without_signature(own, is_mail=True))
 
 
 def strip_replies(document: Document) -> None:
     """As `strip_mail` for any text, by those marks alone that prose and verse do not have."""
-    length = len(document.text)
-    _strip(document, is_mail=False, quotes_are_gone=True)
-    if len(document.text) < length / 2 and "quoted replies" in document.removed:
+    text, lines = document.text, _lines(document)
+    own = body = _without_headers(lines)
+    if ">" in text or ":" in text or "--" in text:
+        has_arrows = ">" in text and any(map(_QUOTED.match, body))
+        arrows_quote = has_arrows and (len(body) < len(lines) or _shows_quoting(body))
+        own = _without_quotes(body, arrows_quote=arrows_quote, is_one_message=len(text) < _ONE_MESSAGE)
+        if not any(map(str.strip, own)):
+            return
+        if has_arrows and any(map(_QUOTED.match, own)):
+            document.doubt = 'lines that start with ">" were kept as bullets. Remove any that quote someone.'
+    _keep(document, lines, body, own, without_signature(own, is_mail=len(own) < len(lines)))
+    if len(document.text) < len(text) / 2 and "quoted replies" in document.removed:
         document.doubt = "over half of it reads as quoted replies, which were left out."
 
 
-def is_name(line: str) -> bool:
-    words = [word for word in line.replace(",", " ").split() if word not in _PARTICLES]
-    return 0 < len(words) <= 5 and all(
-        re.fullmatch(r"[^\W\d_][\w.'’-]*", w) and w[0].isupper() for w in words
-    )
+def _lines(document: Document) -> list[str]:
+    return unicodedata.normalize("NFC", document.text).rstrip().split("\n")
 
 
-def _strip(document: Document, is_mail: bool, quotes_are_gone: bool) -> None:
-    text = unicodedata.normalize("NFC", document.text)
-    lines = text.rstrip().split("\n")
-    own = body = lines if is_mail else _without_headers(lines)
-    if is_mail or ">" in text or ":" in text or "--" in text:
-        own = _without_quotes(
-            body, is_mail, quotes_are_gone, is_one_message=is_mail or len(text) < _ONE_MESSAGE
-        )
-        if not is_mail and not any(map(str.strip, own)):
-            return
-    signed = _without_signature(own, is_mail or len(own) < len(lines))
-    if len(signed) < len(lines):
-        steps = {"mail headers": (lines, body), "quoted replies": (body, own), "signatures": (own, signed)}
+def _keep(document: Document, whole: list[str], body: list[str], own: list[str], unsigned: list[str]) -> None:
+    """Make the last stage the text, and count what each step took."""
+    if unsigned != whole:
+        steps = {"mail headers": (whole, body), "quoted replies": (body, own), "signatures": (own, unsigned)}
         for what, (before, after) in steps.items():
-            document.note_removal(what, " ".join((Counter(before) - Counter(after)).elements()))
-        document.text = re.sub(r"\n{3,}", "\n\n", "\n".join(signed))
+            document.count_removal(what, len(" ".join(before).split()) - len(" ".join(after).split()))
+        document.text = re.sub(r"\n{3,}", "\n\n", "\n".join(unsigned))
 
 
 def _without_headers(lines: list[str]) -> list[str]:
@@ -94,20 +74,43 @@ def _without_headers(lines: list[str]) -> list[str]:
     return lines[len(block) :] if is_mail else lines
 
 
+def _shows_quoting(lines: list[str]) -> bool:
+    """Whether ">" quotes, and is no bullet: it follows "Ann wrote:", or marks a header or an empty line."""
+    return any(
+        not line.strip("> ")
+        or _FROM.match(line.lstrip("> "))
+        or _WROTE.search(" ".join(lines[max(0, at - 3) : at])[-300:])
+        or any(_header_lines(lines, before) for before in range(max(0, at - 7), at))
+        for at, line in enumerate(lines)
+        if _QUOTED.match(line)
+    )
+
+
 def _without_quotes(
-    lines: list[str], is_mail: bool, quotes_are_gone: bool, is_one_message: bool
+    lines: list[str],
+    *,
+    is_mail: bool = False,
+    quotes_are_gone: bool = True,
+    arrows_quote: bool = True,
+    is_one_message: bool = True,
 ) -> list[str]:
     own: list[str] = []
-    in_quote = False
+    in_quote, resume = False, 0
     for at, line in enumerate(lines):
-        in_quote = line.startswith(">") if is_mail or in_quote else False
-        if in_quote := in_quote or bool(_QUOTED.match(line)):
+        if at < resume:
             continue
-        if is_one_message and (_FORWARDED.fullmatch(line[:200]) or _starts_headers(lines, at)):
-            return own[:-1] if own and not own[-1].strip("_- ") else own
+        if is_one_message and (headers := _header_lines(lines, at)):
+            own = own[:-1] if own and not own[-1].strip("_- ") else own
+            resume = at + headers
+            if not _leads_quote(lines, resume):  # Nothing marks where the older message ends.
+                return own
+            continue
+        in_quote = ((is_mail or in_quote) and line.startswith(">")) or bool(_QUOTED.match(line))
+        if in_quote and arrows_quote:
+            continue
         own.append(line)
         if line.rstrip().endswith(":") and (size := _attribution_lines(own)):
-            leads_quote = next(filter(str.strip, lines[at + 1 : at + 4]), "").lstrip().startswith(">")
+            leads_quote = arrows_quote and _leads_quote(lines, at + 1)
             if leads_quote or (is_mail and _DATED.search(" ".join(own[-size:]))):
                 del own[-size:]
                 if not leads_quote and not quotes_are_gone:
@@ -115,54 +118,28 @@ def _without_quotes(
     return own
 
 
-def _starts_headers(lines: list[str], at: int) -> bool:
-    """Outlook quotes a message under its headers."""
-    if not _FROM.match(lines[at]):
-        return False
-    block = lines[at : at + 7]
-    return sum(bool(_HEADER.match(line)) for line in block) > 1 and any(map(_DATED.search, block))
+def _leads_quote(lines: list[str], at: int) -> bool:
+    return next(filter(str.strip, lines[at : at + 3]), "").lstrip().startswith(">")
+
+
+def _header_lines(lines: list[str], at: int) -> int:
+    """How many lines from here introduce an older message, as Outlook and Czech webmail do it."""
+    is_marked = bool(_FORWARDED.fullmatch(lines[at][:200]))
+    if not (is_marked or _FROM.match(lines[at].removeprefix(">"))):
+        return 0
+    block = [line.removeprefix(">").lstrip() for line in lines[at : at + 12]]
+    has_headers = sum(bool(_HEADER.match(line)) for line in block[:7]) > 1
+    if not (is_marked or (has_headers and any(map(_DATED.search, block[:7])))):
+        return 0
+    size = 1 + len(list(takewhile(_ANY_HEADER.match, block[1:])))
+    return size + (block[size : size + 1] == [""])
 
 
 def _attribution_lines(lines: list[str]) -> int:
     """How many of the last lines say "On Monday, Ann wrote:". A long one is wrapped."""
     last = lines[-1][-300:]
-    if (
-        len(lines) > 1
-        and not _OPENS.match(last)
-        and _OPENS.match(lines[-2])
-        and _DATED.search(lines[-2][:200])
-    ):
-        return 2 if _WROTE.search(f"{lines[-2][-200:]} {last}") else 0
+    before = lines[-2][-200:] if len(lines) > 1 else ""
+    is_wrapped = _OPENS.match(before) or (_WROTE_ON.search(before) and _DATED.search(last))
+    if is_wrapped and _DATED.search(before) and not _OPENS.match(last):
+        return 2 if _WROTE.search(f"{before} {last}") else 0
     return 1 if len(lines[-1]) < 200 and _WROTE.search(last) else 0
-
-
-def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
-    """A farewell is the writer's own, and stays. The name and the address under it go."""
-    filled = [at for at, line in enumerate(lines) if line.strip()]
-    if len(filled) > 1 and _DEVICE.fullmatch(lines[filled[-1]].strip()):
-        lines = lines[: filled.pop()]
-    for at in filled[1:][-_SIGNATURE_LINES:]:
-        line = lines[at]
-        if len(line) > 60:
-            continue
-        rest = [after for after in lines[at + 1 :] if after.strip()]
-        if (is_mail and line == "-- ") or (
-            line.rstrip() == "--" and _is_card(rest, is_mail or line == "-- ")
-        ):
-            return _without_signature(lines[:at], is_mail)
-        if rest and _FAREWELL.fullmatch(line.strip()) and is_name(rest[0].strip(" -")):
-            end = next((n for n in range(at, len(lines)) if _POSTSCRIPT.match(lines[n])), len(lines))
-            if _is_card([after for after in lines[at + 1 : end] if after.strip()], is_mail=True):
-                return lines[: at + 1] + (["", *lines[end:]] if end < len(lines) else [])
-    return lines
-
-
-def _is_card(lines: list[str], is_mail: bool) -> bool:
-    """Whether lines are a name, a post and addresses, perhaps over a legal notice, and no sentences."""
-    notice = next((at for at, line in enumerate(lines) if at and _DISCLAIMER.search(line)), len(lines))
-    card = [line.strip() for line in lines[:notice]]
-    has_sentence = any(
-        len(line) > 100 or (not _CONTACT.search(line) and len(line.split()) > (4 if line[-1] in ".!?" else 8))
-        for line in card
-    )
-    return not has_sentence and (is_mail or any(map(_CONTACT.search, card)))

@@ -7,11 +7,19 @@ from pathlib import Path
 
 from stylome.corpus import Notice
 from stylome.errors import StylomeError
-from stylome.ingest.files import STANDARD_INPUT, Entry, blaming, displayable, open_archive, unreadable
+from stylome.ingest.files import (
+    STANDARD_INPUT,
+    Entry,
+    blaming,
+    displayable,
+    member_name,
+    open_archive,
+    unreadable,
+)
 from stylome.ingest.formats import FORMATS, split_name
 from stylome.ingest.options import Options
 
-_SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
+_SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r"})
 
 
 @dataclass
@@ -65,7 +73,8 @@ class Walk:
             return []
         entries = []
         for member in members:
-            parts = [part for part in member.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+            name = member_name(member).replace("\\", "/")
+            parts = [part for part in name.split("/") if part not in ("", ".", "..")]
             entry = Entry(path, prefix + "/".join(parts), member)
             if any(map(_is_hidden, parts)):
                 self.ignore(entry.source, "it is a hidden or system file")
@@ -92,4 +101,6 @@ class Walk:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+    """Also the lock files and backups that editors leave."""
+    is_backup = name.endswith("~") or (name.startswith("#") and name.endswith("#"))
+    return is_backup or name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES

@@ -11,6 +11,7 @@ import numpy as np
 from stylome.corpus import Corpus, Notice
 from stylome.features.shared import Wording
 from stylome.ingest.batches import Removal
+from stylome.ingest.notices import abridged
 from stylome.ingest.writing import rows
 from stylome.results import Result, Table
 from stylome.text.analysis import analyse
@@ -82,7 +83,8 @@ class Survey(Result):
             ),
         )
         warnings = [f"Warning: {warning}" for warning in self.warnings]
-        return [self._headline(), *(table for table in tables if table.rows), *self._told(), *warnings]
+        told = abridged(self.notices, _SHOWN, "--format json lists all")
+        return [self._headline(), *(table for table in tables if table.rows), *told, *warnings]
 
     def _headline(self) -> str:
         documents = _counted(sum(own.documents for own in self.authors.values()), "document")
@@ -90,16 +92,6 @@ class Survey(Result):
         languages = ", ".join(f"{code} ({count:,})" for code, count in self.languages.most_common(6))
         authors = _counted(len(self.authors.keys() - {None}), "author")
         return f"{documents} by {authors}, {words}. Languages: {languages or 'too short to tell'}."
-
-    def _told(self) -> Iterator[str]:
-        by_kind = defaultdict(list)
-        for notice in self.notices:
-            by_kind[notice.kind].append(notice.message)
-        for kind, messages in by_kind.items():
-            shown = messages if kind == "unreadable" else messages[:_SHOWN]
-            yield from shown
-            if len(shown) < len(messages):
-                yield f"... and {len(messages) - len(shown):,} more. --format json lists all."
 
 
 class Surveyor:

@@ -8,8 +8,7 @@ import typer
 from stylome import progress
 from stylome.cli.groups import with_groups
 from stylome.cli.output import Format, Output
-from stylome.cli.sources import Reading
-from stylome.errors import StylomeError
+from stylome.cli.sources import Reading, check_not_a_source
 
 app = typer.Typer()
 
@@ -29,10 +28,7 @@ def corpus(
     from stylome.ingest.writing import save
     from stylome.tasks.survey import Surveyor
 
-    if out and out.is_file() and any(out.resolve().is_relative_to(source.resolve()) for source in sources):
-        raise StylomeError(
-            f"{out} is one of the sources, and cleaning would lose parts of it. Choose another --out."
-        )
+    check_not_a_source(out, sources)
     is_data = output.format is not Format.table
     surveyor = Surveyor(keep_documents=is_data)
     batches = map(surveyor.add, stream(*sources, **reading.options()))

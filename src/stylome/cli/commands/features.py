@@ -9,8 +9,7 @@ import typer
 from stylome import progress
 from stylome.cli.features import Describing
 from stylome.cli.groups import with_groups
-from stylome.cli.sources import Reading
-from stylome.errors import StylomeError
+from stylome.cli.sources import Reading, check_not_a_source
 
 app = typer.Typer()
 
@@ -32,8 +31,7 @@ def features(
     from stylome.tasks.describe.table import as_csv, feature_table, writer_for
 
     write = output and writer_for(output)
-    if output and output.is_file() and any(output.resolve().is_relative_to(one.resolve()) for one in sources):
-        raise StylomeError(f"{output} is one of the sources. Choose another name for the table.")
+    check_not_a_source(output, sources)
     table = feature_table(reading.everything(*sources), **choice.options())
     if output and write:
         with replacing(output) as draft:

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from stylome.errors import StylomeError
 from stylome.ingest import limits
-from stylome.ingest.decoding import decoded, whole
+from stylome.ingest.decoding import decoded, encoding_of, whole
 from stylome.ingest.document import Document
 from stylome.ingest.files import cause_of
 from stylome.ingest.options import Options
@@ -22,6 +22,8 @@ _LONGEST_HEADER = 2_000
 _SEPARATOR = re.compile(rb"From \S+.* \d\d?:\d\d.*\d{4}")
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _FLOWED = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+# As browsers and mail programs read these labels.
+_MEANT_CHARSETS = {"us-ascii": None, "unknown-8bit": None, "iso-8859-1": "cp1252"}
 _QUOTED_PARTS = (
     "//*[contains(@class,'gmail_quote') or contains(@class,'yahoo_quoted') or contains(@class,'signature')]"
 )
@@ -65,10 +67,9 @@ class _Headers(Compat32):
     """Headers as plain strings. The modern policy takes quadratic time over a long one."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        # Raw UTF-8 in a header arrives as escaped bytes.
-        return " ".join(
-            value[:_LONGEST_HEADER].encode(errors="surrogateescape").decode(errors="replace").split()
-        )
+        # A header's raw bytes arrive escaped.
+        raw = value[:_LONGEST_HEADER].encode(errors="surrogateescape")
+        return " ".join(raw.decode("ascii" if raw.isascii() else encoding_of(raw, None), "replace").split())
 
 
 _POLICY: Any = _Headers()
@@ -110,30 +111,42 @@ def _parts(part: Any) -> Iterator[Message]:
 
 
 def _body(message: Message, options: Options) -> Document:
-    firsts = {part.get_content_type(): part for part in reversed(list(_parts(message)))}
-    plain, rich = firsts.get("text/plain"), firsts.get("text/html")
-    marked_up = None if rich is None else _from_html(_content(rich, options))
-    text = "" if plain is None else _content(plain, options)
-    if plain is None or not text.strip():
+    parts = list(_parts(message))
+    plain, rich = (_body_parts(parts, kind) for kind in ("text/plain", "text/html"))
+    marked_up = _from_html([_content(part, options) for part in rich]) if rich else None
+    text = "\n".join(_unflowed(part, _content(part, options)) for part in plain)
+    if not text.strip():
         return marked_up or Document("")
-    if str(plain.get_param("format")).lower() == "flowed":
-        text = _FLOWED.sub(r"\1" if str(plain.get_param("delsp")).lower() == "yes" else r"\1 ", text)
     # The plain part has the writer's spacing, and the HTML part the formatting.
     document = Document(text, columns=marked_up.columns if marked_up else {})
     strip_mail(document)
     return document
 
 
+def _body_parts(parts: list[Message], kind: str) -> list[Message]:
+    """A picture cuts the text in two. A list's footer, or a file, states a disposition or a name."""
+    own = [part for part in parts if part.get_content_type() == kind]
+    return own[:1] + [part for part in own[1:] if not (part.get_content_disposition() or part.get_filename())]
+
+
+def _unflowed(part: Message, text: str) -> str:
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    return _FLOWED.sub(r"\1" if str(part.get_param("delsp")).lower() == "yes" else r"\1 ", text)
+
+
 def _content(part: Any, options: Options) -> str:
     charset = part.get_content_charset()
-    declared = None if charset in ("us-ascii", "unknown-8bit") else charset
+    declared = _MEANT_CHARSETS.get(charset, charset)
     return decoded(part.get_payload(decode=True), options.encoding or declared).replace("\r\n", "\n")
 
 
-def _from_html(markup: str) -> Document:
+def _from_html(markups: list[str]) -> Document:
     from stylome.ingest.html import html_document, parse_html
 
-    page, quoted = parse_html(markup), []
+    page, *later = map(parse_html, markups)
+    page.extend(later)
+    quoted = []
     for part in page.xpath(_QUOTED_PARTS):
         quoted.append(" ".join(part.itertext()))
         part.clear(keep_tail=True)

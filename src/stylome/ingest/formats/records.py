@@ -61,10 +61,14 @@ def _lines(stream: IO[str]) -> Iterator[str]:
         yield line
 
 
-def _fitness(head: list[str], options: Options, delimiter: str) -> tuple[int, int]:
-    """A delimiter is right if it uncovers a header, or failing that cuts the first line."""
+def _fitness(head: list[str], options: Options, delimiter: str) -> tuple[int, int, int]:
+    """A delimiter is right if it uncovers a header, or failing that cuts the first line.
+
+    With one column none does, and the one that leaves the texts whole is best.
+    """
     rows = [[cell.strip('"\r\n ') for cell in line[:5000].split(delimiter)[:200]] for line in head]
-    return max(_header_score(row, options) for row in rows), len(rows[0])
+    score = max(_header_score(row, options) for row in rows)
+    return score, len(rows[0]), -sum(map(len, rows)) if score else 0
 
 
 def _is_quoted(lines: Iterable[str], delimiter: str) -> bool:
@@ -82,13 +86,24 @@ def _header_score(row: Sequence[str], options: Options) -> int:
     return sum(names_a_column(cell, options) for cell in row)
 
 
+def _header_place(head: list[tuple[int, list[str]]], options: Options) -> int:
+    """The row that names the most columns, unless it stands amid data: a cell there may say "comment"."""
+    scores, widest, previous = [], 0, 0
+    for number, row in head:
+        width, score = sum(bool(cell.strip()) for cell in row), _header_score(row, options)
+        is_under_title = widest < width and widest <= max(2, width / 2)
+        scores.append(score if is_under_title or number > previous + 1 or score == width else 0)
+        widest, previous = max(widest, width), number
+    return scores.index(max(scores))
+
+
 def under_header(rows: Iterable[list[str]], options: Options) -> Iterator[Record]:
     """Find the header below any title, and name the cells of the rows after it."""
     filled = ((number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
     head = list(islice(filled, _HEADER_WITHIN))
     if not head:
         return
-    at = max(range(len(head)), key=lambda at: _header_score(head[at][1], options))
+    at = _header_place(head, options)
     header = head[at][1]
     names = column_names(header, options)
     unnamed = [name for name, cell in zip(names, header, strict=True) if not cell.strip()]

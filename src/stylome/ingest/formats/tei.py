@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html.entities import name2codepoint
 from typing import IO
 
 from lxml.etree import _Element
@@ -14,7 +15,10 @@ from stylome.ingest.formats.web import read_html
 from stylome.ingest.options import Options
 from stylome.ingest.prose import Prose
 
-_BLOCKS = frozenset("p ab lg div head sp list table opener closer salute trailer body para".split())
+_BLOCKS = frozenset(
+    "p ab lg div div1 div2 div3 div4 div5 div6 div7 head sp u list table opener closer dateline salute "
+    "postscript argument trailer body para".split()
+)
 _LINES = frozenset({"l", "item", "row"})
 _UNSEEN = frozenset({"teiHeader", "rdg", "del", "gap"})
 _EDITORS = frozenset({"corr", "reg", "expan"})
@@ -22,17 +26,19 @@ _OMITTED = {
     **dict.fromkeys(("quote", "cit", "epigraph", "blockquote"), "block quotations"),
     **dict.fromkeys(("byline", "docAuthor", "signed"), "bylines"),
     **dict.fromkeys(("front", "back", "note", "figure", "speaker", "castList"), "notes and front matter"),
+    "stage": "stage directions",
     "fw": "running heads",
 }
 _SPEECH = dict.fromkeys(("q", "said"), "quoted speech")
 _COUNTED = {"head": "headings", "list": "lists", "ref": "links", "emph": "italic"}
 _FIELDS = ("author", "title", "date")
+_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)(\w+);")
 _WORD_CUT = re.compile(r"(?:(?<!\s)\s+)?(<(?:lb|pb|cb)\b[^<>]*\bbreak=[\"']no[\"'][^<>]*>)\s*")
 
 
 def read_xml(file: IO[bytes], options: Options) -> Iterator[Document]:
     markup = _WORD_CUT.sub(r"\1", decoded(whole(file), options.encoding).lstrip())
-    root = parse_xml(markup.encode(), "utf-8")
+    root = parse_xml(_without_named_characters(markup).encode(), "utf-8")
     if local_name(root) == "html":
         yield from read_html(file, options)
         return
@@ -41,6 +47,12 @@ def read_xml(file: IO[bytes], options: Options) -> Iterator[Document]:
     for number, document in enumerate(documents, 1):
         document.place = number if len(documents) > 1 else None
         yield document
+
+
+def _without_named_characters(markup: str) -> str:
+    """Older editions leave `&eacute;` to a DTD, which is never fetched."""
+    known = name2codepoint.keys() - set(re.findall(r"<!ENTITY\s+(\w+)", markup))
+    return _ENTITY.sub(lambda name: chr(name2codepoint[name[1]]) if name[1] in known else name[0], markup)
 
 
 def _tei(work: _Element, options: Options) -> Document:
