@@ -74,10 +74,8 @@ class Cohort:
         return cls(owners, samples.offsets, samples.keys, weights, means), _norms(moments / each, others)
 
     def samples_of(self, owners: np.ndarray) -> dict[int, Rows]:
-        samples, each = (
-            Rows(self.offsets, self.keys, self.weights),
-            len(self.means) // len(self.owners),
-        )
+        """These members' samples. Only their keys count: the values are stale weights."""
+        samples, each = Rows(self.offsets, self.keys, self.weights), len(self.means) // len(self.owners)
         return {
             int(self.owners[at]): samples.part(at * each, (at + 1) * each)
             for at in np.flatnonzero(np.isin(self.owners, owners)).tolist()
