@@ -194,3 +194,15 @@ def test_odd_texts_give_a_result_or_a_clear_error(texts):
             assert "no words" in str(error)
         else:
             assert json.loads(result.to_json()) and result.summary() and result.table().rows
+
+
+def test_short_texts_are_compared_against_a_reference():
+    comparison = stylome.compare("Come, if you can.", "I will not come.", planted()[0])
+    assert comparison.words == (4, 4) and comparison.families[0].closer_than is not None
+
+
+def test_features_writes_a_report_beside_its_table(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Some words here.")
+    run = cli("features", tmp_path / "a.txt", "--report", tmp_path / "a.html")
+    assert pl.read_csv(io.StringIO(run.out)).height == 1
+    assert "punctuation" in (tmp_path / "a.html").read_text()

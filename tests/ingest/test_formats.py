@@ -269,3 +269,18 @@ def test_mail_from_an_old_windows_program(read):
     assert (corpus.authors, corpus.texts) == (["João Gonçalves"], ["It’s não."])
     with pytest.raises(StylomeError, match=r"unknown encoding: klingon.*--encoding"):
         read("a.eml", message.format("klingon"))
+
+
+def test_text_from_an_old_mac(read):
+    text = "Não sei se você já está em casa, mas amanhã vou à reunião com o João e a direção."
+    assert read("a.txt", text.encode("mac_roman")).texts == [text]
+
+
+def test_words_in_a_text_box_are_counted_as_removed(read):
+    box = "<pict><txbxContent><p><r><t>In a</t></r><r><t> box</t></r></p></txbxContent></pict>"
+    parts = {
+        "_rels/.rels": '<Relationships><R Type="x/officeDocument" Target="word/a.xml"/></Relationships>',
+        "word/a.xml": f"<document><p><r><t>Mine.</t>{box}{box}</r></p></document>",
+    }
+    corpus = read("a.docx", saved_as.zipped(parts))
+    assert corpus.texts == ["Mine."] and "text boxes, 3 words" in corpus.notices[0].message

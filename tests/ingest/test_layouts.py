@@ -8,7 +8,8 @@ from writers import text_by
 
 import stylome
 from stylome import StylomeError
-from stylome.ingest.pan import Problem, verification_problems
+from stylome.ingest.pan import Problem, problems_in
+from stylome.ingest.writing import save
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_pan_verification(folder):
     files = {
         f"EN{n}/{name}.txt": f"{name} {n}" for n in (1, 2, 3) for name in ("known01", "known02", "unknown")
     }
-    problems = verification_problems(folder(files | {"truth.txt": "\ufeffEN1 Y\r\nEN2 N\r\n"}))
+    problems = problems_in(stylome.read(folder(files | {"truth.txt": "\ufeffEN1 Y\r\nEN2 N\r\n"})))
     assert problems[0] == Problem("EN1", ["known01 1", "known02 1"], "unknown 1", True)
     assert [problem.same for problem in problems] == [True, False, None]
 
@@ -176,3 +177,14 @@ def test_editors_backups_are_no_texts(folder):
 def test_a_particle_is_not_the_whole_name(folder):
     path = folder({"de_Quincey_Opium.txt": "One.", "de_Vere_Poems.txt": "Two."})
     assert stylome.read(path).authors == ["de Quincey", "de Vere"]
+
+
+def test_a_path_may_start_at_home(folder, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder({"Ann_a.txt": "Words."})))
+    assert stylome.read("~/Ann_a.txt").authors == ["Ann"]
+
+
+def test_a_saved_stylo_folder_invents_no_author(read, tmp_path):
+    save(read("a.csv", "author,text\nAnn,One.\n,Two.\n"), tmp_path / "stylo")
+    assert stylome.read(tmp_path / "stylo").authors == ["Ann", None]

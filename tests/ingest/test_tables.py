@@ -142,3 +142,8 @@ def test_a_row_of_data_is_not_taken_for_the_header(read):
     with pytest.raises(StylomeError, match="--text-column: who, words, kind"):
         read("a.csv", table)
     assert read("a.csv", table, text_column="words").texts == ["One.", "Two.", "Three."]
+
+
+def test_a_table_of_empty_texts_is_named_with_a_remedy(read):
+    with pytest.raises(StylomeError, match=r"(?s)1 in a\.csv: it is empty.*--text-column"):
+        read("a.csv", "id,author,text\n1,Ann,\n")

@@ -9,7 +9,6 @@ import typer
 
 from stylome import progress
 from stylome.corpus import Corpus, Notice
-from stylome.errors import StylomeError
 from stylome.ingest.notices import abridged
 
 _SHOWN = 5
@@ -70,8 +69,3 @@ def tell(notices: Iterable[Notice]) -> None:
     told = (notice for notice in notices if notice.kind != "removed")
     for message in abridged(told, _SHOWN, "see `stylome corpus`"):
         progress.note(message)
-
-
-def check_not_a_source(out: Path | None, sources: Iterable[Path]) -> None:
-    if out and out.is_file() and any(out.resolve().is_relative_to(source.resolve()) for source in sources):
-        raise StylomeError(f"{out} is one of the sources, and would be lost. Choose another --out.")

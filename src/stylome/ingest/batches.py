@@ -66,7 +66,7 @@ def batches(items: Iterable[Document | Notice], options: Options) -> Iterator[Co
 def _is_kept(document: Document, options: Options, notices: list[Notice]) -> bool:
     document.author = author_name(_BLANKS.sub(" ", document.author or ""))
     document.questioned |= options.questioned
-    name = document.id
+    name = document.label
     try:
         with blaming(name):
             clean(document, options)

@@ -10,10 +10,13 @@ from chardet import EncodingEra
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 
+# They would only take texts from commoner ones, as ISO 8859-15 does from cp1252 where ´ is an apostrophe.
+_RARE = ["iso8859-15", "mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish"]
+_MEANT = {"us-ascii": None, "unknown-8bit": None, "iso-8859-1": "cp1252"}
 _detect = partial(
     chardet.detect,
-    encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO,
-    exclude_encodings=["iso8859-15"],  # Rare, and it wins over cp1252 where ´ serves as an apostrophe.
+    encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC,
+    exclude_encodings=_RARE,
     compat_names=False,
 )
 
@@ -24,6 +27,11 @@ def encoding_of(data: bytes, given: str | None) -> str:
         raise StylomeError("it is not text. Save it in a format that Stylome reads, or give --encoding.")
     # What starts as ASCII may go on as UTF-8.
     return "utf-8" if found == "ascii" and not given else found
+
+
+def meant_by(charset: str | None) -> str | None:
+    """The encoding that browsers and mail programs take a declared one for."""
+    return _MEANT.get(charset or "", charset)
 
 
 def decoded(data: bytes, encoding: str | None) -> str:

@@ -18,6 +18,8 @@ class Document:
     """Words taken out of the text, by what they were."""
     place: int | None = None
     """Its row, message or piece, in a file of many."""
+    table: str | None = None
+    """The file of many texts that gave it its id."""
     saved_by: str | None = None
     """The name in a file's properties: often a typist's or a computer's, so any other author wins."""
     questioned: bool = False
@@ -25,6 +27,11 @@ class Document:
     """Why this row or message could not be read; the others in its file still can."""
     doubt: str | None = None
     """Something unclear that the user should hear of."""
+
+    @property
+    def label(self) -> str:
+        """What a message calls it. A table's own id says nothing of the file."""
+        return f"{self.id} in {self.table}" if self.table else self.id
 
     def note_removal(self, what: str, text: str) -> None:
         self.count_removal(what, len(text.split()))

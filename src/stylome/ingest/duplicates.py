@@ -43,11 +43,11 @@ class Duplicates:
             twins = [(name, author) for name, author, scope in seen if scope == problem]
             if own := [name for name, author in twins if author == document.author]:
                 dropped.add(id(document))
-                message = f"Left out {document.id}: it is the same, or nearly, as {own[0]}."
+                message = f"Left out {document.label}: it is the same, or nearly, as {own[0]}."
                 notices.append(Notice("duplicate", document.id, message))
             elif twins:
                 message = (
-                    f"{document.id} ({document.author or 'no author'}) is the same, or nearly, as "
+                    f"{document.label} ({document.author or 'no author'}) is the same, or nearly, as "
                     f"{twins[0][0]} ({twins[0][1] or 'no author'}). Both are kept: remove the wrong one."
                 )
                 notices.append(Notice("shared", document.id, message))
@@ -63,7 +63,7 @@ class Duplicates:
         self._count += len(documents)
         self._signatures[numbers] = signatures.astype(np.uint8)
         for number, document in zip(numbers.tolist(), documents, strict=True):
-            self._seen[number] = document.id, document.author, document.columns.get("problem")
+            self._seen[number] = document.label, document.author, document.columns.get("problem")
         rows, others = self._candidates(_slots(signatures, documents), numbers)
         agreement = (self._signatures[numbers[rows]] == self._signatures[others]).mean(axis=1)
         for row, other in zip(

@@ -113,6 +113,7 @@ def placed(document: Document, entry: Entry) -> Document:
     columns = document.columns
     is_whole = document.place is None or "piece" in columns
     name = entry.id or entry.name
+    document.table = entry.name if document.id else None
     document.id = document.id or (name if document.place is None else f"{name}:{document.place}")
     document.questioned = entry.questioned
     _settle_author(document, entry, is_whole)

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from stylome.corpus import Corpus
 from stylome.ingest.decoding import decoded, whole
@@ -29,13 +28,6 @@ class Problem:
     known: list[str]
     questioned: str
     same: bool | None
-
-
-def verification_problems(path: str | Path, **options: Any) -> list[Problem]:
-    """The problems in a PAN verification folder or archive; none if it is something else."""
-    from stylome.ingest.reading import read
-
-    return problems_in(read(path, **options))
 
 
 def problems_in(corpus: Corpus) -> list[Problem]:

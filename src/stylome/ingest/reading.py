@@ -55,7 +55,7 @@ def _paths(sources: Iterable[Any]) -> list[str]:
         for path in source if isinstance(source, Iterable) and not isinstance(source, str) else [source]:
             if not isinstance(path, str | os.PathLike):
                 raise StylomeError(f"Expected the path of a file or folder, not {type(path).__name__}.")
-            paths.append(os.fspath(path))
+            paths.append(os.path.expanduser(path))  # noqa: PTH111
     if not paths:
         raise StylomeError("There is nothing to read. Give a file or a folder.")
     return paths
@@ -66,7 +66,10 @@ def _nothing_read(paths: list[str], notices: list[Notice]) -> StylomeError:
     if not causes:
         return StylomeError(f"There are no texts in {', '.join(paths[:5])}. Give a file or folder of texts.")
     more = f"\n... and {len(causes) - 5:,} more." if len(causes) > 5 else ""
-    return StylomeError("\n".join(causes[:5]) + more)
+    remedy = "\nNo text is left. Check the source, and a table's --text-column." * any(
+        notice.kind == "empty" for notice in notices
+    )
+    return StylomeError("\n".join(causes[:5]) + more + remedy)
 
 
 def _documents(entries: list[Entry], options: Options) -> Iterator[Document | Notice]:

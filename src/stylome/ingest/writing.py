@@ -17,6 +17,7 @@ from stylome.saving import replacing
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|_]+')
 _NAME_BYTES = 100
+_NOBODY = "text"  # A prefix that is not read back as an author.
 
 
 def save(corpus: Corpus | Iterable[Corpus], path: str | os.PathLike[str]) -> None:
@@ -90,7 +91,7 @@ def _stylo(batches: Iterable[Corpus], folder: Path) -> None:
         for row in rows(batch):
             author = row["author"]
             if author not in prefixes:
-                prefixes[author] = _unique(_file_name(author or "Anonymous"), taken)
+                prefixes[author] = _unique(_file_name(author or _NOBODY), taken)
             title = _file_name(row.get("title") or split_name(row["id"])[0])
             name = _unique(f"{prefixes[author]}_{title}", taken)
             (folder / f"{name}.txt").write_text(row["text"] + "\n", encoding="utf-8", newline="\n")

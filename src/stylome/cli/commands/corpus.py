@@ -8,7 +8,7 @@ import typer
 from stylome import progress
 from stylome.cli.groups import with_groups
 from stylome.cli.output import Format, Output
-from stylome.cli.sources import Reading, check_not_a_source
+from stylome.cli.sources import Reading
 
 app = typer.Typer()
 
@@ -28,7 +28,6 @@ def corpus(
     from stylome.ingest.writing import save
     from stylome.tasks.survey import Surveyor
 
-    check_not_a_source(out, sources)
     is_data = output.format is not Format.table
     surveyor = Surveyor(keep_documents=is_data)
     batches = map(surveyor.add, stream(*sources, **reading.options()))

@@ -1,6 +1,7 @@
 """stylome features"""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +10,8 @@ import typer
 from stylome import progress
 from stylome.cli.features import Describing
 from stylome.cli.groups import with_groups
-from stylome.cli.sources import Reading, check_not_a_source
+from stylome.cli.output import Output
+from stylome.cli.sources import Reading
 
 app = typer.Typer()
 
@@ -20,22 +22,25 @@ def features(
     sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="Files, folders or tables.")],
     reading: Reading,
     choice: Describing,
-    output: Annotated[
+    out: Annotated[
         Path | None,
         typer.Option("--out", "--output", "-o", metavar="FILE", help="A .csv or .parquet file to write."),
     ] = None,
     format: Annotated[Literal["csv", "json"], typer.Option(help="Of standard output.")] = "csv",
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report.")] = None,
 ) -> None:
     """Measure every feature of every text, as a table."""
     from stylome.saving import replacing
-    from stylome.tasks.describe.table import as_csv, feature_table, writer_for
+    from stylome.tasks.describe.table import as_csv, measure_features, writer_for
 
-    write = output and writer_for(output)
-    check_not_a_source(output, sources)
-    table = feature_table(reading.everything(*sources), **choice.options())
-    if output and write:
-        with replacing(output) as draft:
+    write = out and writer_for(out)
+    measured = measure_features(reading.everything(*sources), **choice.options())
+    table = measured.frame
+    if out and write:
+        with replacing(out) as draft:
             write(table, draft)
-        progress.note(f"{table.width - 2:,} features of {table.height:,} texts written to {output}")
+        progress.note(f"Table written to {out}")
     else:
         sys.stdout.buffer.write((as_csv(table) if format == "csv" else table.write_json() + "\n").encode())
+    with redirect_stdout(sys.stderr):  # Standard output is for the table alone.
+        Output(report=report).emit(measured)

@@ -19,7 +19,7 @@ from stylome.ingest.crawl.addresses import absolute, identity, site_of
 from stylome.ingest.crawl.fetching import Skip
 from stylome.ingest.crawl.journal import Response
 from stylome.ingest.crawl.lines import Line, Outline, Piece
-from stylome.ingest.decoding import encoding_of
+from stylome.ingest.decoding import encoding_of, meant_by
 from stylome.ingest.html import parse_html
 
 _HEADER_LINES = 10
@@ -47,9 +47,7 @@ class Page:
         header = Message()
         header["Content-Type"] = response.content_type
         try:
-            encoding = encoding_of(response.body, encoding or header.get_content_charset())
-            # Browsers read Latin-1 as its superset, so pages that claim it hold cp1252's quotes.
-            encoding = "cp1252" if encoding == "iso-8859-1" else encoding
+            encoding = encoding_of(response.body, encoding or meant_by(header.get_content_charset()))
             return cls(response.url, response.body.decode(encoding, errors="replace").removeprefix("\ufeff"))
         except (StylomeError, LookupError, ValueError, etree.LxmlError) as error:
             raise Skip("it cannot be read as a web page") from error

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from stylome.errors import StylomeError
 from stylome.ingest import limits
-from stylome.ingest.decoding import decoded, encoding_of, whole
+from stylome.ingest.decoding import decoded, encoding_of, meant_by, whole
 from stylome.ingest.document import Document
 from stylome.ingest.files import cause_of
 from stylome.ingest.options import Options
@@ -22,8 +22,6 @@ _LONGEST_HEADER = 2_000
 _SEPARATOR = re.compile(rb"From \S+.* \d\d?:\d\d.*\d{4}")
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _FLOWED = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
-# As browsers and mail programs read these labels.
-_MEANT_CHARSETS = {"us-ascii": None, "unknown-8bit": None, "iso-8859-1": "cp1252"}
 _QUOTED_PARTS = (
     "//*[contains(@class,'gmail_quote') or contains(@class,'yahoo_quoted') or contains(@class,'signature')]"
 )
@@ -136,8 +134,7 @@ def _unflowed(part: Message, text: str) -> str:
 
 
 def _content(part: Any, options: Options) -> str:
-    charset = part.get_content_charset()
-    declared = _MEANT_CHARSETS.get(charset, charset)
+    declared = meant_by(part.get_content_charset())
     return decoded(part.get_payload(decode=True), options.encoding or declared).replace("\r\n", "\n")
 
 

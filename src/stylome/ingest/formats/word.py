@@ -24,13 +24,23 @@ def read_docx(file: IO[bytes], options: Options) -> Iterator[Document]:
         properties = package.optional_xml("docProps/core.xml")
     # Ids of styles are translated; their names are always English.
     names = {attribute(style, "styleId"): attribute(style.find("{*}name"), "val") for style in styles}
-    for unseen in list(body.iter("{*}del", "{*}moveFrom", "{*}txbxContent", "{*}rt")):
-        unseen.clear()
+    _take(body, "del", "moveFrom", "rt")
+    boxes = dict.fromkeys(_take(body, "txbxContent"))  # Word saves each twice, for old and new versions.
     document = office_document(_paragraph(element, names) for element in body.iter("{*}p"))
+    document.note_removal("text boxes", " ".join(boxes))
     document.saved_by = meant(first_text(properties, "creator"))
     document.columns["title"] = first_text(properties, "title")
     document.columns["date"] = iso_date(first_text(properties, "created"))
     yield document
+
+
+def _take(body: _Element, *tags: str) -> list[str]:
+    """Empty these elements, and return their text."""
+    taken = []
+    for element in list(body.iter(*(f"{{*}}{tag}" for tag in tags))):
+        taken.append(" ".join("".join(line.itertext("{*}t")) for line in element.iter("{*}p")))
+        element.clear()
+    return taken
 
 
 def _paragraph(element: _Element, styles: dict[str | None, str | None]) -> Paragraph:
@@ -49,10 +59,8 @@ def _run(run: _Element) -> tuple[str, set[str]]:
         tag = local_name(child)
         text += child.text or "" if tag == "t" else _CHARACTERS.get(tag, "")
         for setting in child if tag == "rPr" else ():
-            name, value = local_name(setting), attribute(setting, "val")
-            if (face := _FACES.get(value or "" if name == "rStyle" else name)) and value not in (
-                "0",
-                "false",
-            ):
+            name, value = local_name(setting), attribute(setting, "val") or ""
+            face = _FACES.get(value if name == "rStyle" else name)
+            if face and value not in ("0", "false"):
                 faces.add(face)
     return text, faces

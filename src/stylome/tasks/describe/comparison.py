@@ -9,6 +9,7 @@ from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.features.views.words import Words
+from stylome.ingest.batches import joined
 from stylome.tasks.describe import closeness
 from stylome.tasks.describe.grams import CommonGrams
 from stylome.tasks.describe.habits import example
@@ -36,12 +37,12 @@ def compare(
 ) -> Comparison:
     """Several texts on one side are joined. `reference` holds other people's texts of the same kind."""
     sides = [as_corpus([side] if isinstance(side, str) else side) for side in (text_a, text_b)]
-    pair = _stacked([_joined(side, name) for side, name in zip(sides, "AB", strict=True)])
+    pair = joined([_as_one(side, name) for side, name in zip(sides, "AB", strict=True)])
     choice = FeatureChoice(style_only, file_habits, tagger, language)
     if reference is None:
         analysis = choice.analyse(pair)
     else:
-        analysis = _in_passages(choice.analyse(_stacked([pair, _others(as_corpus(reference), sides)])))
+        analysis = _in_passages(choice.analyse(joined([pair, _others(as_corpus(reference), sides)])))
     sheet = Sheet(choice.families(), analysis)
     matrix, texts = sheet.matrix(analysis), analysis.select([0, 1])
     means = None if reference is None else Ranges.of(matrix[2:]).mean
@@ -79,7 +80,7 @@ def compare(
     return Comparison(ids, words, families, agree, differ, sheet.features, matrix[:2], means, left_out)
 
 
-def _joined(side: Corpus, letter: str) -> Corpus:
+def _as_one(side: Corpus, letter: str) -> Corpus:
     """One document. Its markup is the sum of its parts', and a date is kept only from a single text."""
     name = side.ids[0] if len(side) == 1 and side.ids != ["1"] else letter
     if not any(any(map(str.isalpha, text)) for text in side.texts):
@@ -91,16 +92,6 @@ def _joined(side: Corpus, letter: str) -> Corpus:
         elif column == "conllu" and all(values):
             columns[column] = ["\n".join(values)]
     return Corpus([name], ["\n\n".join(map(normalized, side.texts))], [None], columns)
-
-
-def _stacked(parts: list[Corpus]) -> Corpus:
-    names = {name for part in parts for name in part.columns}
-    columns = {
-        name: [value for part in parts for value in part.columns.get(name, [None] * len(part))]
-        for name in names
-    }
-    ids = [name for part in parts for name in part.ids]
-    return Corpus(ids, [text for part in parts for text in part.texts], [None] * len(ids), columns)
 
 
 def _others(reference: Corpus, sides: list[Corpus]) -> Corpus:
@@ -124,7 +115,7 @@ def _others(reference: Corpus, sides: list[Corpus]) -> Corpus:
 
 def _in_passages(analysis: Analysis) -> Analysis:
     """The two texts whole, then the reference cut to their length, since length sets the noise."""
-    sizes = np.full(len(analysis), max(2 / (1 / analysis.words[:2]).sum(), _SHORTEST_PASSAGE))
+    sizes = np.full(len(analysis), max(2 / (1 / analysis.words[:2]).sum(), _SHORTEST_PASSAGE), float)
     sizes[:2] = np.inf
     rows, firsts, stops = passages(analysis, sizes)
     if len(rows) - 2 < _FEWEST_PASSAGES:
