@@ -8,8 +8,16 @@ from writers import known_texts
 
 from stylome import Corpus, Delta, StylomeError
 from stylome.tasks.classic.distances import distance_matrix
-from stylome.tasks.classic.files import TABLE, WORDLIST, read_frequencies, read_wordlist, write_stylo_files
+from stylome.tasks.classic.files import (
+    TABLE,
+    WORDLIST,
+    is_frequency_table,
+    read_frequencies,
+    read_wordlist,
+    write_stylo_files,
+)
 from stylome.tasks.classic.frequencies import frequency_table
+from stylome.tasks.classic.methods import classic_method
 
 AWKWARD = [
     'He said "#1" \\ isn\'t so, =SUM(A1)\tor <b>so</b>.\nÁno; ΛΟΓΟΣ λόγος.',
@@ -105,3 +113,54 @@ def test_distances_follow_their_formulas(counts):
     }
     for name, distances in expected.items():
         assert np.allclose(distance_matrix(table, name), distances, atol=1e-9), name
+
+
+def saved_table(folder, tokens):
+    texts, authors = known_texts(["Ann", "Ben", "Cat"], 3)
+    corpus = Corpus([f"{author}_{at}" for at, author in enumerate(authors)], texts, authors)
+    write_stylo_files(frequency_table(corpus, 100_000, tokens=tokens), folder)
+    return corpus, read_frequencies(folder / TABLE)
+
+
+@pytest.mark.parametrize("tokens", ["stylo", "words", "stylometric", "4grams"])
+@pytest.mark.parametrize("method", ["burrows", "bayes"])
+def test_texts_are_counted_as_the_known_table_was(tmp_path, method, tokens):
+    corpus, tabled = saved_table(tmp_path, tokens)
+    model = classic_method(method).fit(tabled)
+    assert np.allclose(model.decision_function(corpus), model.decision_function(tabled))
+
+
+def test_counts_of_different_tokens_are_not_compared(tmp_path):
+    corpus, tabled = saved_table(tmp_path, "stylo")
+    with pytest.raises(StylomeError, match="counts stylo tokens"):
+        classic_method("bayes").fit(corpus).predict(tabled)
+    (tmp_path / TABLE).write_text('"Ann_1" "Ben_1"\n"of the" 1 2\n"in a" 2 1\n')
+    model = Delta().fit(pairs := read_frequencies(tmp_path / TABLE))
+    assert model.predict(pairs).tolist() == ["Ann", "Ben"]
+    with pytest.raises(StylomeError, match="n-grams"):
+        model.predict(corpus)
+
+
+@pytest.mark.parametrize(
+    ("content", "is_table"),
+    [("\tAnn_1\tBen_1\r\nthe\t1.5\t2\r\n", True), ("id\ttext\n1\t2\n", False), ("Letters\nPage 1\n", False)],
+)
+def test_a_table_is_known_after_a_spreadsheet_has_saved_it(tmp_path, content, is_table):
+    (tmp_path / TABLE).write_text(content)
+    assert is_frequency_table(tmp_path / TABLE) == is_table
+
+
+def test_a_saved_table_keeps_authors_that_the_ids_do_not_name(cli, tmp_path):
+    texts, authors = known_texts(["Ann", "user_2"], 2)
+    Corpus(["Ann_a", "post_1", "post_2", "3"], texts, authors).table.write_csv(tmp_path / "posts.csv")
+    assert cli("evaluate", tmp_path / "posts.csv", "--method", "eder", "--save-stylo", tmp_path).code == 0
+    tabled = read_frequencies(tmp_path / TABLE)
+    assert tabled.ids == ["Ann_a", "Ann_post_1", "user-2_post_2", "user-2_3"]
+    assert tabled.authors == ["Ann", "Ann", "user-2", "user-2"]
+
+
+def test_a_table_of_bare_words_takes_the_tokens_that_are_named(tmp_path):
+    corpus, _ = saved_table(tmp_path, "words")
+    write_stylo_files(frequency_table(corpus, wordlist=["the", "of", "and"], tokens="words"), tmp_path)
+    model = Delta(tokens="words").fit(tabled := read_frequencies(tmp_path / TABLE))
+    assert np.allclose(model.distances(corpus), model.distances(tabled))

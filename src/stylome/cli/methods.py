@@ -1,6 +1,6 @@
 """The options of the classic methods."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -39,12 +39,12 @@ class Classic:
     def save(self, corpus: Corpus) -> None:
         """Write stylo's two files for these texts, if asked to."""
         if self.save_stylo:
-            from stylome.tasks.classic.files import write_stylo_files
+            from stylome.tasks.classic.files import stylo_names, write_stylo_files
             from stylome.tasks.classic.frequencies import frequency_table
 
             words = max(_STYLO_WORDS, self.words or 0)
             table = frequency_table(corpus, words, self.culling or 0, self.wordlist, self.tokens or "stylo")
-            write_stylo_files(table, self.save_stylo)
+            write_stylo_files(replace(table, ids=stylo_names(corpus)), self.save_stylo)
             progress.note(f"Frequencies of {len(table.words):,} words written to {self.save_stylo}")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
-from stylome.tasks.classic.tokens import stream_of
+from stylome.tasks.classic.tokens import kind_of, stream_of
 from stylome.text import ragged
 from stylome.text.vocabulary import Vocabulary
 
@@ -28,7 +28,7 @@ class Counted:
     """The tokens of texts, each distinct one a column."""
 
     def __init__(self, corpus: Corpus, tokens: str) -> None:
-        self._stream = stream_of(corpus.texts, tokens)
+        self.tokens, self._stream = tokens, stream_of(corpus.texts, tokens)
         self._vocabulary, self._columns = Vocabulary.of(self._stream.keys)
 
     def holders(self) -> np.ndarray:
@@ -71,11 +71,12 @@ class Counted:
 
 
 class Tabled:
-    """The words of a frequency table, in its order, each a column."""
+    """The words of a frequency table, in its order, each a column. They show what `tokens` it counted."""
 
     def __init__(self, corpus: Corpus) -> None:
         rows = corpus.columns[FREQUENCIES]
         self._words = list(rows[0])
+        self.tokens = kind_of(self._words)
         if any(not isinstance(row, dict) or row.keys() != rows[0].keys() for row in rows):
             raise StylomeError("These documents come from different frequency tables. Give one table a set.")
         self._table = np.array([[*map(row.__getitem__, self._words), 0.0] for row in rows])

@@ -36,14 +36,16 @@ def read_wordlist(path: Place) -> list[str]:
 
 
 def is_frequency_table(path: Place) -> bool:
-    """Whether a file opens as stylo's table does: quoted names, then a word and a number for each."""
+    """Whether a file opens as stylo's table does: names, then a word and a number for each."""
     if not (Path(path).is_file() and os.access(path, os.R_OK)):
         return False
     with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         head = [file.readline(_LONGEST_LINE) for _ in range(2)]
     try:
         names, first = _rows("".join(head))
-        return all(line.lstrip().startswith('"') for line in head) and bool(_numbers(first, names))
+        # A spreadsheet saves it with tabs and no quotes.
+        is_table = all(line.lstrip().startswith('"') for line in head) or ("\t" in head[0] and len(names) > 1)
+        return is_table and bool(_numbers(first, names))
     except (ValueError, csv.Error):
         return False
 
@@ -60,8 +62,15 @@ def read_frequencies(path: Place) -> Corpus:
             f"{path} is not a frequency table: {error}. Give stylo's {TABLE}, with a row for each word."
         ) from error
     tables = [dict(zip(columns, own, strict=True)) for own in zip(*columns.values(), strict=True)]
-    authors = [author_name(name.partition("_")[0]) for name in names]
-    return Corpus(names, [""] * len(names), authors, {FREQUENCIES: tables})
+    return Corpus(names, [""] * len(names), list(map(_author_in, names)), {FREQUENCIES: tables})
+
+
+def stylo_names(corpus: Corpus) -> list[str]:
+    """The ids as Author_Title, since a table has no other place for the author."""
+    return [
+        name if author in (None, _author_in(name)) else f"{str(author).replace('_', '-')}_{name}"
+        for name, author in zip(corpus.ids, corpus.authors, strict=True)
+    ]
 
 
 def write_stylo_files(table: "FrequencyTable", folder: Place) -> None:
@@ -83,6 +92,10 @@ class _R(csv.Dialect):
 
     delimiter, quotechar, escapechar, lineterminator = " ", '"', "\\", "\n"
     doublequote, skipinitialspace, quoting = False, False, csv.QUOTE_NONNUMERIC
+
+
+def _author_in(name: str) -> str | None:
+    return author_name(name.partition("_")[0])
 
 
 def _text(path: Place) -> str:

@@ -11,7 +11,8 @@ from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.saving import Stored
-from stylome.tasks.classic.counts import Counted, Tabled, counts_of
+from stylome.tasks.classic.counts import Counted, Tabled, counts_of, is_tabled
+from stylome.tasks.classic.tokens import kind_of
 
 Wordlist = Sequence[str] | str | os.PathLike[str]
 MOST_CELLS = 200_000_000
@@ -58,6 +59,8 @@ class Lexicon(Stored):
         if not isinstance(culling, Real) or not 0 <= float(culling) <= 100:
             raise StylomeError(f"The culling is {culling!r}. Give a percentage of the texts, from 0 to 100.")
         counts = counts_of(corpus, self.tokens)
+        if counts.tokens != "stylo":  # Texts must be counted as a table was. Bare words could be any kind.
+            self.tokens = counts.tokens
         allowed = counts.holders() * 100 >= culling * len(corpus) if culling else True
         columns = counts.commonest(count, allowed) if wordlist is None else _listed(counts, wordlist, allowed)
         if not len(columns):
@@ -70,7 +73,18 @@ class Lexicon(Stored):
         return _blocks(counts, columns[:count], len(corpus))
 
     def percentages(self, corpus: Corpus) -> Iterator[np.ndarray]:
+        if self.tokens == "foreign" and not is_tabled(corpus):
+            raise StylomeError(
+                "The frequency table counts stylo's n-grams, which Stylome cannot count in a text. "
+                "Give the questioned texts as a table too, or the known ones as texts."
+            )
         counts = counts_of(corpus, self.tokens)
+        # A table made from a word list without punctuation does not show its tokens.
+        if counts.tokens not in (self.tokens, kind_of(self.words)):
+            raise StylomeError(
+                f"The questioned table counts {counts.tokens} tokens, and the known texts were counted in "
+                f"{self.tokens} tokens. Count both alike with --tokens, or give the texts."
+            )
         return _blocks(counts, counts.columns(self.words, self.keys), len(corpus))
 
     def whole(self, blocks: Iterator[np.ndarray], texts: int) -> np.ndarray:

@@ -16,6 +16,7 @@ from stylome.text.symbols import Symbols
 
 _CONTRACTION = re.compile(r"'(?<=[^\W\d_]')(?=(?i:[tsdm]|ll|ve|em|im|re)\b)")
 _DASH = re.compile("--+")
+_PUNCTUATION = frozenset(".,!?;:。，、।،")
 _LETTERS = (unicode.LETTER, unicode.CAPITAL, unicode.MARK, unicode.UNSPACED)
 _STYLO_CLASSES = np.array(
     [kind if kind in _LETTERS else unicode.SPACE for kind in range(unicode.NEWLINE + 1)], np.uint8
@@ -39,6 +40,17 @@ def stream_of(texts: Sequence[str], kind: str) -> Stream:
     (read, size), analysis = published.TOKENS[kind], analyse(texts)
     symbols = read(analysis)
     return _tokens(analysis, symbols) if size == 1 else _character_grams(symbols, size)
+
+
+def kind_of(spellings: Sequence[str]) -> str:
+    """The kind of tokens that a table with these rows counted, or "foreign" for stylo's own n-grams."""
+    if any(" " in one for one in spellings):
+        return "foreign"
+    if all(len(one) == 4 for one in spellings) and any("␣" in one for one in spellings):
+        return "4grams"
+    if any(one.startswith(("<clause:", "<sentence:")) for one in spellings):
+        return "stylometric"
+    return "words" if _PUNCTUATION.intersection(spellings) else "stylo"
 
 
 def _tokens(analysis: Analysis, symbols: Symbols) -> Stream:

@@ -8,6 +8,7 @@ from stylome import progress
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.learn.splits import grouped_folds
+from stylome.tasks.classic.counts import is_tabled
 from stylome.tasks.classic.frequencies import Lexicon, Wordlist
 from stylome.tasks.classic.techniques import GRID, Sample, Setting, Trained
 from stylome.tasks.classifier import Classifier
@@ -21,13 +22,14 @@ class Tuned(Classifier):
     """The setting of `technique` (svm, knn, bayes or any) that does best on held-out known texts.
 
     `setting_` is the one chosen, and `trials_` pairs each one tried with its accuracy.
+    `tokens` are by default "words", or stylo's for a frequency table.
     """
 
     def __init__(
         self,
         technique: str = "any",
         words: int = 2000,
-        tokens: str = "words",
+        tokens: str | None = None,
         culling: float = 0,
         wordlist: Wordlist | None = None,
     ) -> None:
@@ -45,7 +47,8 @@ class Tuned(Classifier):
                 f"There are {len(known):,} known texts, and this method takes up to {MOST_TEXTS:,}. "
                 "Use the default method or the fingerprint."
             )
-        self.lexicon_, self.labels_ = Lexicon(self.tokens), labels
+        tokens = self.tokens or ("stylo" if is_tabled(known) else "words")
+        self.lexicon_, self.labels_ = Lexicon(tokens), labels
         blocks = self.lexicon_.fit(known, self.words, self.culling, self.wordlist)
         self.percentages_ = self.lexicon_.whole(blocks, len(known))
         rows = _tuning_rows(labels)
