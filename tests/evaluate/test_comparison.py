@@ -1,5 +1,6 @@
 import csv
 
+import numpy as np
 import pytest
 from writers import known_texts, text_by
 
@@ -125,3 +126,21 @@ def test_verification_is_scored_too(cli, tmp_path):
     [row] = csv.DictReader(run.out.splitlines())
     assert float(row["auc"]) > 0.9
     assert cli("evaluate", tmp_path / "all.csv", "--verification", "--paper").code == 2
+
+
+def test_arguments_come_in_any_usual_form():
+    corpus = corpus_of(*known_texts(NAMES, 4, 100), book=["a", "a", "b", "b"] * 4)
+    methods, words = np.array(["burrows", "eder"]), np.array(["the", "of"])
+    evaluation = compare_methods(corpus, methods=methods, groups="book", wordlist=words)
+    assert "in 2 folds" in evaluation.design and len(evaluation.methods) == 2
+    assert compare_methods(corpus, methods=Delta()).methods[0].method == "Delta()"
+    for options, cause in [({"methods": [Delta]}, "is no method"), ({"folds": 2.5}, "2.5 folds")]:
+        with pytest.raises(StylomeError, match=cause):
+            compare_methods(corpus, **options)
+
+
+def test_texts_outside_the_given_split_are_counted_in_a_note():
+    corpus = corpus_of(*known_texts(NAMES, 3, 100), split=["train", "test", "dev"] * 4)
+    assert compare_methods(corpus, methods="burrows").notes == [
+        "Left out, as their split is neither train nor test: 4 texts."
+    ]

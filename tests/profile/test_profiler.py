@@ -174,3 +174,16 @@ def test_folders_can_be_the_labels(cli, tmp_path):
         "of 30 documents"
         in cli("profile", "predict", tmp_path / "m", tmp_path / "texts", "--claimed", "author").out
     )
+
+
+def test_only_the_profiled_texts_can_be_kept():
+    profiles = Profiler().fit(KNOWN, "kind").profile(UNSEEN.texts)
+    expected = [text for text, one in zip(UNSEEN.texts, profiles, strict=True) if one.likeliest == "lively"]
+    assert expected and profiles.keep(UNSEEN.texts, "lively").texts == expected
+    with pytest.raises(StylomeError, match="not the texts"):
+        profiles.keep(KNOWN, "lively")
+
+
+def test_unchecked_claims_do_not_pass_for_confirmed():
+    few = population(["plain", "lively"], 6, 1)
+    assert Profiler().fit(few, "kind").profile(few, "kind").headline == "No declared label could be checked."

@@ -221,3 +221,16 @@ def test_old_jobs_and_uploads_make_way(api, upload, monkeypatch):
     read(api, used)
     upload(named={"a.txt": b"A text."})
     assert ("error" in read(api, used), "error" in read(api, unused)) == (False, True)
+
+
+def test_labelled_copies_are_kept_as_on_the_command_line(api, upload):
+    pairs = [(label, text_by("Ann", seed).replace("\n", " ")) for seed in range(6) for label in "ab"]
+    listed = [{"label": label, "text": f"{text} {label}"} for label, text in pairs]
+    table = "label\ttext\n" + "".join(f"{one['label']}\t{one['text']}\n" for one in listed)
+    for texts in (listed, upload(named={"posts.tsv": table.encode()})):
+        assert api.post("/api/profile", json={"texts": texts, "label": "label"}).json()["documents"] == 12
+
+
+def test_verification_does_not_ignore_options_for_attribution(api):
+    request = {"texts": texts_by("Ann", "Ben"), "verification": True, "split": "date"}
+    assert "Drop the options" in api.post("/api/evaluate", json=request).json()["error"]

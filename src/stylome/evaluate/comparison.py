@@ -25,23 +25,26 @@ def compare_methods(
     methods: Sequence[str | Classifier] | None = None,
     split: str = "auto",
     folds: int = 5,
-    groups: Iterable[Any] | None = None,
+    groups: str | Iterable[Any] | None = None,
     paper: bool = False,
     **options: Any,
 ) -> Evaluation:
     """How often each method puts the right author first, on texts that it has not seen.
 
-    `split` is "given" (the corpus's own), "date", "folds" or "auto". Each of `options` goes to the named
-    methods that have it. `paper` varies k for fingerprints and Delta, in place of the usual methods.
+    `split` is "given" (the corpus's own), "date", "folds" or "auto". `groups`, held out whole, may name a
+    column. Each of `options` goes to the named methods that have it. `paper` varies k for fingerprints and
+    Delta, in place of the usual methods.
     """
     corpus = as_corpus(texts, authors)
     named = [row for row, author in enumerate(corpus.authors) if author is not None]
     known = as_known(corpus.select(named) if named else corpus)
     if groups is not None:
-        given = list(groups)
+        given = corpus.column(groups) if isinstance(groups, str) else list(groups)
         groups = [given[row] for row in named] if len(given) == len(corpus) else given
     usual = () if paper else _USUAL_FOR_TABLES if is_tabled(known) else _USUAL
-    chosen = _chosen([methods] if isinstance(methods, str) else methods or usual, options)
+    asked = [methods] if isinstance(methods, str | Classifier) else [] if methods is None else list(methods)
+    options = {option: value for option, value in options.items() if value is not None and value is not False}
+    chosen = _chosen(asked or usual, options)
     for method in (*chosen.values(), *[FuzzyFingerprint()] * paper):
         check_reads(method, known)
 
@@ -56,7 +59,7 @@ def compare_methods(
                 measured.append(performance(name, method, plan, openings, advance))
         except StylomeError as error:
             # A corpus can be past the limit of a method that the user never asked for.
-            if methods or options or not measured:
+            if asked or options or not measured:
                 raise
             notes.append(f"{name} was left out. {error}")
     chance = sum(len(trial.asked) / len(plan.candidates(trial)) for trial in plan.trials) / len(plan.asked)
@@ -69,22 +72,23 @@ def compare_methods(
         sorted(measured, key=lambda one: -one.accuracy.value),
         curves(plan) if paper else [],
         notes + plan.notes,
-        {"split": plan.split} | {option: f"{value!s:.200}" for option, value in options.items() if value},
+        {"split": plan.split} | {option: f"{value!s:.200}" for option, value in options.items()},
     )
 
 
 def _chosen(methods: Sequence[str | Classifier], options: dict[str, Any]) -> dict[str, Classifier]:
-    given = {option: value for option, value in options.items() if value is not None and value is not False}
     chosen: dict[str, Classifier] = {}
-    unused = set(given)
+    unused = set(options)
     for method in methods:
         if isinstance(method, str):
             name = method.strip().lower()
             chosen[name] = model = _named(name)
-            model.set_params(**{option: given[option] for option in given.keys() & model.get_params()})
+            model.set_params(**{option: options[option] for option in options.keys() & model.get_params()})
             unused -= model.get_params().keys()
-        else:
+        elif isinstance(method, Classifier):
             chosen[repr(method)] = method
+        else:
+            raise StylomeError(f"{method!r:.60} is no method. Give a name, or one such as stylome.Delta().")
     if unused:
         raise StylomeError(
             f"None of these methods has the option {min(unused)}. Drop it, or name one that has."

@@ -29,7 +29,7 @@ class Plan:
     def __init__(self, corpus: Corpus, split: str, folds: int, groups: Iterable[Any] | None) -> None:
         if split not in SPLITS:
             raise StylomeError(f"There is no split {split!r}. Use one of: {', '.join(SPLITS)}.")
-        if folds < 2:
+        if not isinstance(folds, int | np.integer) or folds < 2:
             raise StylomeError(f"Cross-validation cannot have {folds} folds. Give 2 or more.")
         self.corpus, self.names, self.labels, works = in_order(_by_problem(corpus), groups)
         self.groups = with_copies(self.corpus.texts, works)
@@ -55,6 +55,8 @@ class Plan:
     def _given(self, sides: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         self.design = "Learnt from the corpus's train part and asked about its test part."
         known, asked = sides == "train", sides == "test"
+        if neither := int(np.sum(~known & ~asked)):
+            self.notes.append(f"Left out, as their split is neither train nor test: {neither:,} texts.")
         if leaked := int(np.isin(self.groups[asked], self.groups[known]).sum()):
             self.notes.append(
                 f"Test texts that share a work or their wording with a train text: {leaked:,}. "

@@ -1,8 +1,18 @@
 """Ways to hold documents out that never part a group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+
+from stylome.corpus import author_name
+
+
+def numbered(names: Iterable[Any]) -> np.ndarray:
+    """A group for each name, in order of first appearance. A document without one is a group of its own."""
+    seen: dict[Any, int] = {}
+    keys = ((row,) if name is None else name for row, name in enumerate(map(author_name, names)))
+    return np.array([seen.setdefault(key, len(seen)) for key in keys])
 
 
 def joined_groups(*groupings: np.ndarray) -> np.ndarray:

@@ -98,7 +98,8 @@ class Holdings:
             corpus = self.uploads.get(source.upload).corpus(role)
         else:
             corpus = cleaned(
-                [source] if isinstance(source, str) else source, keep_all or role == "questioned"
+                [source] if isinstance(source, str) else source,
+                keep_all or role in ("questioned", "labelled"),
             )
         skipped = [notice.message for notice in corpus.notices if notice.kind != "removed"]
         if not len(corpus):

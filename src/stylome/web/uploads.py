@@ -22,7 +22,8 @@ from stylome.ingest.reading import read_entries
 from stylome.web import limits
 from stylome.web.limits import Refusal
 
-Role = Literal["known", "questioned", "all"]
+# "labelled" texts are known ones that keep their near duplicates, whose labels can differ.
+Role = Literal["known", "labelled", "questioned", "all"]
 
 _UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f:*?"<>|]' if os.name == "nt" else "[\x00-\x1f]")
 _DEEPEST = 20
@@ -95,7 +96,9 @@ class Upload:
         return replace(corpus, authors=authors).select(kept)
 
     def _read(self, role: Role) -> Iterator[Corpus]:
-        options = Options.of(self._options | {"confined": True, "known": role == "known"})
+        options = Options.of(self._options | {"confined": True, "known": role in ("known", "labelled")})
+        if role == "labelled":
+            options = replace(options, keep_duplicates=True)
         if role == "questioned":
             options = replace(options, authors_from="contents")
         try:

@@ -10,7 +10,6 @@ from stylome.cli.groups import with_groups
 from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
 from stylome.cli.output import Output
 from stylome.cli.sources import Reading
-from stylome.errors import StylomeError
 
 app = typer.Typer()
 
@@ -42,18 +41,10 @@ def evaluate(
     ] = False,
 ) -> None:
     """Measure how well each method does on your own texts."""
+    from stylome.evaluate.request import evaluated
+
     corpus = frequencies_in(*sources) or reading.everything(*sources)
     methods = [name.strip() for names in method or [] for name in names.split(",") if name.strip()]
-    if verification or {"problem", "same"} <= corpus.columns.keys():
-        from stylome.tasks.verify.evaluation import evaluate_verification
-
-        if classic != Classic() or paper or group or split != "auto" or folds != 5:
-            raise StylomeError("Verification builds its own problems. Drop the options for attribution.")
-        output.emit(evaluate_verification(corpus, *([methods] if methods else []), **features.options()))
-        return
-    from stylome.evaluate.comparison import compare_methods
-
-    groups = corpus.column(group) if group else None
-    options = classic.options() | features.options()
-    output.emit(compare_methods(corpus, None, methods, split, folds, groups, paper, **options))
+    options = {"split": split, "folds": folds, "groups": group, "paper": paper, **classic.options()}
+    output.emit(evaluated(corpus, methods, verification, features.options(), **options))
     classic.save(corpus)

@@ -36,7 +36,6 @@ def train(
     """Learn a label, and measure how well on held-out authors."""
     from stylome.tasks.profile.profiler import Profiler
 
-    _check_out(out, sources)
     model = Profiler(**features.options()).fit(_keeping_copies(reading).known(*sources), label, group)
     if out:
         model.save(out)
@@ -73,7 +72,6 @@ def predict(
     if (keep is None) != (out is None):
         raise StylomeError("--keep and --out go together, as in --keep human --out human.csv.")
     if out:
-        _check_out(out, [model, *sources])
         writing.writer_for(out)
     if not isinstance(profiler := load(model), Profiler):
         raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
@@ -91,10 +89,3 @@ def predict(
 def _keeping_copies(reading: Reading) -> Reading:
     """Near duplicates can differ in their labels, as two translations of one text do."""
     return replace(reading, keep_duplicates=True)
-
-
-def _check_out(out: Path | None, sources: list[Path]) -> None:
-    if out and not out.resolve().parent.is_dir():
-        raise StylomeError(f"Cannot write {out}: its folder does not exist. Make it, or choose another.")
-    if out and out.exists() and any(source.exists() and out.samefile(source) for source in sources):
-        raise StylomeError(f"{out} is being read, so it will not be overwritten. Give --out another name.")

@@ -19,26 +19,16 @@ def context(result: Validation | Profiles) -> dict[str, Any]:
         answer = f"The model recognises {result.column or 'the label'} in {score.value:.0%} of new texts."
         opening = {"answer": answer if score.low > chance else "The model does no better than guessing."}
         return _record(result) | opening | {"trust": "", "texts": None, "cases": [], "cautions": []}
-    shown = result.flagged if result.checks_claims else result.documents
+    shown = result.listed
     is_one = len(result) == 1 and not result.checks_claims
     opening = {"answer": result[0].reason, "trust": ""} if is_one else answer_and_trust(result.headline)
     return _record(result.validation) | {
         "answer": opening["answer"],
         "trust": f"{opening['trust']} {result.assumed}",
-        "texts": None if is_one else _texts(shown, result.checks_claims),
+        "texts": None if is_one else result.overview(),
         "cases": [_case(one) for one in shown if one.probabilities] if len(shown) <= _IN_FULL else [],
         "cautions": result.notes,
     }
-
-
-def _texts(shown: list[Profile], checks_claims: bool) -> Table:
-    columns = {"Text": [one.id for one in shown]}
-    if checks_claims:
-        columns["Declared"] = [str(one.claimed) for one in shown]
-    columns["Estimate"] = [one.reason for one in shown]
-    if any(one.first_person for one in shown):
-        columns["First-person grammar (separate evidence)"] = [one.grammar for one in shown]
-    return Table("", list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def _case(one: Profile) -> dict[str, Any]:

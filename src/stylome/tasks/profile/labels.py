@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from stylome.corpus import Corpus, as_corpus, author_name
+from stylome.corpus import Corpus, as_corpus
 from stylome.errors import StylomeError
-from stylome.learn.splits import joined_groups
+from stylome.learn.splits import joined_groups, numbered
 
 
 def values_of(corpus: Corpus, given: str | Iterable[Any]) -> list[Any]:
@@ -41,10 +41,4 @@ def groups_of(corpus: Corpus, labels: list[Any], given: str | Iterable[Any] | No
             raise StylomeError(
                 f"There are {len(corpus)} texts but {len(columns[0])} groups. Give one a text."
             )
-    return joined_groups(np.arange(len(corpus)), *(_numbered(column) for column in columns if column))
-
-
-def _numbered(column: list[Any]) -> np.ndarray:
-    seen: dict[Any, int] = {}
-    names = ((row,) if name is None else name for row, name in enumerate(map(author_name, column)))
-    return np.array([seen.setdefault(name, len(seen)) for name in names])
+    return joined_groups(np.arange(len(corpus)), *(numbered(column) for column in columns if column))

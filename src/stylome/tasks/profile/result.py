@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from stylome.corpus import Corpus
+from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.results import Result, Table, percent
 from stylome.tasks.profile.labels import key_of
@@ -83,6 +83,8 @@ class Profiles(Result):
     def headline(self) -> str:
         if self.checks_claims:
             checked = sum(one.flagged is not None for one in self)
+            if not checked:
+                return "No declared label could be checked."
             found = (
                 f"The text contradicts the declared label in {len(self.flagged):,} of {checked:,} documents."
             )
@@ -94,11 +96,13 @@ class Profiles(Result):
             return f"{self[0].id}: {self[0].reason}"
         return f"{sum(one.label is not None for one in self):,} of {len(self):,} texts got a label."
 
-    def keep(self, corpus: Corpus, label: Any) -> Corpus:
-        """The documents of the profiled `corpus` for which `label` is the likeliest, sure or not."""
+    def keep(self, texts: Texts, label: Any) -> Corpus:
+        """The documents of the profiled `texts` for which `label` is the likeliest, sure or not."""
         names = [score.label for score in self.validation.labels]
         if key_of(label) not in map(key_of, names):
             raise StylomeError(f"The model has no label {label!r}. Choose one of: {', '.join(names)}.")
+        if (corpus := as_corpus(texts)).ids != [one.id for one in self]:
+            raise StylomeError("These are not the texts that were profiled. Give those, in the same order.")
         leanings = (one.likeliest is not None and key_of(one.likeliest) == key_of(label) for one in self)
         return corpus.select(row for row, leans in enumerate(leanings) if leans)
 
@@ -112,9 +116,13 @@ class Profiles(Result):
         rows = [[*(getattr(one, column) for column in columns), accuracy] for one in self]
         return Table("", [*columns, "model_balanced_accuracy"], rows)
 
-    def summary(self) -> Sequence[str | Table]:
-        listed = self.flagged if self.checks_claims else self.documents
-        shown = listed[:_SHOWN]
+    @property
+    def listed(self) -> list[Profile]:
+        """Those that a person wants to see."""
+        return self.flagged if self.checks_claims else self.documents
+
+    def overview(self, most: int | None = None) -> Table:
+        shown = self.listed[:most]
         columns = {"Text": [one.id for one in shown]}
         if self.checks_claims:
             columns["Declared"] = [str(one.claimed) for one in shown]
@@ -124,9 +132,12 @@ class Profiles(Result):
             columns["Why"] = [one.reason for one in shown]
         if any(one.first_person for one in shown):
             columns["First-person grammar (separate evidence)"] = [one.grammar for one in shown]
+        return Table("", list(columns), list(zip(*columns.values(), strict=True)))
+
+    def summary(self) -> Sequence[str | Table]:
         parts: list[str | Table] = [self.headline]
-        if shown:
-            parts.append(Table("", list(columns), list(zip(*columns.values(), strict=True))))
-        if len(listed) > len(shown):
-            parts.append(f"... and {len(listed) - len(shown):,} more: --format csv gives them all.")
+        if count := len(self.listed):
+            parts.append(self.overview(_SHOWN))
+        if count > _SHOWN:
+            parts.append(f"... and {count - _SHOWN:,} more: --format csv gives them all.")
         return [*parts, *self.notes, self.assumed, f"The model: {self.validation.headline}", CAVEAT]

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import stylome
+from stylome.evaluate.request import evaluated
 from stylome.results import Result
 from stylome.web.analyses.base import Analysis, Describing, Featured, corpus, given, option, reference
 from stylome.web.sources import Holdings, Name, Source
@@ -50,13 +51,9 @@ class Evaluate(Featured):
     paper: bool = option(False, "Accuracy against k", "For fingerprints and Burrows's Delta.")
 
     def run(self, held: Holdings) -> Result:
+        design = self.model_dump(include={"split", "folds", "paper"})
         known = held.corpus(self.texts, "all")
-        if self.verification or {"problem", "same"} <= known.columns.keys():
-            from stylome.tasks.verify.evaluation import evaluate_verification
-
-            return evaluate_verification(known, *([self.methods] if self.methods else []), **self.features)
-        design = self.model_dump(include={"methods", "split", "folds", "paper"})
-        return stylome.compare_methods(known, **design, **self.features)
+        return evaluated(known, self.methods, self.verification, self.features, **design)
 
 
 class Features(Describing):

@@ -76,7 +76,12 @@ class Profile(Featured):
     title, question = "Profile", "What kind of writer is it?"
 
     texts: Source = given(
-        "Labelled texts", "A table with a column to learn.", "known", "labelled", authors=True, library=True
+        "Labelled texts",
+        "A table with a column to learn.",
+        "labelled",
+        "labelled",
+        authors=True,
+        library=True,
     )
     questioned: Source | None = given(
         "Texts to label", "Without any, the model is only tested.", "questioned", "unlabelled", required=False
@@ -91,5 +96,5 @@ class Profile(Featured):
         if self.claimed and questioned is None:
             raise StylomeError("There are no texts whose claims to check. Give the texts to label.")
         model = stylome.Profiler(self.threshold, **self.features)
-        model.fit(held.corpus(self.texts, "known"), self.label, self.group)
+        model.fit(held.corpus(self.texts, "labelled"), self.label, self.group)
         return model.validation_ if questioned is None else model.profile(questioned, self.claimed)
