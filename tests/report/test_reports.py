@@ -9,12 +9,13 @@ import pytest
 from browsing import PHONE, downloaded, fits_its_window, watched_page
 from lxml import etree
 from lxml.html import document_fromstring
-from writers import text_by
+from writers import known_texts, text_by
 
 import stylome
-from stylome.corpus import Corpus
+from stylome.corpus import Corpus, as_corpus, as_known
 from stylome.results import Result, Table, percent
 from stylome.tasks.attribute.answer import Answers
+from stylome.tasks.attribute.classics import ClassicAttributor
 from stylome.tasks.verify.verdict import MEANING
 
 CHARTS = {
@@ -197,3 +198,17 @@ def test_the_heat_map_is_darkest_on_its_diagonal(report):
     [picture] = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
     shades = picture.get_bitmap().to_numpy()[..., :3].mean(axis=2)
     assert shades.diagonal().max() == shades.min() < shades.mean()
+
+
+def test_an_attribution_report_says_what_was_weighed(report):
+    known, letter = as_known(*known_texts(["Ann", "Ben"], 3)), as_corpus([text_by("Ann", 100)])
+    assert "Words about the topic count too" in report("answer")
+    assert "style alone" not in report("answer")
+    assert "topic were left out" in stylome.Attributor(style_only=True).fit(known).attribute(letter).to_html()
+    classic = ClassicAttributor("eder", {}).fit(known).attribute(letter).to_html()
+    assert "The eder method ranks" in classic and "are not weighed" not in classic
+
+
+def test_an_answer_without_a_text_gets_no_hash(result):
+    assert "SHA-256" in result("answer").to_html()
+    assert "SHA-256" not in replace(result("answers")[-1], text="").to_html()

@@ -19,6 +19,7 @@ _CANDIDATES, _FAMILIES, _HABITS_FOR, _HABITS_AGAINST = 8, 10, 8, 4
 def context(result: Answer | Answers) -> dict[str, Any]:
     answers = [result] if isinstance(result, Answer) else result
     settings = answers[0].settings if answers else {}
+    method = settings.get("method", "default")
     shown, cases = answers[:MOST_CASES], []
     with progress.stage("Drawing the evidence", len(shown)) as advance:
         for answer in shown:
@@ -30,8 +31,10 @@ def context(result: Answer | Answers) -> dict[str, Any]:
         "headline": f"{named:,} of {counted(len(answers), 'text')} got a name.",
         "overview": _overview(answers) if len(answers) != 1 else None,
         "assumption": _assumption(settings),
+        "kind": method if method in ("default", "events") else "classic",
         "settings": settings | {"left_out": left_out(shown)},
-        "analysed": [(answer.id, answer.text) for answer in shown],
+        # Events and frequency tables have no text to give a hash of.
+        "analysed": [(answer.id, answer.text) for answer in shown if answer.text],
     }
 
 
@@ -110,7 +113,7 @@ def _trust(answer: Answer) -> str:
         return "The evidence does not single out a candidate. It does not clear any of them either."
     wrong = 1 - answer.ranking[0][1]
     if wrong < 0.01:
-        return "That is as strong as style alone can be, and still not proof."
+        return "That is as strong as such evidence can be, and still not proof."
     return f"Of answers this sure, expect about one in {round(1 / wrong)} to be wrong."
 
 
