@@ -3,7 +3,8 @@
 Balanced accuracy on the test part. On blogs a document is an author's training posts joined; the first 3,000
 authors train. Translations have plain typography, and one source text's translations form a group. For unseen
 systems, each half of the machine translators is tested by a model trained on the other half. The baseline is
-the scikit-learn SVM, with its thresholds tuned on grouped folds of the training part.
+the scikit-learn SVM, with its thresholds tuned on grouped folds of the training part. To save time, its
+character n-grams are counted with Stylome's counter; the figure for speed times scikit-learn's own.
 """
 
 import re
@@ -12,14 +13,24 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 import stylome
 from benchmarks import peers
 from benchmarks.harness import Corpora, Figure, speed, timed
 from stylome.learn.metrics import balanced_accuracy, calibration_error
+from stylome.text import ragged
+from stylome.text.ngrams import count_ngrams
+from stylome.text.rows import Rows
+from stylome.text.symbols import Symbols
+from stylome.text.unicode import code_points
+from stylome.text.vocabulary import Vocabulary
 
 _PLAIN = str.maketrans(dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‘’‚‛‹›", "'"))
 
@@ -34,14 +45,43 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     yield _accuracy(title, model, Svm(train, test), "source_language", "")
 
 
+class CharacterCounts(TransformerMixin, BaseEstimator):
+    """The counts of the peer's character vectorizer: 2- to 5-grams that two texts or more have."""
+
+    def fit_transform(self, texts: list[str], labels: None = None) -> sparse.csr_array:
+        rows = self._counted(texts)
+        seen = Vocabulary.of(rows.keys)[0]
+        self.vocabulary_ = Vocabulary.of(seen.keys[seen.counts > 1])[0]
+        return self._matrix(rows)
+
+    def transform(self, texts: list[str]) -> sparse.csr_array:
+        return self._matrix(self._counted(texts))
+
+    def _counted(self, texts: list[str]) -> Rows:
+        spaced = [re.sub(r"\s\s+", " ", text) for text in texts]
+        offsets = ragged.offsets_of(list(map(len, spaced)))
+        return count_ngrams(Symbols(code_points("".join(spaced)).copy(), offsets, np.zeros(0)), 2, 5)
+
+    def _matrix(self, rows: Rows) -> sparse.csr_array:
+        columns = self.vocabulary_.columns(rows.keys)
+        kept = columns >= 0
+        offsets = ragged.offsets_of(ragged.row_sums(kept, rows.offsets)).astype(np.int32)
+        shape = len(rows), len(self.vocabulary_)
+        return sparse.csr_array((rows.values[kept], columns[kept], offsets), shape=shape)
+
+
 class Svm:
     def __init__(self, train: pl.DataFrame, test: pl.DataFrame) -> None:
-        self.train, self.test, vectorizers = train, test, peers.vectorizers()
-        self.seconds, self.known = timed(lambda: vectorizers.fit_transform(train["text"].to_list()))
+        self.train, self.test, (_, (_, words)) = train, test, peers.vectorizers().transformer_list
+        vectorizers = make_union(make_pipeline(CharacterCounts(), TfidfTransformer(sublinear_tf=True)), words)
+        self.known = vectorizers.fit_transform(train["text"].to_list())
         self.asked = vectorizers.transform(test["text"].to_list())
 
     def predict(self, label: str) -> np.ndarray:
-        labels, svm = self.train[label].to_numpy(), LinearSVC(class_weight="balanced", random_state=0)
+        labels, svm = (
+            self.train[label].to_numpy(),
+            LinearSVC(class_weight="balanced", tol=0.01, random_state=0),
+        )
         folds = GroupKFold(3).split(labels, groups=self.train["group"].to_numpy())
         held_out = cross_val_predict(svm, self.known, labels, cv=folds, method="decision_function")
         thresholds = LogisticRegression(class_weight="balanced").fit(
@@ -62,12 +102,13 @@ def _blogs(corpora: Corpora) -> Iterator[Figure]:
     train, test = (part.sample(fraction=1, shuffle=True, seed=0) for part in (writers[:3000], writers[3000:]))
     svm = Svm(train, test)
     for label, target in (("gender", "0.835"), ("age", "0.77")):
-        seconds, model = timed(lambda label=label: stylome.Profiler().fit(train["text"], train[label]))
+        model = stylome.Profiler().fit(train["text"], train[label])
         yield _accuracy(f"blogs, {label}", model, svm, label, target)
         yield from _claims(f"blogs, {label}", model, test, label)
-        if label == "gender":
-            title = "Training and validation on 3,000 blogs"
-            yield speed(title, seconds, "the SVM's vectorizers alone", svm.seconds)
+    texts, genders = train["text"][:500].to_list(), train["gender"][:500]
+    ours = timed(lambda: stylome.Profiler().fit(texts, genders))[0]
+    theirs = timed(lambda: peers.vectorizers().fit_transform(texts))[0]
+    yield speed("Training and validation on 500 blogs", ours, "the SVM's vectorizers alone", theirs)
 
 
 def _translations(name: str, train: pl.DataFrame, test: pl.DataFrame, target: str) -> Iterator[Figure]:
