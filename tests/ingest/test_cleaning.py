@@ -78,6 +78,7 @@ def test_answers_between_quotations_stay(read):
         "I read it on Project Gutenberg.\nIt was long.",
         "Use <p> for paragraphs and end with </p>",
         "My plan:\n> buy milk\n> call Ben\n>> before noon\n\nThat is all.",
+        "My plan:\n> buy milk\n>\n\nThat is all.",
         ">be me\n>go home\nso sad",
         "By Babylon\nWe sat and wept\nAnd there we slept",
         "By Saint George, I will not go\nWe sat and wept\nPor Deus, que dor",

@@ -188,3 +188,11 @@ def test_a_path_may_start_at_home(folder, monkeypatch):
 def test_a_saved_stylo_folder_invents_no_author(read, tmp_path):
     save(read("a.csv", "author,text\nAnn,One.\n,Two.\n"), tmp_path / "stylo")
     assert stylome.read(tmp_path / "stylo").authors == ["Ann", None]
+
+
+def test_authors_folders_given_one_by_one(folder):
+    path = folder(dict.fromkeys(("Ann/Old_Tale.txt", "Ann/New_Tale.txt", "Ben/The_Pond.txt"), "Words."))
+    sources = path / "Ann", path / "Ben"
+    assert "--authors-from folders" in stylome.read(*sources).notices[0].message
+    corpus = stylome.read(*sources, authors_from="folders")
+    assert (corpus.authors, corpus.notices) == (["Ann", "Ann", "Ben"], [])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylome.corpus import Notice
-from stylome.ingest.files import Entry
+from stylome.ingest.files import Entry, displayable
 from stylome.ingest.formats import TABLES, split_name
 from stylome.ingest.layouts import name_authors
 from stylome.ingest.metadata import apply_row, describes_files, read_metadata
@@ -30,7 +30,15 @@ def list_files(sources: Sequence[Source], options: Options) -> Listing:
     listing = Listing()
     walk = Walk(options, listing.notices)
     for source in sources:
-        listing.entries += _own_part(_source_entries(os.fspath(source), walk), walk, os.fspath(source))
+        path = os.fspath(source)
+        entries = _own_part(_source_entries(path, walk), walk, path)
+        if len(sources) > 1 and _may_be_one_author(entries):
+            message = (
+                f"Each file in {displayable(path)} was read as by another author ({entries[0].author}, "
+                f"{entries[1].author}). If the folder is the author, give --authors-from folders."
+            )
+            listing.notices.append(Notice("unclear", displayable(path), message))
+        listing.entries += entries
     if options.metadata and not options.questioned:
         _describe(listing.entries, Entry(os.fspath(options.metadata), Path(options.metadata).name), walk)
     taken: set[str] = set()
@@ -62,6 +70,14 @@ def _source_entries(path: str, walk: Walk) -> list[Entry]:
         folder = table.name.removesuffix(table.name.rpartition("/")[2])
         _describe([entry for entry in texts if entry.name.startswith(folder)] or texts, table, walk)
     return texts
+
+
+def _may_be_one_author(entries: list[Entry]) -> bool:
+    """Whether the starts of the names, as in Old_Tale.txt and New_Tale.txt, may be words of titles."""
+    named = {
+        entry.author for entry in entries if entry.author and not entry.certain and "/" not in entry.name
+    }
+    return len(named) == len(entries) > 1
 
 
 def _is_metadata(entry: Entry, options: Options) -> bool:

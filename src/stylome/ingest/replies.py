@@ -75,9 +75,9 @@ def _without_headers(lines: list[str]) -> list[str]:
 
 
 def _shows_quoting(lines: list[str]) -> bool:
-    """Whether ">" quotes, and is no bullet: it follows "Ann wrote:", or marks a header or an empty line."""
+    """Whether ">" quotes, and is no bullet: it follows "Ann wrote:", marks a header, or spans paragraphs."""
     return any(
-        not line.strip("> ")
+        (not line.strip("> ") and at and lines[at - 1].startswith(">") and _leads_quote(lines, at + 1))
         or _FROM.match(line.lstrip("> "))
         or _WROTE.search(" ".join(lines[max(0, at - 3) : at])[-300:])
         or any(_header_lines(lines, before) for before in range(max(0, at - 7), at))

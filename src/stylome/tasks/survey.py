@@ -193,7 +193,7 @@ def _warnings(authors: dict[str | None, Author]) -> Iterator[str]:
     if None in authors:
         yield (
             f"No author for {_counted(authors[None].documents, 'document')}. Name files Author_Title.txt, "
-            "keep a folder for each author, or give --metadata or --author-column."
+            "keep a folder for each author, or give --authors-from folders, --metadata or --author-column."
         )
 
 

@@ -25,6 +25,7 @@ META = {
 }
 NEAR = 6
 _LONG_LIST = 20
+_TOPIC_LINK = re.compile("tag|categor|rubri|kategor")
 _Proposal = tuple[Place, float]
 
 
@@ -142,10 +143,10 @@ def _cell_below(header: HtmlElement) -> list[HtmlElement]:
 
 
 def _unmarked_proposals(frame: Frame, line: Line, text: str) -> Iterator[_Proposal]:
-    if any(re.search("tag|categor|rubri|kategor", link_marks(piece)) for piece in line.shown[:1]):
+    if any(_TOPIC_LINK.search(link_marks(piece)) for piece in line.shown[:1]):
         return
     for piece in line.shown:
-        if piece.parent is not line.block and not re.search("tag|categor|rubri|kategor", link_marks(piece)):
+        if piece.parent is not line.block and not _TOPIC_LINK.search(link_marks(piece)):
             yield from _at(piece.parent, UNMARKED)
     for part in range(1, min(len(fragments(text)), 4) + 1):
         yield from _at(line.block, UNMARKED, part=part)
