@@ -3,8 +3,10 @@
 import json
 import random
 import zipfile
+from datetime import date
 
 import numpy as np
+import pandas
 import pytest
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
@@ -57,6 +59,18 @@ def test_scikit_learn_can_clone_and_cross_validate_it(new):
 def test_bad_input_names_its_cause(new, arguments, cause):
     with pytest.raises(stylome.StylomeError, match=cause):
         new().fit(*arguments)
+
+
+def test_a_gap_in_a_pandas_column_is_a_missing_author():
+    with pytest.raises(stylome.StylomeError, match="Text 2 has no author"):
+        stylome.Attributor().fit(ASKED[:2], pandas.Series(["Ann", None], dtype="string"))
+
+
+def test_what_a_file_cannot_hold_is_refused_and_writes_nothing(tmp_path):
+    model = stylome.Delta().fit(ASKED, [date(2020, 1, day) for day in (1, 2, 3)])
+    with pytest.raises(stylome.StylomeError, match="cannot hold a date"):
+        model.save(tmp_path / "model")
+    assert not any(tmp_path.iterdir())
 
 
 def test_asking_before_fitting_is_an_error(new):

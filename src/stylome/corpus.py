@@ -66,6 +66,21 @@ class Corpus:
         return Corpus(pick(self.ids), pick(self.texts), pick(self.authors), columns, self.notices)
 
 
+def joined(corpora: Iterable[Corpus], columns: Iterable[str] = ()) -> Corpus:
+    """One corpus with every column of any, `columns` first."""
+    whole = Corpus([], [], [], {name: [] for name in columns})
+    for corpus in corpora:
+        for name in whole.columns | corpus.columns:
+            if name not in whole.columns:
+                whole.columns[name] = [None] * len(whole)
+            whole.columns[name] += corpus.columns.get(name) or [None] * len(corpus)
+        whole.ids += corpus.ids
+        whole.texts += corpus.texts
+        whole.authors += corpus.authors
+        whole.notices += corpus.notices
+    return whole
+
+
 Texts = Corpus | Sequence[str]
 
 
@@ -73,7 +88,7 @@ def author_name(name: Any) -> Any:
     """One spelling for names that differ only in Unicode form or outer spaces; None for no name."""
     if isinstance(name, str):
         return unicodedata.normalize("NFC", name).strip() or None
-    if name != name:  # NaN: an empty cell in a data frame.
+    if type(name).__name__ == "NAType" or name != name:  # An empty cell in a data frame.
         return None
     return name.item() if hasattr(name, "item") else name
 

@@ -1,19 +1,25 @@
 """Work spread over this machine's cores. Kernels release the GIL, so threads suffice."""
 
 import os
+import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
 
 _thread = threading.local()
+_limiting = threading.Lock()
+_limits: list[Any] = []
 
 
 def cores() -> int:
@@ -28,10 +34,29 @@ def each(work: Callable[[Item], Out], items: Iterable[Item]) -> list[Out]:
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "is_worker", True))
     try:
-        futures = [pool.submit(copy_context().run, work, item) for item in items]
-        return [future.result() for future in futures]
+        with _single_threaded_blas():
+            futures = [pool.submit(copy_context().run, work, item) for item in items]
+            return [future.result() for future in futures]
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _single_threaded_blas() -> Iterator[None]:
+    """BLAS's own threads spin while they wait, and would take the cores from ours. The setting is global."""
+    with _limiting:
+        _limits.append(_controller("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _limiting:  # Last in, first out, whichever caller ends: the final one restores the original.
+            _limits.pop().restore_original_limits()
+
+
+@cache
+def _controller(has_scipy: bool) -> ThreadpoolController:
+    """scipy brings a BLAS of its own, which a controller made earlier does not know."""
+    return ThreadpoolController()
 
 
 def blocks(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:

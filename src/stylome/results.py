@@ -29,6 +29,10 @@ def format_cell(value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def percent(probability: float) -> str:
     """A probability in words that never claim certainty."""
     if probability > 0.99:

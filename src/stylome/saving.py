@@ -90,7 +90,7 @@ def load(path: str | os.PathLike[str]) -> Any:
 def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
     if isinstance(value, np.ndarray):
         if value.dtype == object:
-            return {"objects": value.tolist()}
+            return {"objects": [_encode(item, arrays) for item in value.tolist()]}
         arrays.append(value)
         return {"array": len(arrays) - 1}
     if isinstance(value, np.generic):
@@ -106,7 +106,7 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
         return os.fspath(value)
     if value is None or isinstance(value, str | int | float):
         return value
-    raise TypeError(f"a model file cannot hold a {type(value).__name__}")
+    raise StylomeError(f"A model file cannot hold a {type(value).__name__}. Use text, numbers or lists.")
 
 
 def _decode(value: Any, file: zipfile.ZipFile) -> Any:
@@ -115,7 +115,7 @@ def _decode(value: Any, file: zipfile.ZipFile) -> Any:
             with file.open(f"{number}.npy") as member:
                 return np.lib.format.read_array(member, allow_pickle=False)
         case {"objects": items}:
-            return np.array(items, dtype=object)
+            return np.array([_decode(item, file) for item in items], dtype=object)
         case {"class": [module, name], "state": state}:
             restored = object.__new__(_stored_class(module, name))
             vars(restored).update({key: _decode(item, file) for key, item in state.items()})

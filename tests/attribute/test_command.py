@@ -80,6 +80,8 @@ def test_a_frequency_table_needs_a_delta_and_names_nobody_for_an_empty_file(case
     assert "--closed" in cli("attribute", table, "letter.txt", "--method", "eder").err
     assert "holds no texts" in cli("attribute", table, "letter.txt").err
     assert "holds no texts" in cli("attribute", "known", table).err
+    again = ("--method", "eder", "--wordlist", "stylo/wordlist.txt", "--save-stylo", "stylo")
+    assert "being read" in cli("attribute", "known", "letter.txt", *again).err
 
 
 def test_the_demo_names_a_candidate_and_declines_an_outsider(cli):

@@ -14,8 +14,9 @@ from writers import text_by
 
 import stylome
 from stylome import StylomeError
+from stylome.corpus import joined
 from stylome.ingest import limits
-from stylome.ingest.batches import corpus_of, joined
+from stylome.ingest.batches import corpus_of
 from stylome.ingest.document import Document
 from stylome.ingest.listing import list_files
 from stylome.ingest.options import Options

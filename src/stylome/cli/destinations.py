@@ -8,8 +8,8 @@ from stylome.errors import StylomeError
 
 _WRITTEN = {"report", "save", "out", "answers", "newick", "edges", "save_template"}
 _MAY_BE_FOLDERS = {"out"}
-# Neither is a source of texts: a template is corrected in place, and stylo's files have their own check.
-_NOT_READ = {"template", "save_stylo"}
+_NOT_READ = {"template", "save_stylo"}  # A template is corrected in place.
+_STYLO_FILES = ("table_with_frequencies.txt", "wordlist.txt")
 
 
 def check_destinations(values: Mapping[str, Any]) -> None:
@@ -20,9 +20,10 @@ def check_destinations(values: Mapping[str, Any]) -> None:
         for path in (value if isinstance(value, list) else [value])
         if isinstance(path, Path) and name not in _NOT_READ
     ]
-    for name, path in paths:
-        if name not in _WRITTEN:
-            continue
+    written = [(name, path) for name, path in paths if name in _WRITTEN]
+    if (folder := values.get("save_stylo")) and folder.is_dir():
+        written += [("save_stylo", folder / name) for name in _STYLO_FILES]
+    for name, path in written:
         target, remedy = path.resolve(), f"Give --{name.replace('_', '-')} another name."
         if not target.parent.is_dir():
             raise StylomeError(f"Cannot write {path}: its folder does not exist. Make it, or choose another.")

@@ -47,14 +47,14 @@ class ZScores(Stored):
     """Each measure in deviations from the population's mean. What is NaN counts as the mean."""
 
     def fit(self, rows: Rows) -> Rows:
-        self.mean, deviation = _moments(_matrix(rows))
+        self.mean, deviation = _moments(rows.dense())
         self.deviation = np.where(deviation > 1e-5 * (np.abs(self.mean) + 1e-5), deviation, np.inf)
         return self.scaled(rows)
 
     def scaled(self, rows: Rows) -> Rows:
         if not len(rows):
             return rows
-        return rows.with_values(_unit_scores(_matrix(rows), self.mean, 1 / self.deviation).ravel())
+        return rows.with_values(_unit_scores(rows.dense(), self.mean, 1 / self.deviation).ravel())
 
 
 class Commonest(Stored):
@@ -88,10 +88,6 @@ def _spread_roots(offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, 
         for at in range(offsets[row], offsets[row + 1]):
             if columns[at] >= 0:
                 matrix[row, columns[at]] = np.sqrt(counts[at] / total)
-
-
-def _matrix(rows: Rows) -> np.ndarray:
-    return rows.values.reshape(len(rows), len(rows.values) // len(rows))
 
 
 @kernel

@@ -78,7 +78,7 @@ class RootScores(Stored):
     def _roots(self, rows: Rows) -> Rows:
         if not len(rows.values):
             return rows
-        return rows.with_values(np.sqrt(blended(rows.values.reshape(len(rows), -1), self.neighbours)).ravel())
+        return rows.with_values(np.sqrt(blended(rows.dense(), self.neighbours)).ravel())
 
 
 class Tally(Measures):

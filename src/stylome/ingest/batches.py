@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from stylome.corpus import Corpus, Notice, author_name
+from stylome.corpus import Corpus, Notice, author_name, joined
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.cleaning import clean
@@ -29,21 +29,7 @@ class Removal(Notice):
 
 def corpus_of(documents: Iterable[Document], **options: Any) -> Corpus:
     """Clean documents that came from elsewhere than files, as `read` would."""
-    return joined(batches(documents, Options.of(options)))
-
-
-def joined(corpora: Iterable[Corpus]) -> Corpus:
-    whole = Corpus([], [], [], {name: [] for name in COLUMNS})
-    for corpus in corpora:
-        for name in whole.columns | corpus.columns:
-            if name not in whole.columns:
-                whole.columns[name] = [None] * len(whole)
-            whole.columns[name] += corpus.columns.get(name) or [None] * len(corpus)
-        whole.ids += corpus.ids
-        whole.texts += corpus.texts
-        whole.authors += corpus.authors
-        whole.notices += corpus.notices
-    return whole
+    return joined(batches(documents, Options.of(options)), COLUMNS)
 
 
 def batches(items: Iterable[Document | Notice], options: Options) -> Iterator[Corpus]:

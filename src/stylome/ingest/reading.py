@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from stylome import progress
-from stylome.corpus import Corpus, Notice
+from stylome.corpus import Corpus, Notice, joined
 from stylome.errors import StylomeError
-from stylome.ingest.batches import batches, joined
+from stylome.ingest.batches import COLUMNS, batches
 from stylome.ingest.document import Document
 from stylome.ingest.files import Entry, Opener, blaming, unreadable
 from stylome.ingest.formats import reader
@@ -23,7 +23,7 @@ def read(*sources: Source | Iterable[Source], **options: Any) -> Corpus:
     The options are the fields of `Options`. With `questioned=True` nothing is dropped and an unreadable
     file is an error; otherwise `Corpus.notices` says what was skipped or removed, and why.
     """
-    return joined(stream(*sources, **options))
+    return joined(stream(*sources, **options), COLUMNS)
 
 
 def stream(*sources: Source | Iterable[Source], **options: Any) -> Iterator[Corpus]:

@@ -48,7 +48,7 @@ def _upper_bound(right: np.ndarray, wrong: np.ndarray) -> float:
     thresholds = np.arange(0, np.log10(len(wrong) + 1) + _BOUND_STEP, _BOUND_STEP)
     missed = 1 - _at_least(right, thresholds) * len(right) / (len(right) + 1)
     misled = (_at_least(wrong, thresholds) * len(wrong) + 1) / (len(wrong) + 1)
-    return float(thresholds[max(0, np.argmax(missed + 10**thresholds * misled > 1) - 1)])
+    return float(thresholds[max(0, int(np.argmax(missed + 10**thresholds * misled > 1)) - 1)])
 
 
 def _at_least(ratios: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

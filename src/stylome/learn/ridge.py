@@ -29,31 +29,13 @@ class Ridge:
     def held_out(self, targets: np.ndarray, coefficients: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """Each text's scores from a fit that lacks its whole group."""
         scores = targets - coefficients / np.einsum("ij,ij->j", self.root, self.root)[:, None]
-        for members in larger_groups(groups):
+        for members in _larger_groups(groups):
             columns = self.root[members[0] :, members]
             scores[members] = targets[members] - np.linalg.solve(columns.T @ columns, coefficients[members])
         return scores
 
 
-def linear_ridge(
-    vectors: np.ndarray, targets: np.ndarray, groups: np.ndarray, penalty: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """For dense float32 vectors: the weights of their columns, and each text's held-out scores."""
-    if len(vectors) < 1.5 * vectors.shape[1]:
-        ridge = Ridge(vectors @ vectors.T, penalty)
-        coefficients = ridge.coefficients(targets)
-        return vectors.T @ coefficients, ridge.held_out(targets, coefficients, groups)
-    ridge = Ridge(vectors.T @ vectors, penalty)
-    weights, whitened = ridge.coefficients(vectors.T @ targets), ridge.whitened(vectors)
-    residuals = targets - vectors @ weights
-    scores = targets - residuals / (1 - np.einsum("ij,ij->i", whitened, whitened))[:, None]
-    for members in larger_groups(groups):
-        unexplained = np.eye(len(members)) - whitened[members] @ whitened[members].T
-        scores[members] = targets[members] - np.linalg.solve(unexplained, residuals[members])
-    return weights, scores
-
-
-def larger_groups(groups: np.ndarray) -> list[np.ndarray]:
+def _larger_groups(groups: np.ndarray) -> list[np.ndarray]:
     """The members of each group that has several."""
     _, numbers, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     rows = np.flatnonzero(sizes[numbers] > 1)

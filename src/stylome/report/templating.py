@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from stylome.results import Table, format_cell, percent
+from stylome.results import Table, counted, format_cell, percent
 from stylome.version import VERSION
 
 # What XML or UTF-8 cannot hold, and the overrides by which a name could reverse the sentence around it.
@@ -19,10 +19,6 @@ def legible(value: Any) -> Any:
     if isinstance(value, str) and not isinstance(value, Markup):
         return _ILLEGIBLE.sub("\ufffd", value)
     return value
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def digest(text: str) -> str:

@@ -4,13 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from stylome.results import Result, Table
+from stylome.results import Result, Table, counted
 
 _SHOWN = 200
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True)
@@ -35,9 +31,9 @@ class Listing(Result):
         if not self.authors:
             return ["The library holds no authors."]
         if self.kind == "events":
-            held = f"{_counted(len(self.authors), 'actor')} and {_counted(sum(self.sizes), 'event')}"
+            held = f"{counted(len(self.authors), 'actor')} and {counted(sum(self.sizes), 'event')}"
         else:
-            held = f"{_counted(len(self.authors), 'author')} and {_counted(sum(self.documents), 'document')}"
+            held = f"{counted(len(self.authors), 'author')} and {counted(sum(self.documents), 'document')}"
         form = ", as sketches without texts" if self.kind == "sketches" else ""
         table, hidden = self.table(), len(self.authors) - _SHOWN
         return [
@@ -66,12 +62,12 @@ class Addition(Result):
 
     def summary(self) -> Sequence[str | Table]:
         person = "actor" if self.unit == "event" else "author"
-        added = f"Added {_counted(self.added, self.unit)} by {_counted(self.authors, person)}."
+        added = f"Added {counted(self.added, self.unit)} by {counted(self.authors, person)}."
         skipped = (self.duplicates, "already there"), (self.empty, "empty")
         sentences = [
             added if self.added else "Added nothing new.",
-            *(f"Left out {_counted(count, self.unit)}: {why}." for count, why in skipped if count),
-            f"The library holds {_counted(self.total, person)}.",
+            *(f"Left out {counted(count, self.unit)}: {why}." for count, why in skipped if count),
+            f"The library holds {counted(self.total, person)}.",
         ]
         return [" ".join(sentences)]
 
@@ -88,4 +84,4 @@ class Removal(Result):
         return Table("", ["removed"], [[name] for name in self.removed])
 
     def summary(self) -> Sequence[str | Table]:
-        return [f"Removed {', '.join(self.removed)}. The library holds {_counted(self.total, 'author')}."]
+        return [f"Removed {', '.join(self.removed)}. The library holds {counted(self.total, 'author')}."]

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from stylome.corpus import Corpus, Texts, as_corpus, as_known, author_name
+from stylome.corpus import Corpus, Texts, as_corpus, as_known
 from stylome.errors import StylomeError
+from stylome.learn.splits import numbered
 from stylome.saving import Model
 
 
@@ -60,9 +61,9 @@ class Classifier(Estimator, ABC):
         self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
     ) -> Self:
         """`groups` names what must be held out together, such as the work that each text is from."""
-        known, self.classes_, labels, numbered = in_order(as_known(texts, authors), groups)
+        known, self.classes_, labels, numbers = in_order(as_known(texts, authors), groups)
         try:
-            self.learn(known, labels, numbered)
+            self.learn(known, labels, numbers)
         except BaseException:
             del self.classes_  # Half a model must not answer.
             raise
@@ -104,14 +105,9 @@ def in_order(
         rows[name].append(row)
     order = [row for own in rows.values() for row in sorted(own, key=known.texts.__getitem__)]
     labels = np.repeat(np.arange(len(classes)), list(map(len, rows.values())))
-    numbered = np.arange(len(order))
-    if given is not None:
-        seen: dict[Any, int] = {}
-        names = [(row,) if author_name(given[row]) is None else given[row] for row in order]
-        numbered = np.array([seen.setdefault(name, len(seen)) for name in names])
     return (
         known.select(order),
         np.array(classes, object if isinstance(classes[0], str) else None),
         labels,
-        numbered,
+        np.arange(len(order)) if given is None else numbered(given[row] for row in order),
     )

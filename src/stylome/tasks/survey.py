@@ -13,7 +13,7 @@ from stylome.features.shared import Wording
 from stylome.ingest.batches import Removal
 from stylome.ingest.notices import abridged
 from stylome.ingest.writing import rows
-from stylome.results import Result, Table
+from stylome.results import Result, Table, counted
 from stylome.text.analysis import analyse
 
 LITTLE_TEXT = 500
@@ -87,10 +87,10 @@ class Survey(Result):
         return [self._headline(), *(table for table in tables if table.rows), *told, *warnings]
 
     def _headline(self) -> str:
-        documents = _counted(sum(own.documents for own in self.authors.values()), "document")
-        words = _counted(sum(own.words for own in self.authors.values()), "word")
+        documents = counted(sum(own.documents for own in self.authors.values()), "document")
+        words = counted(sum(own.words for own in self.authors.values()), "word")
         languages = ", ".join(f"{code} ({count:,})" for code, count in self.languages.most_common(6))
-        authors = _counted(len(self.authors.keys() - {None}), "author")
+        authors = counted(len(self.authors.keys() - {None}), "author")
         return f"{documents} by {authors}, {words}. Languages: {languages or 'too short to tell'}."
 
 
@@ -192,7 +192,7 @@ def _warnings(authors: dict[str | None, Author]) -> Iterator[str]:
     yield from (f"{finding}: {_some(names)}." for finding, names in findings.items() if names)
     if None in authors:
         yield (
-            f"No author for {_counted(authors[None].documents, 'document')}. Name files Author_Title.txt, "
+            f"No author for {counted(authors[None].documents, 'document')}. Name files Author_Title.txt, "
             "keep a folder for each author, or give --authors-from folders, --metadata or --author-column."
         )
 
@@ -223,7 +223,3 @@ def _some(names: list[str]) -> str:
 
 def _start(text: str) -> str:
     return " ".join(text[:60].split()) + "…" * (len(text) > 60)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

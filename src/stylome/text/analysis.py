@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol, Self
+from typing import Any
 
 import numpy as np
 
@@ -15,16 +15,6 @@ from stylome.text.normal import normalized
 
 LONGEST_TEXT = 200_000_000
 _BLOCK_CHARACTERS = 1 << 20
-
-
-class Annotation(Protocol):
-    """A tagger's work on the same texts."""
-
-    def cut(self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Self:
-        """The part that covers characters start..end of each row."""
-
-    def blanked(self, spans: Mapping[int, Sequence[tuple[int, int]]]) -> Self:
-        """The part outside these spans of characters."""
 
 
 @dataclass(eq=False, repr=False)
@@ -43,7 +33,7 @@ class Analysis:
     starts: np.ndarray
     ends: np.ndarray
     columns: Mapping[str, list[Any]] = field(default_factory=dict)
-    tags: Any = None  # An Annotation, once tagged.
+    tags: Any = None  # `tags.Tags`, once tagged.
 
     def __len__(self) -> int:
         return len(self.texts)

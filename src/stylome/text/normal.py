@@ -5,7 +5,7 @@ import unicodedata
 from itertools import pairwise
 
 _INVISIBLE = re.compile("[\ufeff\u00ad\ud800-\udfff]")
-_FINISHED = re.compile(r"""[.!?…:。！？]["'”’»«“)\]]*$""")
+FINISHED = re.compile(r"""[.!?…:。！？]["'”’»«“)\]]*$""")
 _NARROWEST, _WIDEST = 30, 140
 # Hand-wrapped text, unlike a program's, breaks a little before it must.
 _SLACK = 0.08
@@ -39,7 +39,7 @@ def unwrapped(text: str) -> str:
     unfinished = {
         at
         for at, (line, after) in enumerate(pairwise(lines))
-        if line and after and not _FINISHED.search(line[-4:])
+        if line and after and not FINISHED.search(line[-4:])
     }
     forced = {at for at in unfinished if rooms[at] <= _SLACK * width}
     if len(forced) < max(2, _FORCED_SHARE * len(unfinished)) or _reads_as_verse(lines, forced):

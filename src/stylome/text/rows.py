@@ -35,6 +35,10 @@ class Rows(Stored):
         offsets, elements = ragged.ranges(self.offsets[rows], self.offsets[rows + 1])
         return Rows(offsets, self.keys[elements], self.values[elements])
 
+    def dense(self) -> np.ndarray:
+        """The matrix of rows that all have the same keys, without a copy."""
+        return self.values.reshape(len(self), len(self.values) // max(1, len(self)))
+
     def with_values(self, values: np.ndarray) -> "Rows":
         return Rows(self.offsets, self.keys, values.astype(np.float32, copy=False))
 

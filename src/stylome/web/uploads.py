@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from stylome.corpus import Corpus, Notice, author_name
+from stylome.corpus import Corpus, Notice, author_name, joined
 from stylome.errors import StylomeError
-from stylome.ingest.batches import joined
+from stylome.ingest.batches import COLUMNS
 from stylome.ingest.files import Entry
 from stylome.ingest.formats import TABLES, split_name
 from stylome.ingest.listing import list_files
@@ -88,7 +88,7 @@ class Upload:
         """As corrected. What could not be read is among its notices."""
         with self._lock:
             if not self._last_read or self._last_read[0] != role:
-                self._last_read = role, joined([*self._bounded(self._read(role)), *self._pasted])
+                self._last_read = role, joined([*self._bounded(self._read(role)), *self._pasted], COLUMNS)
             corpus = self._last_read[1]
             named = keys(corpus)
             authors = list(map(self._authors.get, named, corpus.authors))

@@ -6,6 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from stylome.text.normal import FINISHED
+
 CUT = "\x02"
 """Stands for a hyphen at the end of a line."""
 
@@ -13,7 +15,7 @@ _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|strana|página|p\.) )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|z|de) ?\d+)?\W*"
 )
 _BROWSER = re.compile(r"^\d[\d./ ]{5,12},? \d\d?:\d\d\b.*[^.!?]$|^\w+://.* \d+/\d+$")  # What browsers print.
-_FINISHED = re.compile(r"""[.!?…:。]["'”’»«“)\]]*$""")
+FINISHED = re.compile(r"""[.!?…:。]["'”’»«“)\]]*$""")
 _CUT_WORD = re.compile(rf"(?<!\w)(\w+){CUT}(\w+)")
 _WORD = re.compile(r"\w+(?:-\w+)?")
 # Shares of the widest lines. A sentence that goes on is joined more readily than one that ends.
@@ -95,7 +97,7 @@ def flowing_text(lines: list[Line]) -> str:
 
 def _is_prose(pairs: list[tuple[Line, Line]], measure: float) -> bool:
     """A margin breaks sentences anywhere. Verse breaks them early, at a pause, or before a capital."""
-    broken = [(line, after) for line, after in pairs if not _FINISHED.search(line.text[-4:])]
+    broken = [(line, after) for line, after in pairs if not FINISHED.search(line.text[-4:])]
     full = [(line, after) for line, after in broken if _reach(line, after) > _MARGIN * measure]
     marked = sum(line.text[-1] in ",;" or after.text[:2].istitle() for line, after in full)
     is_wide = bool(full) and median(len(line.text) for line, _ in full) > 25
@@ -109,7 +111,7 @@ def _reach(line: Line, after: Line) -> float:
 
 def _runs_on(line: Line, after: Line, measure: float, gap: bool, is_spaced: bool) -> bool:
     is_below = after.bottom < line.bottom
-    if not _FINISHED.search(line.text[-4:]):
+    if not FINISHED.search(line.text[-4:]):
         return _reach(line, after) > _FULL * measure and (not gap or after.text[0].islower())
     if gap or (is_below and after.left - line.left > line.height / 2):
         return False

@@ -8,8 +8,7 @@ from stylome.report import highlight
 from stylome.report.charts import bars
 from stylome.report.charts.bars import Bar
 from stylome.report.charts.drawing import BLUE, GREY, ORANGE, Chart
-from stylome.report.templating import counted
-from stylome.results import Table, percent
+from stylome.results import Table, counted, percent
 from stylome.tasks.attribute.answer import Answer, Answers, Evidence, Habit
 
 MOST_CASES = 12

@@ -4,8 +4,7 @@ from typing import Any
 
 from stylome import progress
 from stylome.report.charts import habits
-from stylome.report.templating import counted
-from stylome.results import Table
+from stylome.results import Table, counted
 from stylome.tasks.describe.portraits import AT_A_GLANCE, Description, Portrait
 
 _IN_FULL, _MOST_CURVES, _MOST_RANGES = 12, 7, 9

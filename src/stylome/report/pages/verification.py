@@ -8,8 +8,7 @@ from stylome.report import highlight
 from stylome.report.charts import ratios
 from stylome.report.charts.drawing import NARROW, chart, fitted, fluid
 from stylome.report.pages.attribution import MOST_CASES, family_chart, left_out
-from stylome.report.templating import counted
-from stylome.results import Table
+from stylome.results import Table, counted
 from stylome.tasks.verify.verdict import MEANING, Verdict, Verdicts
 
 _SHADES = (0.15, 0.5, 1.0)  # Of a passage's own log10 LR.

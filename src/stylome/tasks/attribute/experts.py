@@ -149,7 +149,7 @@ class DenseRidge(Expert):
         self.family, self.scaling = family, scaling
 
     def _fit(self, counts: Rows, samples: Samples) -> Opinion:
-        vectors = _matrix(self.scaling.fit(counts))
+        vectors = self.scaling.fit(counts).dense()
         scores, closeness = np.empty((2, *samples.targets.shape), np.float32)
         padded = np.pad(vectors, ((0, 0), (0, 1)), constant_values=_INTERCEPT)
         fits = fold_weights(padded, samples.centred_targets, samples.in_folds, _PENALTY)
@@ -162,17 +162,13 @@ class DenseRidge(Expert):
         return Opinion(scores, closeness)
 
     def _judge(self, counts: Rows) -> Opinion:
-        return Opinion(*np.hsplit(_matrix(self.scaling.scaled(counts)) @ self.weights, 2))
+        return Opinion(*np.hsplit(self.scaling.scaled(counts).dense() @ self.weights, 2))
 
     def _contributions(self, counts: Rows, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         keys, values = self.scaling.scaled(counts).row(0)
         if isinstance(self.scaling, Commonest):
             keys = self.scaling.vocabulary.keys
         return keys, (values * (self.weights[:, : len(contrast)] @ contrast))[: len(keys)]
-
-
-def _matrix(rows: Rows) -> np.ndarray:
-    return rows.values.reshape(len(rows), -1)
 
 
 def _spreads(scores: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -142,5 +142,5 @@ class MemoryShelf(Stored):
             lengths = np.cumsum([len(self.texts[row]) for row in own])
             rows += own[:: -(-lengths[-1] // (CHARACTERS_A_WORD * words)) or 1]
         texts = [self.texts[row][: CHARACTERS_A_WORD * words] for row in rows]
-        ids, authors = ([column[row] for row in rows] for column in (self.ids, self.authors))
+        ids, authors = [self.ids[row] for row in rows], [self.authors[row] for row in rows]
         return Corpus(ids, texts, authors, {"group": self.groups[rows].tolist()})

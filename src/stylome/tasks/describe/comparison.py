@@ -5,11 +5,10 @@ import zlib
 
 import numpy as np
 
-from stylome.corpus import Corpus, Texts, as_corpus
+from stylome.corpus import Corpus, Texts, as_corpus, joined
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.features.views.words import Words
-from stylome.ingest.batches import joined
 from stylome.tasks.describe import closeness
 from stylome.tasks.describe.grams import CommonGrams
 from stylome.tasks.describe.habits import example

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from stylome.results import Result, Table
+from stylome.results import Result, Table, counted
 from stylome.tasks.describe.habits import Example
 from stylome.tasks.describe.sheet import Feature, left_out_notes, number
 
@@ -53,7 +53,7 @@ class Comparison(Result):
     @property
     def headline(self) -> str:
         texts = " and ".join(
-            f"{name} ({words:,} words)" for name, words in zip(self.ids, self.words, strict=True)
+            f"{name} ({counted(words, 'word')})" for name, words in zip(self.ids, self.words, strict=True)
         )
         if self.reference is None:
             return f"{texts}, feature by feature. Only a reference corpus can show what is unusual in them."

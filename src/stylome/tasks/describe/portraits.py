@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stylome.results import Result, Table
+from stylome.results import Result, Table, counted
 from stylome.tasks.describe.habits import Habit
 from stylome.tasks.describe.ranges import Ranges
 from stylome.tasks.describe.sheet import Feature, left_out_notes, number, plain
@@ -111,7 +111,7 @@ class Description(Result):
         return parts + left_out_notes(self.left_out)
 
     def _told(self, one: Portrait) -> Iterator[str | Table]:
-        yield f"{one.author}: {one.texts:,} text{'s' * (one.texts != 1)}, {one.words:,} words"
+        yield f"{one.author}: {counted(one.texts, 'text')}, {counted(one.words, 'word')}"
         for habit in one.habits:
             yield (
                 f"- {habit.sentence}"

@@ -124,7 +124,7 @@ class Measurements(Expert):
 
 
 def _side_by_side(vectors: Vectors) -> np.ndarray:
-    parts = [rows.values.reshape(len(rows), -1) for rows in vectors.values()]
+    parts = [rows.dense() for rows in vectors.values()]
     return np.hstack([part * part.shape[1] ** 0.5 for part in parts])
 
 

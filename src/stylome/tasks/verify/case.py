@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from stylome.corpus import Corpus
+from stylome.corpus import Corpus, joined
 from stylome.features.choice import FeatureChoice
 from stylome.features.shared import without
 from stylome.tasks.verify.reference import FEWEST_WORDS, chance_key
@@ -23,7 +23,7 @@ class Case:
             sorted(range(len(known)), key=lambda row: (chance_key(known.texts[row]), known.texts[row]))
         )
         self.names = set(known.authors) - {None}
-        self.whole = features.analyse(_joined(known, questioned))
+        self.whole = features.analyse(joined([known, questioned]))
         self.id, self.text = questioned.ids[0], self.whole.texts[-1]
         self.known, self.questioned = list(range(len(known))), len(known)
         repeated = repeats(self.whole)
@@ -82,16 +82,3 @@ def _languages(text: str) -> list[str]:
     """Of the whole and of its halves: one look can mistake slang or verse for a neighbouring language."""
     middle = len(text) // 2
     return [found for part in (text, text[:middle], text[middle:]) if (found := language_of(part))]
-
-
-def _joined(*corpora: Corpus) -> Corpus:
-    names = dict.fromkeys(name for corpus in corpora for name in corpus.columns)
-    return Corpus(
-        [one for corpus in corpora for one in corpus.ids],
-        [text for corpus in corpora for text in corpus.texts],
-        [author for corpus in corpora for author in corpus.authors],
-        {
-            name: [one for corpus in corpora for one in corpus.columns.get(name, [None] * len(corpus))]
-            for name in names
-        },
-    )

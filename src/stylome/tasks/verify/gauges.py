@@ -33,9 +33,9 @@ class Gauge:
 
     def vectors(self, samples: Samples, fit: bool = False) -> Vectors:
         """`fit` first takes the samples as the population."""
-        measures = _matrix(self.family.count(samples.pieces))
+        measures = self.family.count(samples.pieces).dense()
         rows = Rows.from_dense(_means(measures, samples.pieces.words, samples.offsets))
-        return Vectors(_matrix(self.scaling.fit(rows) if fit else self.scaling.scaled(rows)))
+        return Vectors((self.scaling.fit(rows) if fit else self.scaling.scaled(rows)).dense())
 
 
 class NgramGauge(Gauge):
@@ -47,7 +47,7 @@ class NgramGauge(Gauge):
             some = np.arange(0, len(stretches), 1 + len(stretches) // _STRETCHES_TO_RANK_BY)
             self.commonest = Commonest(_COMMONEST)
             self.commonest.fit(stretches.select(some))
-        dense = _means(_matrix(self.commonest.scaled(stretches)), words, offsets)
+        dense = _means(self.commonest.scaled(stretches).dense(), words, offsets)
         dense /= np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
         spread = count_ngrams(Symbols(stretches.keys, stretches.offsets[offsets], words), 1, 1)
         return Vectors(dense, self.scaling.fit(spread) if fit else self.scaling.scaled(spread))
@@ -69,10 +69,6 @@ class NgramGauge(Gauge):
 
 def gauge_for(family: Family) -> Gauge:
     return Gauge(family) if isinstance(family, Measures) else NgramGauge(family)
-
-
-def _matrix(rows: Rows) -> np.ndarray:
-    return rows.values.reshape(len(rows), -1)
 
 
 def _means(matrix: np.ndarray, weights: np.ndarray, offsets: np.ndarray) -> np.ndarray:
