@@ -3,14 +3,14 @@
 Each corpus's pairs are weighed against its authors who are in no pair, with one configuration. The
 built-in fusion weights were fitted on those same reference authors. PAN 2014 is calibrated on each
 subset's training problems. With no reference, the built-in calibration is refitted without the corpus
-that is scored. Baselines without a timing are published figures, or those of bitig 0.3.1 on up to 200 pairs.
+that is scored. Baselines are published figures, or those of bitig 0.3.1 on up to 200 pairs.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.harness import Corpora, Figure, speed, timed
+from benchmarks.harness import Corpora, Figure
 from scripts.fit_verification import (
     PAIRED,
     Problem,
@@ -33,7 +33,6 @@ _TARGETS = {
     "news_pt": ("bitig AUC 0.877", "AUC 0.965, Cllr 0.35"),
     "verse_cs": ("bitig AUC 0.850", "AUC 0.975, Cllr 0.30"),
 }
-_TIMED_PROBLEMS = 50
 
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
@@ -61,8 +60,6 @@ def paired(corpora: Corpora) -> Iterator[Figure]:
             "; ".join(f"{method} {auc(own, same):.3f} / {cllr(own, same):.2f}" for method, own in each),
         )
         pooled.append(np.where(same, fused, -fused))
-        if name == "blogs":
-            yield _speed(corpora, verifier, problems)
     signed = np.concatenate(pooled)
     sure = signed[np.abs(signed) > 2]
     yield Figure(
@@ -108,19 +105,6 @@ def unaided(corpora: Corpora) -> Iterator[Figure]:
         yield Figure(
             f"{name} with no reference, Cllr", f"{cllr(ratios, same):.3f}", "no information 1", "0.70"
         )
-
-
-def _speed(corpora: Corpora, verifier: Verifier, problems: list[Problem]) -> Figure:
-    from lambdag import LambdaGMethod
-
-    ours, _ = timed(lambda: _ratios(verifier, problems[:_TIMED_PROBLEMS]))
-    authors = reference(corpora, "blogs").group_by("author").agg("text").sort("author").head(30)
-    peer = LambdaGMethod("tokens", 10, "kneser_ney", True, True, num_references=30, random_seed=0)
-    known, asked, _ = problems[0]
-    theirs, _ = timed(lambda: peer.lambdag([(" ".join(known), "", asked, "")], dict(authors.iter_rows())))
-    return speed(
-        "Time a problem on blogs, once calibrated", ours / _TIMED_PROBLEMS, "lambdag", theirs, "100x"
-    )
 
 
 def _ratios(verifier: Verifier, problems: list[Problem]) -> np.ndarray:

@@ -7,8 +7,8 @@ from typing import Any
 from stylome import progress
 from stylome.corpus import Corpus, Notice, joined
 from stylome.errors import StylomeError
-from stylome.ingest.batches import COLUMNS, batches
-from stylome.ingest.document import Document
+from stylome.ingest.batches import batches
+from stylome.ingest.document import COLUMNS, Document
 from stylome.ingest.files import Entry, Opener, blaming, unreadable
 from stylome.ingest.formats import reader
 from stylome.ingest.formats.sniffing import format_of

@@ -13,7 +13,7 @@ from typing import IO, Any, Literal
 
 from stylome.corpus import Corpus, Notice, author_name, joined
 from stylome.errors import StylomeError
-from stylome.ingest.batches import COLUMNS
+from stylome.ingest.document import COLUMNS
 from stylome.ingest.files import Entry
 from stylome.ingest.formats import TABLES, split_name
 from stylome.ingest.listing import list_files

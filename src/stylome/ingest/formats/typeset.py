@@ -15,7 +15,6 @@ _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|strana|página|p\.) )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|z|de) ?\d+)?\W*"
 )
 _BROWSER = re.compile(r"^\d[\d./ ]{5,12},? \d\d?:\d\d\b.*[^.!?]$|^\w+://.* \d+/\d+$")  # What browsers print.
-FINISHED = re.compile(r"""[.!?…:。]["'”’»«“)\]]*$""")
 _CUT_WORD = re.compile(rf"(?<!\w)(\w+){CUT}(\w+)")
 _WORD = re.compile(r"\w+(?:-\w+)?")
 # Shares of the widest lines. A sentence that goes on is joined more readily than one that ends.
