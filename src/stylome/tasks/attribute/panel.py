@@ -23,7 +23,8 @@ from stylome.text import ragged
 from stylome.text.analysis import Analysis
 
 RANKING = "ranking"
-_UNKNOWN_EXPERT_WEIGHT = 0.05
+# For a family that the built-in weights do not know: about the mean of its kind.
+_VIEW_WEIGHT, _MEASURES_WEIGHT = 0.05, 0.01
 _PULL_TO_BUILT_IN = 150.0
 _RIVALS = 16
 
@@ -86,7 +87,10 @@ class Panel(Stored):
         self, held_out: Opinions, labels: np.ndarray, tested: np.ndarray, built_in: Mapping[str, float]
     ) -> None:
         """Fit the second layer. Only `tested` authors count: the rest have one work, and would flatter it."""
-        self.weights = np.array([built_in.get(name, _UNKNOWN_EXPERT_WEIGHT) for name in self.inputs])
+        defaults = [
+            _VIEW_WEIGHT if isinstance(one.family, View) else _MEASURES_WEIGHT for one in self.experts
+        ]
+        self.weights = np.array(list(map(built_in.get, self.inputs, [*defaults, _VIEW_WEIGHT])))
         self.weights /= self.weights.sum()
         cases = tested[labels]
         if not cases.any():
