@@ -6,6 +6,8 @@ python scripts/fit_grouping.py --corpora FOLDER [cluster] [changes] [links]
 import argparse
 import json
 from collections.abc import Iterable
+from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import grouping_problems as problems
@@ -16,10 +18,11 @@ from stylome.corpus import as_corpus
 from stylome.features.catalogue import deciding_families
 from stylome.features.choice import FeatureChoice
 from stylome.features.family import Family
-from stylome.learn.logistic import Logistic, fit_choice, sigmoid
+from stylome.learn.logistic import Logistic, fit_choice
 from stylome.learn.network import Network
 from stylome.tasks.affinity import Affinity
 from stylome.tasks.changes.contrasts import Contrasts, continuity
+from stylome.tasks.changes.untrained import chances, worth_reporting
 from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.grouping import link_inputs
 from stylome.tasks.cluster.selection import Selection
@@ -30,7 +33,7 @@ HOME = Path(stylome.tasks.__file__).parent / "coefficients"
 # The tuning problems hold no long works, so those take the weights of the length below, and this for Delta.
 FREQUENT_IF_LONG = 6.0
 # The share of one-writer documents in which a change may be reported.
-FALSE_ALARMS = 0.03
+FALSE_ALARMS = 0.035
 
 Case = tuple[Affinity, np.ndarray]
 
@@ -112,13 +115,20 @@ def changes_coefficients(documents: list[tuple[Case, np.ndarray]]) -> dict:
     weights = family_weights(cases)
     found = [Contrasts.of(case[0], case[0].weights(weights), carried) for case, carried in documents]
     several = np.array([writers.any() for _, writers in cases])
-    overall = np.array([contrasts.document for contrasts in found])
-    whether = Network.fitted(overall, several * 1.0, strength=6.0, units=8)
-    boundaries = np.vstack([one.boundaries for one, mixed in zip(found, several, strict=True) if mixed])
+    boundaries = np.vstack([one.boundaries for one in compress(found, several)])
     changes = np.concatenate([np.diff(writers) != 0 for _, writers in cases if writers.any()])
-    where = Network.fitted(boundaries, changes * 1.0, strength=20.0, members=3)
-    threshold = round(float(np.quantile(sigmoid(whether.log_odds(overall[~several])), 1 - FALSE_ALARMS)), 3)
-    return {"weights": weights, "threshold": threshold, "whether": whether.data(), "where": where.data()}
+    whether = partial(Network.fitted, truth=several * 1.0, strength=15.0, units=8)
+    networks = {
+        "document": whether(np.array([one.document for one in found])),
+        "order": whether(np.array([one.order for one in found])),
+        "boundaries": Network.fitted(boundaries, changes * 1.0, strength=20.0, members=3),
+    }
+    alarms = [worth_reporting(*chances(one, networks)) for one in compress(found, ~several)]
+    return {
+        "weights": weights,
+        "threshold": round(float(np.quantile(alarms, 1 - FALSE_ALARMS)), 3),
+        "networks": {name: network.data() for name, network in networks.items()},
+    }
 
 
 def link_cases(folder: Path, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -152,7 +162,7 @@ def write(task: str, coefficients: dict) -> None:
 
 FITS = {
     "cluster": cluster_coefficients,
-    "changes": lambda folder: changes_coefficients(document_cases(folder, 4000)),
+    "changes": lambda folder: changes_coefficients(document_cases(folder, 12_000)),
     "links": lambda folder: links_coefficients(link_cases(folder, 200)),
 }
 

@@ -13,6 +13,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 Pool = list[list[list[str]]]
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…]\s)|(?<=\n)")
+# Fewer than most have, so that enough text is left after a random start.
+_WORDS_IN_SENTENCE = 10
 # The benchmarks take their bloggers from before this one.
 FIRST_BLOGGER = 2000
 # The corpora, and the longest texts to make from each.
@@ -192,11 +194,12 @@ def document(
 
 
 def as_written(documents: list[list[str]], lengths: np.ndarray, draw: np.random.Generator) -> list[str]:
-    """Running text parted where its author parted it, unless a paragraph is far too long."""
-    parted = []
+    """Running text from anywhere in a work, parted as its author did unless a paragraph is far too long."""
+    parted, longest = [], max(400, 2 * lengths.max())
     for sentences in documents:
-        lines = [line + "\n" for line in "".join(sentences).split("\n")]
-        longest = max(400, 2 * lengths.max())
+        first = draw.integers(max(1, len(sentences) - lengths.sum() / _WORDS_IN_SENTENCE))
+        stretch = "".join(sentences[first : first + int(lengths.sum())])
+        lines = [line + "\n" for line in stretch.split("\n")]
         parted.append(
             [
                 part

@@ -11,7 +11,7 @@ from writers import known_texts, text_by
 
 import stylome
 from stylome.corpus import as_corpus
-from stylome.tasks.affinity import built_in
+from stylome.tasks.affinity import built_in, centred, in_spreads
 from stylome.tasks.changes import contrasts, detector, trained
 from stylome.tasks.changes.untrained import units_of
 
@@ -38,6 +38,23 @@ def test_finds_the_changes_and_who_returns():
     assert [(one.first, one.stop, one.writer) for one in found.passages] == [(0, 4, 0), (4, 8, 1), (8, 11, 0)]
     assert sorted(np.argsort(found.probabilities)[-2:]) == [3, 7]
     assert found.any_change > 0.8
+
+
+def test_two_texts_joined_are_parted_where_they_meet():
+    pairs = [(text_by("Ann", seed, 900), text_by("Ben", seed, 900)) for seed in range(101, 111)]
+    found = stylome.ChangeDetector().predict([f"{ann}\n\n{ben}" for ann, ben in pairs])
+    seams = [[ann.count("\n\n")] for ann, _ in pairs]
+    exact = [np.flatnonzero(own).tolist() == seam for own, seam in zip(found, seams, strict=True)]
+    assert exact[0] and sum(exact) >= 8
+    assert sum(map(any, found)) >= 9
+
+
+def test_likeness_that_fades_is_no_step():
+    places = np.arange(12)
+    fading, stepped = 0.8 ** np.abs(places[:, None] - places), np.equal.outer(places < 5, places < 5) * 1.0
+    drift, change = (contrasts._steps(in_spreads(centred(one)))[0] for one in (fading, stepped))
+    assert change.argmax() == 4
+    assert drift.max() < 1 < 2 < change.max()
 
 
 def test_what_changed_is_true_of_the_text():

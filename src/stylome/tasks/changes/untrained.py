@@ -14,7 +14,7 @@ from stylome.tasks.changes.contrasts import Contrasts, continuity
 from stylome.text.analysis import Analysis
 
 FEWEST_WORDS, MOST_UNITS = 10, 60
-_LIKELY_PLACE = 0.4
+_LIKELY_PLACE, _PLACE_POWER = 0.4, 0.25
 
 
 @dataclass(eq=False, repr=False)
@@ -41,6 +41,17 @@ def joined(paragraphs: list[str], offsets: np.ndarray) -> list[str]:
     return ["\n\n".join(paragraphs[first:stop]) for first, stop in pairwise(offsets)]
 
 
+def chances(contrasts: Contrasts, networks: dict[str, Network]) -> tuple[float, np.ndarray]:
+    """The probability of any change and, if there is one, that of each boundary."""
+    whether = networks["document"].log_odds(contrasts.document) + networks["order"].log_odds(contrasts.order)
+    return float(sigmoid(whether / 2)), sigmoid(networks["boundaries"].log_odds(contrasts.boundaries))
+
+
+def worth_reporting(any_change: float, where: np.ndarray) -> float:
+    """A change with a clear place is worth more to a reader, and drift seldom has one."""
+    return float(any_change * where.max(initial=0) ** _PLACE_POWER)
+
+
 class Untrained:
     """`units` are the offsets of the runs of paragraphs that were compared, and `likeness` their matrix."""
 
@@ -57,8 +68,7 @@ class Untrained:
                 affinity, affinity.weights(built_in("changes")["weights"]), continuity(analysis)
             )
             self.likeness, self.left_out = contrasts.likeness, affinity.left_out
-            self.any_change = float(sigmoid(_network("whether").log_odds(contrasts.document)))
-            self.where = sigmoid(_network("where").log_odds(contrasts.boundaries))
+            self.any_change, self.where = chances(contrasts, _networks())
 
     def judgement(self) -> Judgement:
         probabilities = np.zeros(max(0, len(self.paragraphs) - 1))
@@ -72,8 +82,8 @@ class Untrained:
 
     def _reported(self) -> np.ndarray:
         """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
-        threshold = built_in("changes")["threshold"]
-        return (self.any_change > threshold) & (self.where >= min(_LIKELY_PLACE, self.where.max(initial=0)))
+        reported = worth_reporting(self.any_change, self.where) > built_in("changes")["threshold"]
+        return reported & (self.where >= min(_LIKELY_PLACE, self.where.max(initial=0)))
 
     def _exact_place(self, unit: int) -> int:
         """In a long document, look again at the paragraphs around a change before this unit."""
@@ -87,5 +97,5 @@ class Untrained:
 
 
 @cache
-def _network(name: str) -> Network:
-    return Network.of(built_in("changes")[name])
+def _networks() -> dict[str, Network]:
+    return {name: Network.of(data) for name, data in built_in("changes")["networks"].items()}
