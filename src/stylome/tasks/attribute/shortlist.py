@@ -78,7 +78,7 @@ class Shortlist(Stored):
         return np.array(parallel.each(shares, range(len(whole))))
 
     def find(self, whole: Analysis) -> list[Finding]:
-        return parallel.each(lambda row: self._find(whole.alone(row)), range(len(whole)))
+        return parallel.each(lambda row: self._find(whole.alone(row), len(whole) == 1), range(len(whole)))
 
     def round(self, text: Analysis) -> Round:
         first = self._round(text, text)
@@ -105,7 +105,7 @@ class Shortlist(Stored):
         shares, other, sharpness = self.doubt.calibrated(round.signals(fused, self.scorer.words), fused[None])
         return shares[0], other[0], sharpness[0]
 
-    def _find(self, text: Analysis) -> Finding:
+    def _find(self, text: Analysis, is_alone: bool) -> Finding:
         if why := too_little(text, 0):
             return Finding([], np.zeros(0), refusal=why)
         round = self.round(text)
@@ -118,12 +118,12 @@ class Shortlist(Stored):
             and languages.would_decide(model.speakers(language), len(model.names), pair[0])
         ):
             return Direct(model).find_among_speakers(text, language)[0]
-        explain = partial(self._evidence, text, pair, sharpness)
+        # In a batch the model is fitted again for the evidence: keeping each text's would fill the memory.
+        explain = partial(self._evidence, round if is_alone else text, pair, sharpness)
         return Finding(self.scorer.authors, shares, other, refusal, model.cautions(round.hearing)[0], explain)
 
-    def _evidence(self, text: Analysis, pair: list[int], sharpness: float) -> Evidence:
-        """Fits the text's model again: keeping one for each text of a batch would fill the memory."""
-        round = self.round(text)
+    def _evidence(self, asked: Round | Analysis, pair: list[int], sharpness: float) -> Evidence:
+        round = asked if isinstance(asked, Round) else self.round(asked)
         evidence = round.model.evidence(round.hearing, 0, pair, sharpness * self.weights[1])
         first, second = round.inputs()[pair, 0] * sharpness * self.weights[0]
         return replace(evidence, families={"Fingerprint": float(first - second), **evidence.families})
