@@ -104,7 +104,8 @@ class Answer(Result):
             sides = {True: evidence.candidate, False: evidence.runner_up or "others"}
             shown = evidence.weightiest(7, in_favour=True) + evidence.weightiest(3, in_favour=False)
             habits = [(habit.feature, habit.family, sides[habit.weight > 0]) for habit in shown]
-            parts.append(Table("What weighed most", ["Feature", "Family", "Points to"], habits))
+            title = f"What weighed most between {sides[True]} and {sides[False]}"
+            parts.append(Table(title, ["Feature", "Family", "Points to"], habits))
         return parts
 
 
