@@ -25,6 +25,13 @@ class Output:
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report.")] = None
 
     def emit(self, result: Result) -> None:
+        # The report comes first, since a reader such as `head` may close the pipe.
+        if self.report:
+            from stylome.saving import replacing
+
+            with replacing(self.report) as draft:
+                draft.write_text(result.to_html(), encoding="utf-8", errors="replace")
+            progress.note(f"Report written to {self.report}")
         if self.format is Format.table:
             show(result)
         else:
@@ -32,9 +39,3 @@ class Output:
             sys.stdout.flush()
             sys.stdout.buffer.write(data.encode(errors="replace"))
             sys.stdout.buffer.flush()
-        if self.report:
-            from stylome.saving import replacing
-
-            with replacing(self.report) as draft:
-                draft.write_text(result.to_html(), encoding="utf-8", errors="replace")
-            progress.note(f"Report written to {self.report}")

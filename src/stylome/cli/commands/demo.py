@@ -15,5 +15,6 @@ def demo(output: Output) -> None:
     """Attribute two State of the Union addresses: one by a candidate, one by an outsider."""
     from stylome import demo
 
+    answers = demo.run()
     progress.note(demo.INTRODUCTION)
-    output.emit(demo.run())
+    output.emit(answers)

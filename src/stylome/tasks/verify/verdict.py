@@ -23,9 +23,9 @@ def conclusion_for(log10_lr: float) -> str:
 
 def reason_for(log10_lr: float, at_bound: bool, rival: str) -> str:
     """The ratio as a sentence about the evidence, never about the author."""
-    if log10_lr == 0:
-        return "The style is as likely under one author as under two."
     times = float(f"{10 ** abs(log10_lr):.2g}")
+    if times == 1:
+        return "The style is about as likely under one author as under two."
     sides = ["if the writer of the known texts wrote it", f"if {rival} did"]
     if log10_lr < 0:
         sides = [f"if {rival} wrote it", "if the writer of the known texts did"]
