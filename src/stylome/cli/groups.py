@@ -6,7 +6,13 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import typer
+
 from stylome.cli.destinations import check_destinations
+
+
+def option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

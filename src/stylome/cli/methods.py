@@ -4,30 +4,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from stylome import progress
+from stylome.cli.groups import option
 from stylome.corpus import Corpus
 
 METHOD_HELP = "default, fingerprint, burrows, eder, argamon, cosine, minmax, svm, knn, bayes or tuned."
 _STYLO_WORDS = 5000
 
 
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 @dataclass
 class Classic:
-    words: Annotated[int | None, _option("N", "Most frequent words: 100 for a Delta, else 2,000.")] = None
-    culling: Annotated[float | None, _option("PERCENT", "Keep words found in this share of texts.")] = None
-    wordlist: Annotated[Path | None, _option("FILE", "Take the words from stylo's wordlist.txt.")] = None
-    tokens: Annotated[str | None, _option("NAME", "stylo, words, stylometric or 4grams.")] = None
-    by: Annotated[str | None, _option("text|author", "A Delta's nearest text, or nearest mean.")] = None
-    k: Annotated[int | None, _option("N", "The tokens in a fingerprint: 2,500.")] = None
-    membership: Annotated[str | None, _option("NAME", "A fingerprint's: pareto, linear or erfc.")] = None
+    words: Annotated[int | None, option("N", "Most frequent words: 100 for a Delta, else 2,000.")] = None
+    culling: Annotated[float | None, option("PERCENT", "Keep words found in this share of texts.")] = None
+    wordlist: Annotated[Path | None, option("FILE", "Take the words from stylo's wordlist.txt.")] = None
+    tokens: Annotated[str | None, option("NAME", "stylo, words, stylometric or 4grams.")] = None
+    by: Annotated[str | None, option("text|author", "A Delta's nearest text, or nearest mean.")] = None
+    k: Annotated[int | None, option("N", "The tokens in a fingerprint: 2,500.")] = None
+    membership: Annotated[str | None, option("NAME", "A fingerprint's: pareto, linear or erfc.")] = None
     save_stylo: Annotated[
-        Path | None, _option("FOLDER", "Write table_with_frequencies.txt and wordlist.txt there.")
+        Path | None, option("FOLDER", "Write table_with_frequencies.txt and wordlist.txt there.")
     ] = None
 
     def options(self) -> dict[str, Any]:

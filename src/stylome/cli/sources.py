@@ -8,27 +8,24 @@ from typing import Annotated, Any
 import typer
 
 from stylome import progress
+from stylome.cli.groups import option
 from stylome.corpus import Corpus, Notice
 from stylome.ingest.notices import abridged
 
 _SHOWN = 5
 
 
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 @dataclass
 class Reading:
-    encoding: Annotated[str | None, _option("NAME", "Of text files; detected if not given.")] = None
-    input_format: Annotated[str | None, _option("NAME", "Where no suffix tells: txt, csv, md...")] = None
-    text_column: Annotated[str | None, _option("NAME", "A table's column of texts.")] = None
-    author_column: Annotated[str | None, _option("NAME", "A table's column of authors.")] = None
-    id_column: Annotated[str | None, _option("NAME", "A table's column of ids.")] = None
-    date_column: Annotated[str | None, _option("NAME", "A table's column of dates.")] = None
-    date_order: Annotated[str | None, _option("dmy|mdy", "How to read 01/02/2024.")] = None
-    metadata: Annotated[Path | None, _option("TABLE", "Authors and other columns, one row a file.")] = None
-    authors_from: Annotated[str | None, _option("names|folders|contents", "Where files name authors.")] = None
+    encoding: Annotated[str | None, option("NAME", "Of text files; detected if not given.")] = None
+    input_format: Annotated[str | None, option("NAME", "Where no suffix tells: txt, csv, md...")] = None
+    text_column: Annotated[str | None, option("NAME", "A table's column of texts.")] = None
+    author_column: Annotated[str | None, option("NAME", "A table's column of authors.")] = None
+    id_column: Annotated[str | None, option("NAME", "A table's column of ids.")] = None
+    date_column: Annotated[str | None, option("NAME", "A table's column of dates.")] = None
+    date_order: Annotated[str | None, option("dmy|mdy", "How to read 01/02/2024.")] = None
+    metadata: Annotated[Path | None, option("TABLE", "Authors and other columns, one row a file.")] = None
+    authors_from: Annotated[str | None, option("names|folders|contents", "Where files name authors.")] = None
     without_speech: Annotated[bool, typer.Option("--without-speech", help="Leave out quoted speech.")] = False
     keep_duplicates: Annotated[bool, typer.Option("--keep-duplicates", help="Keep repeated texts.")] = False
 

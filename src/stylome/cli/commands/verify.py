@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from stylome import progress
 from stylome.cli.features import Features
-from stylome.cli.groups import with_groups
+from stylome.cli.groups import option, with_groups
 from stylome.cli.output import Output
 from stylome.cli.sources import Reading
 from stylome.corpus import Corpus
@@ -26,10 +26,6 @@ _MOST_FILES_HASHED = 100
 app = typer.Typer()
 
 
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 @app.command()
 @with_groups
 def verify(
@@ -38,15 +34,15 @@ def verify(
     features: Features,
     output: Output,
     questioned: Annotated[list[Path] | None, typer.Argument(help="The texts in question.")] = None,
-    reference: Annotated[Path | None, _option("CORPUS", "Texts of the same kind by other people.")] = None,
-    author: Annotated[str | None, _option("NAME", "The suspect in KNOWN; the rest is the reference.")] = None,
+    reference: Annotated[Path | None, option("CORPUS", "Texts of the same kind by other people.")] = None,
+    author: Annotated[str | None, option("NAME", "The suspect in KNOWN; the rest is the reference.")] = None,
     one_author: Annotated[bool, typer.Option("--one-author", help="One person wrote all of KNOWN.")] = False,
     method: Annotated[
-        str, _option("NAME", "fused, single, double, impostors, whitened or lambdag.")
+        str, option("NAME", "fused, single, double, impostors, whitened or lambdag.")
     ] = "fused",
-    calibrate: Annotated[Path | None, _option("FOLDER", "PAN problems with truth.txt to learn from.")] = None,
-    answers: Annotated[Path | None, _option("FILE", "Also write PAN's answer file.")] = None,
-    seed: Annotated[int, _option("N", "Decides the samples drawn from the reference.")] = 0,
+    calibrate: Annotated[Path | None, option("FOLDER", "PAN problems with truth.txt to learn from.")] = None,
+    answers: Annotated[Path | None, option("FILE", "Also write PAN's answer file.")] = None,
+    seed: Annotated[int, option("N", "Decides the samples drawn from the reference.")] = 0,
 ) -> None:
     """Did this person write this? A likelihood ratio, with its evidence."""
     from stylome.saving import replacing

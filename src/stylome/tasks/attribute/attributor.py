@@ -89,12 +89,9 @@ class Attributor(Classifier):
 
     def attribute(self, texts: Texts, top: int = 100, evidence: bool = True) -> Answers:
         """An answer for each text, with its `top` candidates."""
-        terms = self.terms(top, evidence)
-        return Answers(terms.answer(*found) for found in self.findings(as_corpus(texts)))
-
-    def terms(self, top: int, evidence: bool) -> Terms:
         self.require_fitted()
-        return Terms(self.threshold, self.prior_other, self.closed, top, evidence, self.facts_)
+        terms = Terms(self.threshold, self.prior_other, self.closed, top, evidence, self.facts_)
+        return Answers(terms.answer(*found) for found in self.findings(as_corpus(texts)))
 
     def findings(self, questioned: Corpus) -> Iterator[tuple[str, str, Finding]]:
         """Each text's id, its normal form, and what was found."""

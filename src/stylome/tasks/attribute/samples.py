@@ -36,12 +36,8 @@ class Samples:
     source_labels: np.ndarray  # and its author.
 
     @cached_property
-    def sizes(self) -> np.ndarray:
-        return np.bincount(self.labels).astype(np.float32)
-
-    @cached_property
     def targets(self) -> np.ndarray:
-        return np.eye(len(self.sizes), dtype=np.float32)[self.labels]
+        return np.eye(self.labels.max() + 1, dtype=np.float32)[self.labels]
 
     @cached_property
     def centred_targets(self) -> np.ndarray:
