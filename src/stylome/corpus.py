@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from stylome.errors import StylomeError
@@ -24,7 +25,18 @@ class Notice:
 class Corpus:
     """Parallel lists, one entry a document.
 
-    `columns` holds the rest: title, date, language, group, formatting counts and the user's own.
+    scikit-learn can split it as it does an array, and each part keeps its authors and columns.
+
+    Attributes:
+        ids: Each document's name.
+        texts: Its text.
+        authors: Its author, or None.
+        columns: The rest, by name: title, date, language, group, formatting counts and the user's own.
+        notices: What reading removed, skipped or found suspect.
+
+    Example:
+        >>> corpus = stylome.read("known/")
+        >>> corpus[0], corpus[:10].authors, corpus.column("title")
     """
 
     ids: list[str]
@@ -36,11 +48,29 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def __getitem__(self, key: Any) -> Any:
+        """The text at a position; or a Corpus of the documents at a slice, several positions or a mask."""
+        if isinstance(key, tuple) and key[1:] == (...,):  # How scikit-learn asks for rows.
+            key = key[0]
+        if isinstance(key, Integral):
+            return self.texts[int(key)]
+        if isinstance(key, str):
+            raise StylomeError(f"A Corpus is indexed by position. For a column, use .column({key!r}).")
+        import numpy as np
+
+        return self.select(np.arange(len(self))[key].tolist())
+
+    @property
+    def shape(self) -> tuple[int]:
+        """`(n_documents,)`. scikit-learn splits whatever lacks a shape into plain lists."""
+        return (len(self),)
+
     def __repr__(self) -> str:
         return f"<Corpus of {len(self)} documents by {len(set(self.authors) - {None})} authors>"
 
     @property
     def table(self) -> "pl.DataFrame":
+        """A polars frame: `id`, `author`, `text`, and then the columns."""
         import polars as pl
 
         named = {"id": self.ids, "author": self.authors, "text": self.texts}
@@ -57,6 +87,7 @@ class Corpus:
         raise StylomeError(f"There is no column {name!r}. Choose one of: {', '.join(columns)}.")
 
     def select(self, rows: Iterable[int]) -> "Corpus":
+        """The documents at these positions, in this order."""
         rows = list(rows)
 
         def pick(values: list[Any]) -> list[Any]:
@@ -93,6 +124,17 @@ def author_name(name: Any) -> Any:
     return name.item() if hasattr(name, "item") else name
 
 
+def one_column(values: Any, what: str) -> Any:
+    """The column of a data frame or matrix that has only one. Anything else is left as it is."""
+    if len(getattr(values, "shape", ())) != 2:
+        return values
+    if values.shape[1] != 1:
+        raise StylomeError(
+            f"The table of {what} has {values.shape[1]} columns. Pass only the one that holds the {what}."
+        )
+    return getattr(values, "iloc", values)[:, 0]
+
+
 def as_corpus(texts: Texts, authors: Iterable[Any] | None = None) -> Corpus:
     """What an estimator was given, checked. Plain texts are numbered from 1."""
     if not isinstance(texts, Corpus):
@@ -101,14 +143,14 @@ def as_corpus(texts: Texts, authors: Iterable[Any] | None = None) -> Corpus:
                 f"Expected a list of texts or a Corpus, not one {type(texts).__name__}. "
                 "Pass [text], or stylome.read(path) for files."
             )
-        texts = list(texts)
+        texts = list(one_column(texts, "texts"))
         for number, text in enumerate(texts, 1):
             if not isinstance(text, str):
                 raise StylomeError(f"Text {number} is {type(text).__name__}, not str. Remove or convert it.")
         texts = Corpus(list(map(str, range(1, len(texts) + 1))), texts, [None] * len(texts))
     if authors is None:
         return texts
-    given = [authors] * len(texts) if isinstance(authors, str) else list(authors)
+    given = [authors] * len(texts) if isinstance(authors, str) else list(one_column(authors, "labels"))
     if len(given) != len(texts):
         raise StylomeError(f"There are {len(texts)} texts but {len(given)} labels. Give one label a text.")
     names = {name: author_name(name) for name in set(given)}

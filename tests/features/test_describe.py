@@ -47,7 +47,7 @@ def test_the_table_has_nulls_where_a_text_gives_no_value(caplog):
 def test_the_table_does_not_depend_on_order_or_on_blocks(monkeypatch):
     texts, _ = known_texts(["Ann", "Ben"], each=3)
     forwards = stylome.feature_table(texts)
-    monkeypatch.setattr("stylome.tasks.describe.sheet._BLOCK_CHARACTERS", 3000)
+    monkeypatch.setattr("stylome.tasks.describe.matrix._BLOCK_CHARACTERS", 3000)
     monkeypatch.setattr("stylome.tasks.describe.grams._PART", 700)
     assert stylome.feature_table(texts[::-1]).reverse().equals(forwards)
 

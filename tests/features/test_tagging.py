@@ -115,7 +115,7 @@ def test_a_tagged_model_is_saved_and_loaded(model, tmp_path):
     transformer = stylome.FeatureTransformer(tagger=model).fit(texts)
     transformer.save(tmp_path / "model")
     np.testing.assert_array_equal(
-        stylome.load(tmp_path / "model").transform([CZECH]), transformer.transform([CZECH])
+        stylome.load(tmp_path / "model", tagger=model).transform([CZECH]), transformer.transform([CZECH])
     )
     assert any(name.startswith("tag_patterns") for name in transformer.get_feature_names_out())
 

@@ -4,11 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from writers import known_texts, text_by
 
-import stylome
 from stylome.fingerprint.postings import LEVEL_BITS, MOST_ROWS, VIEWS, Postings
 from stylome.fingerprint.scorer import Scorer
 from stylome.fingerprint.views import TEXT_VIEWS
-from stylome.saving import Model
 from stylome.text.analysis import analyse
 
 AUTHORS = [f"Writer {number:02}" for number in range(30)]
@@ -79,16 +77,3 @@ def test_the_weightiest_tokens_are_the_authors_own_and_stand_where_they_say():
     assert [analysis.texts[1][start:end] for start, end in word.places] == ["zounds"]
     assert [token.weight for token in tokens] == sorted((token.weight for token in tokens), reverse=True)
     assert all("zo" not in token.spelling for token in scorer.weightiest(analysis, 1, AUTHORS[1]))
-
-
-class Holder(Model):
-    pass
-
-
-def test_a_scorer_is_saved_inside_a_model(scorer, tmp_path):
-    holder, analysis = Holder(), analyse([text_by("Ann")])
-    holder.scorer = scorer
-    holder.save(tmp_path / "model")
-    loaded = stylome.load(tmp_path / "model").scorer
-    assert np.array_equal(loaded.scores(analysis), scorer.scores(analysis))
-    assert loaded.cohort == AUTHORS

@@ -11,7 +11,7 @@ from writers import text_by
 import stylome
 from stylome import Corpus, Profiler, StylomeError
 from stylome.tasks.profile import claims
-from stylome.tasks.profile.lessons import FOLDS, Lessons
+from stylome.tasks.profile.ridge import FOLDS, CrossValidatedRidge
 
 MARKS = {"plain": "indeed thus hence", "lively": "wow gosh yay", "formal": "hereby whereas thereof"}
 
@@ -101,14 +101,14 @@ def test_true_claims_are_flagged_at_most_once_in_a_hundred(size):
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_the_solver_is_weighted_ridge_without_each_fold(form, monkeypatch):
-    monkeypatch.setattr("stylome.tasks.profile.lessons._TOLERANCE", 1e-9)
+    monkeypatch.setattr("stylome.tasks.profile.ridge._TOLERANCE", 1e-9)
     vectors = np.random.default_rng(0).random((40, 6), np.float32)
-    lessons = Lessons((np.arange(40) % 3 == 0).astype(int), np.arange(40) // 2)
-    weights, _, held_out = lessons.solve(form(vectors), lessons.targets[0], np.float32(1))
-    fits = [Ridge(lessons.penalty).fit(vectors, lessons.labels, column) for column in lessons.weights.T]
+    ridge = CrossValidatedRidge((np.arange(40) % 3 == 0).astype(int), np.arange(40) // 2)
+    weights, _, held_out = ridge.solve(form(vectors), ridge.targets[0], np.float32(1))
+    fits = [Ridge(ridge.penalty).fit(vectors, ridge.labels, column) for column in ridge.weights.T]
     assert np.allclose(weights, fits[FOLDS].coef_, atol=1e-3)
-    expected = np.array([fit.predict(vectors) for fit in fits]).T - lessons.mean(lessons.targets[0])
-    assert np.allclose(held_out, expected[np.arange(40), lessons.folds], atol=1e-3)
+    expected = np.array([fit.predict(vectors) for fit in fits]).T - ridge.mean(ridge.targets[0])
+    assert np.allclose(held_out, expected[np.arange(40), ridge.folds], atol=1e-3)
 
 
 def test_texts_with_nothing_in_common_teach_nothing():

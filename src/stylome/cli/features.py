@@ -1,5 +1,6 @@
 """The options that choose which features an analysis uses."""
 
+import os
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -34,3 +35,11 @@ class Features(Describing):
     file_habits: Annotated[
         bool, typer.Option("--file-habits", help="Also use formatting, quote marks and publishing time.")
     ] = False
+
+
+def saved_model(path: str | os.PathLike[str], options: dict[str, Any]) -> Any:
+    """A saved model. It takes from `options` those that name its files, such as the tagger."""
+    from stylome.saving import load
+    from stylome.saving.paths import PATH_PARAMETERS
+
+    return load(path, **{name: options.pop(name) for name in PATH_PARAMETERS if name in options})

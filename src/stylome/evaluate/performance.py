@@ -87,6 +87,6 @@ def performance(
 
 def _answers(model: Any, plan: Plan, candidates: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
     """For each text: the label chosen, the true one's rank, the number of candidates and the top score."""
-    scores = getattr(model, "predict_proba", model.decision_function)(plan.questioned(rows))
+    scores = getattr(model, "predict_proba", model.class_scores)(plan.questioned(rows))
     ranks = metrics.true_ranks(scores, np.searchsorted(candidates, plan.labels[rows]))
     return candidates[scores.argmax(axis=1)], ranks, np.full(len(rows), len(candidates)), scores.max(axis=1)

@@ -2,21 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self, get_origin, get_type_hints
 
 import numpy as np
 
 from stylome.features.scaling import Scaling, TfIdf, ZScores
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.text.analysis import Analysis
 from stylome.text.ngrams import count_ngrams, ngram_keys
 from stylome.text.rows import Rows
 from stylome.text.symbols import Symbols
+from stylome.text.vocabulary import Vocabulary
 
 Span = tuple[int, int]
 
+_LONGEST_NGRAM = 64
 
-class Family(Stored, ABC):
+
+class Family(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     # It follows the subject matter, so a decision on style alone leaves it out.
@@ -48,6 +51,35 @@ class Family(Stored, ABC):
         """Where a feature shows in `analysis.texts[text]`, if it shows anywhere in particular."""
         return []
 
+    def n_features(self) -> int | None:
+        """How many features every row has, once fitted. None where rows are sparse."""
+        return None
+
+    def state(self) -> dict[str, Any]:
+        """For a model file: the family's name, and its attributes but those with a leading underscore."""
+        attributes = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        keys = {
+            name: attributes.pop(name).keys
+            for name in list(attributes)
+            if isinstance(attributes[name], Vocabulary)
+        }
+        return {"name": self.name, "attributes": attributes, "vocabularies": keys}
+
+    def restore(self, state: State) -> None:
+        """Take those back. Each attribute that the class annotates must be there, and of that type."""
+        hints = get_type_hints(type(self))
+        attributes, vocabularies = state.part("attributes"), state.part("vocabularies")
+        values = {name: attributes.get(name, hints.get(name, Any)) for name in attributes}
+        for name in vocabularies:
+            vocabularies.require(hints.get(name, Vocabulary) is Vocabulary, name)
+            values[name] = Vocabulary.restored(vocabularies, name)
+        for name in values:
+            is_fixed = get_origin(hints.get(name)) is ClassVar or callable(getattr(self, name, None))
+            attributes.require(name in vars(self) or not (is_fixed or name.startswith("_")), name)
+        vars(self).update(values)
+        for name in hints:
+            attributes.require(name.startswith("_") or hasattr(self, name), name)
+
 
 class Measures(Family):
     """A fixed list of named numbers. A feature's key is its place in `names`."""
@@ -66,6 +98,9 @@ class Measures(Family):
 
     def label(self, key: int, example: str) -> str:
         return self.names[key]
+
+    def n_features(self) -> int:
+        return len(self.names)
 
 
 class View(Family):
@@ -86,6 +121,10 @@ class View(Family):
 
     def label(self, key: int, example: str) -> str:
         return f"“{example}”".replace("\n", "¶")
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        state.require(1 <= self.shortest <= self.longest <= _LONGEST_NGRAM, "attributes/longest")
 
     def occurrences(self, analysis: Analysis, text: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The key, start and end of every n-gram in one text."""

@@ -4,6 +4,7 @@ import re
 
 from stylome.errors import StylomeError
 from stylome.features.tally import Tally
+from stylome.saving import State
 
 UNNAMED = "Name the language, as in --language cs."
 
@@ -29,3 +30,8 @@ def frequencies(language: str) -> dict[str, float]:
 class OfLanguage(Tally):
     def __init__(self, language: str | None = None) -> None:
         self.language = language and language_code(language)
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        # The code becomes part of a dictionary's path.
+        self.language = language_code(self.language) if self.language else None

@@ -1,11 +1,12 @@
 """From raw counts and measures to vectors whose dot product is a similarity."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
+from stylome.errors import StylomeError
 from stylome.jit import kernel
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.text.rows import Rows
 from stylome.text.vocabulary import Vocabulary
 
@@ -20,8 +21,14 @@ class Scaling(Protocol):
     def scaled(self, rows: Rows) -> Rows:
         """Rows of length 1, or of zeros."""
 
+    def state(self) -> dict[str, Any]:
+        """What `fit` learnt, for a model file."""
 
-class TfIdf(Stored):
+    def restore(self, state: State, n_features: int | None) -> None:
+        """Take that back, for a family with so many features; None if they are n-grams."""
+
+
+class TfIdf:
     """Logarithmic counts, weighted by rarity. A key that the population lacks is the rarest."""
 
     def __init__(self, power: float = 1.0, binary: bool = False) -> None:
@@ -38,12 +45,19 @@ class TfIdf(Stored):
         columns = self.vocabulary.columns(rows.keys)
         return self._weighted(rows, columns)
 
+    def state(self) -> dict[str, Any]:
+        return {"keys": self.vocabulary.keys, "idf": self.rarity}
+
+    def restore(self, state: State, n_features: int | None) -> None:
+        self.vocabulary = Vocabulary.restored(state, "keys")
+        self.rarity = state.array("idf", np.float32, len(self.vocabulary) + 1, low=1e-6, high=1e6)
+
     def _weighted(self, rows: Rows, columns: np.ndarray) -> Rows:
         counts = np.minimum(rows.values, 1) if self.binary else rows.values
         return rows.with_values(_weighted(rows.offsets, columns, counts, self.rarity, _SUBLINEAR))
 
 
-class ZScores(Stored):
+class ZScores:
     """Each measure in deviations from the population's mean. What is NaN counts as the mean."""
 
     def fit(self, rows: Rows) -> Rows:
@@ -54,10 +68,21 @@ class ZScores(Stored):
     def scaled(self, rows: Rows) -> Rows:
         if not len(rows):
             return rows
+        if (width := rows.dense().shape[1]) != len(self.mean):  # The kernel would read out of bounds.
+            raise StylomeError(
+                f"A family gave {width} measures, but was fitted with {len(self.mean)}. Fit again."
+            )
         return rows.with_values(_unit_scores(rows.dense(), self.mean, 1 / self.deviation).ravel())
 
+    def state(self) -> dict[str, Any]:
+        return {"mean": self.mean, "deviation": self.deviation}
 
-class Commonest(Stored):
+    def restore(self, state: State, n_features: int | None) -> None:
+        self.mean = state.array("mean", np.float64, n_features)
+        self.deviation = state.array("deviation", np.float64, len(self.mean), low=1e-12, high=np.inf)
+
+
+class Commonest:
     """Z-scores of the most widespread keys, as in cosine Delta, on the square roots of their frequencies.
 
     A key of the result is a place in `vocabulary`.
@@ -74,6 +99,13 @@ class Commonest(Stored):
 
     def scaled(self, rows: Rows) -> Rows:
         return self.z_scores.scaled(self._frequencies(rows))
+
+    def state(self) -> dict[str, Any]:
+        return {"keys": self.vocabulary.keys, **self.z_scores.state()}
+
+    def restore(self, state: State, n_features: int | None) -> None:
+        self.vocabulary = Vocabulary.restored(state, "keys")
+        self.z_scores.restore(state, max(1, len(self.vocabulary)))
 
     def _frequencies(self, rows: Rows) -> Rows:
         matrix = np.zeros((len(rows), max(1, len(self.vocabulary))), np.float32)

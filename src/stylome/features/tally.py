@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from stylome.features.family import Measures, Span
 from stylome.features.scaling import Scaling, ZScores
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
 
@@ -63,7 +63,7 @@ def blended(matrix: np.ndarray, neighbours: Neighbours) -> np.ndarray:
     return result
 
 
-class RootScores(Stored):
+class RootScores:
     """Z-scores of square roots, which keep one use of a rare mark from outweighing all else."""
 
     def __init__(self, neighbours: Neighbours = ()) -> None:
@@ -74,6 +74,12 @@ class RootScores(Stored):
 
     def scaled(self, rows: Rows) -> Rows:
         return self.scores.scaled(self._roots(rows))
+
+    def state(self) -> dict[str, Any]:
+        return self.scores.state()
+
+    def restore(self, state: State, n_features: int | None) -> None:
+        self.scores.restore(state, n_features)
 
     def _roots(self, rows: Rows) -> Rows:
         if not len(rows.values):

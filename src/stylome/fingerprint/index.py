@@ -8,7 +8,6 @@ import numpy as np
 from stylome.fingerprint.postings import VIEWS, Postings
 from stylome.fingerprint.sampling import as_if_sampled
 from stylome.jit import kernel
-from stylome.saving import Stored
 from stylome.text import ragged
 from stylome.text.rows import Rows
 
@@ -17,7 +16,7 @@ _WEIGHT_POWER, _WEIGHT_UNIT, _LEAST_WEIGHT = 0.75, 24, 3
 _MADE_UP_AUTHORS, _TYPICAL_MATCH = 20, 1.5
 
 
-class Index(Stored):
+class Index:
     """Author `i` is row `rows[i]` of segment `homes[i]`. A row that is nobody's has been superseded."""
 
     def __init__(self, segments: Sequence[Postings], homes: np.ndarray, rows: np.ndarray) -> None:

@@ -11,7 +11,6 @@ import numpy as np
 from stylome import parallel
 from stylome.fingerprint.prefetch import prefetch
 from stylome.jit import kernel
-from stylome.saving import Stored
 from stylome.text import ragged
 
 LEVEL_BITS = 3
@@ -27,7 +26,7 @@ _PARALLEL_SORT = 1 << 20
 
 
 @dataclass(eq=False, repr=False)
-class Postings(Stored):
+class Postings:
     """`entries` has a line for each key, in order: the key, and twice its start in `holders`.
 
     A key that many rows hold has an odd start. Its three `holders` are then their number and the two

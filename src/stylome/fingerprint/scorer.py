@@ -17,7 +17,6 @@ from stylome.fingerprint.indexing import indexed, joined, view_keys
 from stylome.fingerprint.postings import MOST_ROWS, VIEWS
 from stylome.fingerprint.sampling import shortness
 from stylome.fingerprint.views import TEXT_VIEWS, counted
-from stylome.saving import Stored
 from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
 
@@ -50,7 +49,7 @@ def _at_length(pair: np.ndarray, words: int) -> np.ndarray:
     return pair[0] + share * (pair[1] - pair[0]) if share else pair[0]
 
 
-class Scorer(Stored):
+class Scorer:
     """`authors` is sorted, and gives the order of `words` and of the columns of `scores`."""
 
     def __init__(self, authors: list[Any], words: np.ndarray, index: Index, norms: np.ndarray) -> None:

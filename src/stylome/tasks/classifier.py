@@ -7,23 +7,29 @@ from typing import Any, Self
 
 import numpy as np
 
-from stylome.corpus import Corpus, Texts, as_corpus, as_known
+from stylome.corpus import Corpus, Texts, as_corpus, as_known, one_column
 from stylome.errors import StylomeError
 from stylome.learn.splits import numbered
-from stylome.saving import Model
+from stylome.saving import Model, State
+from stylome.saving.state import Label
 
 
 class Estimator(Model):
     """The constructor only stores its arguments; `fit` checks them."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, by name."""
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
     def set_params(self, **values: Any) -> Self:
+        """Change some of the constructor's arguments, and return the estimator."""
         if unknown := values.keys() - self.get_params().keys():
             raise StylomeError(f"There is no option {min(unknown)!r}. Use {', '.join(self.get_params())}.")
         vars(self).update(values)
         return self
+
+    def saved_params(self) -> dict[str, Any]:
+        return self.get_params()
 
     def __repr__(self) -> str:
         defaults = inspect.signature(type(self)).parameters
@@ -47,6 +53,8 @@ class Estimator(Model):
 
 
 class Classifier(Estimator, ABC):
+    """`classes_` are the authors or labels, sorted."""
+
     classes_: np.ndarray
 
     @abstractmethod
@@ -60,40 +68,78 @@ class Classifier(Estimator, ABC):
     def fit(
         self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
     ) -> Self:
-        """`groups` names what must be held out together, such as the work that each text is from."""
-        known, self.classes_, labels, numbers = in_order(as_known(texts, authors), groups)
+        """Learn from texts whose authors are known.
+
+        Args:
+            texts: A list, a column or a one-column data frame of texts, or a Corpus.
+            authors: One for each text; by default the Corpus's.
+            groups: What must be held out together, such as each text's work; by default the Corpus's
+                column `group` or `work`.
+
+        Returns:
+            The estimator.
+        """
+        self.defer_fit(texts, authors, groups)
         try:
-            self.learn(known, labels, numbers)
+            self.require_fitted()
         except BaseException:
-            del self.classes_  # Half a model must not answer.
+            del self.classes_, self._deferred  # Half a model must not answer.
             raise
         return self
 
-    def decision_function(self, texts: Texts) -> np.ndarray:
+    def defer_fit(
+        self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
+    ) -> None:
+        """As `fit`, but only `classes_` are set now. The next `require_fitted` does the learning."""
+        known, self.classes_, labels, numbers = in_order(as_known(texts, authors), groups)
+        self._deferred = known, labels, numbers
+
+    def class_scores(self, texts: Texts) -> np.ndarray:
+        """Scores `(n_texts, n_classes)`, in the order of `classes_`; higher is likelier."""
         self.require_fitted()
         questioned = as_corpus(texts)
         return self.scores(questioned) if len(questioned) else np.zeros((0, len(self.classes_)))
 
+    def decision_function(self, texts: Texts) -> np.ndarray:
+        """As `class_scores`; but with two classes `(n_texts,)`, the second's score less the first's."""
+        scores = self.class_scores(texts)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
     def predict(self, texts: Texts) -> np.ndarray:
-        """The best class for each text, however poor the match."""
-        best = self.decision_function(texts).argmax(axis=1)
+        """The best class for each text, `(n_texts,)`, however poor the match."""
+        best = self.class_scores(texts).argmax(axis=1)
         return self.classes_[best]
 
     def score(self, texts: Texts, authors: Iterable[Any] | None = None) -> float:
-        """Accuracy."""
+        """The accuracy of `predict`, against `authors` or the Corpus's own."""
         truth = as_known(texts, authors)
         return float(np.mean(self.predict(truth) == np.array(truth.authors)))
+
+    def state(self) -> dict[str, Any]:
+        return {"classes": self.classes_.tolist()}
+
+    def restore(self, state: State) -> None:
+        classes = state.get("classes", list[Label])
+        state.require(classes and classes == sorted(set(classes)), "classes")
+        self.classes_ = _class_array(classes)
 
     def require_fitted(self) -> None:
         if not hasattr(self, "classes_"):
             raise StylomeError(f"This {type(self).__name__} has no known texts yet. Call fit first.")
+        if hasattr(self, "_deferred"):
+            self.learn(*self._deferred)
+            del self._deferred
 
 
 def in_order(
     known: Corpus, groups: Iterable[Any] | None
 ) -> tuple[Corpus, np.ndarray, np.ndarray, np.ndarray]:
     """The documents in an order that depends on their content alone; their classes, labels and groups."""
-    given = known.columns.get("group", known.columns.get("work")) if groups is None else list(groups)
+    given = (
+        known.columns.get("group", known.columns.get("work"))
+        if groups is None
+        else list(one_column(groups, "groups"))
+    )
     if given is not None and len(given) != len(known):
         raise StylomeError(f"There are {len(known)} texts but {len(given)} groups. Give one group a text.")
     try:
@@ -107,7 +153,11 @@ def in_order(
     labels = np.repeat(np.arange(len(classes)), list(map(len, rows.values())))
     return (
         known.select(order),
-        np.array(classes, object if isinstance(classes[0], str) else None),
+        _class_array(classes),
         labels,
         np.arange(len(order)) if given is None else numbered(given[row] for row in order),
     )
+
+
+def _class_array(classes: list[Any]) -> np.ndarray:
+    return np.array(classes, object if isinstance(classes[0], str) else None)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.text import ragged
 
 
 @dataclass(eq=False, repr=False)
-class Rows(Stored):
+class Rows:
     """Row `i` has the uint32 `keys` and float32 `values` at `offsets[i]:offsets[i + 1]`; no key twice."""
 
     offsets: np.ndarray
@@ -58,3 +58,17 @@ class Rows(Stored):
         rows, columns = matrix.shape
         keys = np.tile(np.arange(columns, dtype=np.uint32), rows)
         return Rows(np.arange(rows + 1) * columns, keys, np.ascontiguousarray(matrix, np.float32).ravel())
+
+    def state(self) -> dict[str, np.ndarray]:
+        return {"offsets": self.offsets, "keys": self.keys, "values": self.values}
+
+    @staticmethod
+    def restored(state: State, count: int | None, low: float, high: float) -> "Rows":
+        """`count` rows, or any number of them, with values from `low` to `high`."""
+        keys = state.array("keys", np.uint32, None)
+        offsets = state.array("offsets", int, None if count is None else count + 1, low=0, high=len(keys))
+        is_sorted = len(offsets) and (np.diff(offsets) >= 0).all()
+        state.require(is_sorted and offsets[0] == 0 and offsets[-1] == len(keys), "offsets")
+        cells = np.sort(ragged.owners(offsets).astype(np.int64) << 32 | keys)
+        state.require(np.diff(cells).all(), "keys")
+        return Rows(offsets, keys, state.array("values", np.float32, len(keys), low=low, high=high))

@@ -3,18 +3,19 @@
 import numpy as np
 
 from stylome.jit import inlined, kernel
-from stylome.saving import Stored
+from stylome.saving import State
 
 _FIRST_SLOTS = 1 << 12
 _HALF = np.uint64(32)
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Vocabulary(Stored):
+class Vocabulary:
     """`keys[column]` is a key, and `counts[column]` how often it appeared."""
 
     keys: np.ndarray
     counts: np.ndarray
+    _slots: np.ndarray
 
     @classmethod
     def of(cls, keys: np.ndarray) -> tuple["Vocabulary", np.ndarray]:
@@ -24,13 +25,19 @@ class Vocabulary(Stored):
         vocabulary.keys, vocabulary.counts = distinct.copy(), counts.copy()
         return vocabulary, columns
 
+    @classmethod
+    def restored(cls, state: State, name: str) -> "Vocabulary":
+        """From its `keys`, stored as `name`. Counts serve only for fitting, and are not kept."""
+        keys = state.array(name, np.uint32, None)
+        vocabulary = cls.of(keys)[0]
+        state.require(len(vocabulary) == len(keys), name)
+        return vocabulary
+
     def __len__(self) -> int:
         return len(self.keys)
 
     def columns(self, keys: np.ndarray) -> np.ndarray:
         """The column of each key; -1 for one that is not here."""
-        if not hasattr(self, "_slots"):  # Loaded from a file.
-            self._slots = _number(self.keys)[0]
         return _find(self._slots, keys)
 
 

@@ -11,7 +11,7 @@ import typer
 
 import stylome
 from stylome.cli.commands.library import Scheduler
-from stylome.cli.features import Features
+from stylome.cli.features import Features, saved_model
 from stylome.cli.groups import with_groups
 from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
 from stylome.cli.output import Format, Output
@@ -136,7 +136,7 @@ def _asker(
 
 
 def _saved(path: Path, method: str, options: dict[str, Any]) -> Any:
-    model = stylome.load(path)
+    model = saved_model(path, options)
     if not isinstance(model, stylome.Attributor):
         raise StylomeError(
             f"{path} holds a {type(model).__name__}. Give a model saved by `attribute --save`."

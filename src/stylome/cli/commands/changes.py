@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from stylome.cli.features import Features
+from stylome.cli.features import Features, saved_model
 from stylome.cli.groups import with_groups
 from stylome.cli.output import Output
 from stylome.cli.sources import Reading
@@ -30,12 +30,12 @@ def changes(
     ] = None,
 ) -> None:
     """Find where the writer of a document changes."""
-    from stylome.saving import load
     from stylome.tasks.changes.detector import ChangeDetector
 
-    if model and features != Features():
+    options = features.options()
+    detector = saved_model(model, options) if model else ChangeDetector(**options)
+    if model and any(options.values()):
         raise StylomeError("A model keeps the features that it was fitted with. Leave out those options.")
-    detector = load(model) if model else ChangeDetector(**features.options())
     if not isinstance(detector, ChangeDetector):
         raise StylomeError(f"{model} holds a {type(detector).__name__}. Give a saved ChangeDetector.")
     output.emit(

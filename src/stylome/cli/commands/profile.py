@@ -63,6 +63,9 @@ def predict(
     as_trained: Annotated[
         bool, typer.Option("--as-trained", help="Assume labels as common as in training, not equally.")
     ] = False,
+    tagger: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The tagger's file, if the model was trained with one.")
+    ] = None,
 ) -> None:
     """Estimate the label of each text, check declared labels, or filter a corpus."""
     from stylome.ingest import writing
@@ -73,7 +76,7 @@ def predict(
         raise StylomeError("--keep and --out go together, as in --keep human --out human.csv.")
     if out:
         writing.writer_for(out)
-    if not isinstance(profiler := load(model), Profiler):
+    if not isinstance(profiler := load(model, tagger=tagger), Profiler):
         raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
     profiler.as_trained |= as_trained
     profiler.threshold = profiler.threshold if threshold is None else threshold

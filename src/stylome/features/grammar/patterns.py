@@ -18,6 +18,8 @@ _CLASS_NAMES, _RELATION_NAMES = list(CLASSES.values()), list(RELATIONS)
 
 
 class Patterns(Tagged, View):
+    labels: dict[int, str]
+
     @abstractmethod
     def ids(self, tags: Tags) -> np.ndarray:
         """A symbol for each word."""
@@ -33,7 +35,7 @@ class Patterns(Tagged, View):
     def fit(self, analysis: Analysis) -> Self:
         """Name the commonest patterns of each size now, since an example alone does not show its tags."""
         tags, ids = tags_in(analysis), self.symbols(analysis).ids
-        self.labels: dict[int, str] = {}
+        self.labels = {}
         for size in range(self.shortest, self.longest + 1):
             seen, columns = Vocabulary.of(ngram_keys(ids, size))
             places = np.empty(len(seen), np.int64)

@@ -6,6 +6,7 @@ import numpy as np
 
 from stylome.features.grammar.tagged import Tagged, tags_in, words_at
 from stylome.features.tally import Found, Tally
+from stylome.saving import State
 from stylome.text.analysis import Analysis
 from stylome.text.tags import CLASS, NOTHING, Tags
 from stylome.text.vocabulary import Vocabulary
@@ -22,6 +23,7 @@ class StopLemmas(Tagged, Tally):
     name = "stop_lemmas"
     title = "Function words by lemma"
     needs = ("lemmas",)
+    lemmas: Vocabulary
 
     def missing(self, analysis: Analysis) -> str | None:
         why = super().missing(analysis)
@@ -33,6 +35,10 @@ class StopLemmas(Tagged, Tally):
         self.lemmas = Vocabulary.of(seen.keys[np.lexsort((seen.keys, -seen.counts))[:_MOST]])[0]
         self.names = [f"forms of “{tags.names[code]}”" for code in self.lemmas.keys.tolist()]
         return self
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        state.require(len(self.lemmas) == len(self.names), "attributes/names")
 
     def find(self, analysis: Analysis) -> Found:
         tags = tags_in(analysis)

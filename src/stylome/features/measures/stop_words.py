@@ -9,6 +9,7 @@ from stylome.features.common import commonest
 from stylome.features.language import OfLanguage, frequencies
 from stylome.features.measures.parts import plain_word
 from stylome.features.tally import Found
+from stylome.saving import State
 from stylome.text import tokens
 from stylome.text.analysis import Analysis, analyse
 from stylome.text.vocabulary import Vocabulary
@@ -21,6 +22,7 @@ _CORPUS_WORDS_EACH = 60
 class StopWords(OfLanguage):
     name = "stop_words"
     title = "Common words"
+    words: Vocabulary
 
     def missing(self, analysis: Analysis) -> str | None:
         return None if (analysis.kinds < tokens.NUMBER).any() else "The texts have no words."
@@ -37,6 +39,10 @@ class StopWords(OfLanguage):
         self.words = Vocabulary.of(analysis.hashes[chosen])[0]
         self.names = [f"“{plain_word(analysis, token)}”" for token in chosen]
         return self
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        state.require(len(self.words) == len(self.names), "attributes/names")
 
     def find(self, analysis: Analysis) -> Found:
         columns = self.words.columns(analysis.hashes)

@@ -15,6 +15,7 @@ from stylome.text.vocabulary import Vocabulary
 class Masked(View):
     name = "masked"
     title = "Patterns of common words"
+    common: Vocabulary
 
     def __init__(self, shortest: int = 1, longest: int = 3, kept: int = 200) -> None:
         self.shortest, self.longest, self.kept = shortest, longest, kept

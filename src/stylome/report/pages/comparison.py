@@ -6,7 +6,7 @@ from stylome.report.charts import bars, habits
 from stylome.report.charts.drawing import BLUE, GREY
 from stylome.results import Table
 from stylome.tasks.describe.likeness import Comparison
-from stylome.tasks.describe.sheet import number
+from stylome.tasks.describe.matrix import number
 
 
 def context(result: Comparison) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.fingerprint.scorer import Scorer
-from stylome.saving import Model
+from stylome.saving import State
 from stylome.store.snapshot import Snapshot
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.direct import Direct
@@ -36,6 +35,7 @@ class Attributor(Classifier):
     author is not a candidate; `closed` asserts that there is none. A name needs the probability `threshold`.
     """
 
+    kind = "attributor"
     route_: Direct | Shortlist | Fingerprints
 
     def __init__(
@@ -56,11 +56,14 @@ class Attributor(Classifier):
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
         self._begin(len(known))
+        self.inputs_: dict[str, Any] = {"known": known, "groups": groups, "reference": None}
         if len(self.classes_) > MOST_DIRECT:
             self.route_ = Shortlist(Scorer.of(known), MemoryShelf(known, groups), self.choice_)
             return
         if self.reference is not None:
             known, labels, groups = with_outsiders(known, labels, groups, as_corpus(self.reference))
+            reference, used = as_corpus(self.reference), set(known.ids)
+            self.inputs_["reference"] = reference[[f"reference text {id}" in used for id in reference.ids]]
         self._require_rivals(labels.max() + 1)
         self.route_ = Direct(AuthorModel(self.classes_.tolist(), self.choice_).fit(known, labels, groups))
 
@@ -73,6 +76,7 @@ class Attributor(Classifier):
             raise StylomeError(
                 "This library keeps no texts, so it takes no reference and no choice of features."
             )
+        self.inputs_ = {}
         self.classes_ = np.array(store.authors, object)
         self._begin(int(store.document_counts.sum()))
         self._require_rivals(len(store.authors))
@@ -85,7 +89,7 @@ class Attributor(Classifier):
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
         """A column for each of `classes_`, given that the author is a candidate."""
-        return np.exp(self.decision_function(texts))
+        return np.exp(self.class_scores(texts))
 
     def attribute(self, texts: Texts, top: int = 100, evidence: bool = True) -> Answers:
         """An answer for each text, with its `top` candidates."""
@@ -98,10 +102,21 @@ class Attributor(Classifier):
         for ids, part in self._batches(questioned):
             yield from zip(ids, part.texts, self.route_.find(part), strict=True)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """The file holds the known texts, from which evidence is quoted."""
-        # What was used of the reference is in the model.
-        Model.save(copy(self).set_params(reference=None), path)
+    def saved_params(self) -> dict[str, Any]:
+        """A fitted model's state holds the part of the reference that it uses."""
+        return self.get_params() | {"reference": None}
+
+    def state(self) -> dict[str, Any]:
+        """The texts, from which a loaded model is fitted again."""
+        self.require_fitted()
+        if not self.inputs_:
+            raise StylomeError("This model answers from a library, which needs no saving. Open the library.")
+        return self.inputs_
+
+    def restore(self, state: State) -> None:
+        known = state.corpus("known")
+        self.reference = state.corpus("reference") if state.has("reference") else None
+        self.defer_fit(known, groups=state.array("groups", int, len(known)).tolist())
 
     def _choice(self) -> FeatureChoice:
         return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)

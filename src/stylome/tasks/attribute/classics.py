@@ -65,7 +65,7 @@ class ClassicAttributor:
                 "A frequency table cannot show whether the author is someone else. "
                 "Add --closed if the author must be a candidate, or give the texts."
             )
-        scores = _comparable(self.classifier.decision_function(texts))
+        scores = _comparable(self.classifier.class_scores(texts))
         surest = sharpness_for(scores, np.full(len(scores), LONGEST_LOG_ODDS))
         shares = softmax(scores * np.minimum(self.sharpness, surest)[:, None])
         return Answers(
@@ -96,7 +96,7 @@ def _sharpness(classifier: Classifier, known: Corpus, labels: np.ndarray, groups
             if len(held):
                 model = copy(classifier).fit(known.select(np.setdiff1d(np.arange(len(known)), held)))
                 asked = held[:: -(-len(held) * _FOLDS // _MOST_CASES)]
-                scores.append(_comparable(model.decision_function(known.select(asked))))
+                scores.append(_comparable(model.class_scores(known.select(asked))))
                 truth.append(labels[asked])
             advance(1)
     if not scores:

@@ -8,17 +8,15 @@ from scipy import sparse
 from stylome import parallel
 from stylome.features.family import Family, Measures
 from stylome.features.space import Vectors
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
 
 _COLUMNS = 1 << 16
 _OPENING, _CLOSING, _NEAR_EDGE = 3, 2, 12
-_FOLDS = 4
 _SALT = np.uint32(0x9E3779B1)
-# The inverse of each cue's penalty.
-_FREEDOM = {"edges": 0.05, "wording": 0.7, "shared": 0.7, "measures": 0.3}
+_INVERSE_PENALTIES = {"edges": 0.05, "wording": 0.7, "shared": 0.7, "measures": 0.3}
 _WORDING = ("words", "pauses", "shapes")
 
 Matrices = dict[str, sparse.csr_matrix]
@@ -39,37 +37,50 @@ def cue_matrices(analysis: Analysis, vectors: Vectors, families: list[Family]) -
     }
 
 
-class Cues(Stored):
+class Cues:
     """A linear model for each cue."""
 
-    def fit(self, matrices: Matrices, changes: np.ndarray, documents: np.ndarray) -> tuple[Self, np.ndarray]:
-        """Also returns each boundary's scores from fits that lack its document."""
-        folds = documents % _FOLDS
+    def fit(self, matrices: Matrices, changes: np.ndarray, folds: np.ndarray) -> tuple[Self, np.ndarray]:
+        """Also returns each boundary's scores from fits that lack its fold."""
+        numbers = np.unique(folds)
 
         def fit(name: str) -> tuple[np.ndarray, np.ndarray]:
             matrix, held_out = matrices[name], np.zeros(len(changes))
             weights = np.zeros(matrix.shape[1], np.float32)
-            for fold in range(_FOLDS):
-                own = _weights(matrix[folds != fold], changes[folds != fold], _FREEDOM[name])
+            for fold in numbers:
+                own = _weights(matrix[folds != fold], changes[folds != fold], _INVERSE_PENALTIES[name])
                 held_out[folds == fold] = matrix[folds == fold] @ own
-                weights += own / _FOLDS
+                weights += own / len(numbers)
             return weights, held_out
 
         weights, scores = zip(*parallel.each(fit, matrices), strict=True)
         self.weights = dict(zip(matrices, weights, strict=True))
         return self, np.column_stack(scores)
 
+    def state(self) -> dict[str, np.ndarray]:
+        return self.weights
+
+    @classmethod
+    def restored(cls, state: State, families: list[Family]) -> Self:
+        wording = _COLUMNS * sum(family.name in _WORDING for family in families)
+        measures = sum(len(family.names) for family in families if isinstance(family, Measures))
+        state.require(wording and measures, "wording")
+        widths = {"edges": 4 * _COLUMNS, "wording": 2 * wording, "shared": wording, "measures": 4 * measures}
+        cues = cls()
+        cues.weights = {name: state.array(name, np.float32, width) for name, width in widths.items()}
+        return cues
+
     def scores(self, matrices: Matrices) -> np.ndarray:
         return np.column_stack([matrices[name] @ weights for name, weights in self.weights.items()])
 
 
-def _weights(matrix: sparse.csr_matrix, changes: np.ndarray, freedom: float) -> np.ndarray:
+def _weights(matrix: sparse.csr_matrix, changes: np.ndarray, inverse_penalty: float) -> np.ndarray:
     from sklearn.linear_model import LogisticRegression
 
     weights = np.zeros(matrix.shape[1], np.float32)
     used = np.flatnonzero(matrix.getnnz(axis=0) > 1)
     if len(used) and 0 < changes.sum() < len(changes):
-        model = LogisticRegression(C=freedom, tol=3e-4, max_iter=300)
+        model = LogisticRegression(C=inverse_penalty, tol=3e-4, max_iter=300)
         weights[used] = model.fit(matrix[:, used], changes).coef_[0]
     return weights
 

@@ -4,14 +4,15 @@ import os
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from stylome import progress
-from stylome.corpus import Corpus, as_corpus
+from stylome.corpus import Corpus, as_corpus, one_column
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
+from stylome.saving import State
 from stylome.tasks.changes.passages import Attributes, passages_of, rolling
 from stylome.tasks.changes.result import Changes
 from stylome.tasks.changes.untrained import FEWEST_WORDS, MOST_UNITS, Judgement, Untrained
@@ -30,6 +31,8 @@ class ChangeDetector(Estimator):
     Left at None, `file_habits` count only after `fit`, which learns whether they mark a change.
     """
 
+    kind = "change_detector"
+
     def __init__(
         self,
         style_only: bool = False,
@@ -41,7 +44,18 @@ class ChangeDetector(Estimator):
         self.tagger, self.language = tagger, language
 
     def fit(self, documents: Iterable[Document] | Corpus, changes: Iterable[Sequence[int]]) -> Self:
-        """`changes` has, for each document, 1 or 0 for each boundary between its paragraphs."""
+        """Learn from documents whose changes of writer are known.
+
+        Args:
+            documents: Each a list of paragraphs, or a text that holds them.
+            changes: For each document, 1 or 0 for each boundary between its paragraphs.
+
+        Returns:
+            The detector.
+
+        Example:
+            >>> stylome.ChangeDetector().fit([[ann, ann_again, ben]], [[0, 1]])
+        """
         from stylome.tasks.changes.trained import FEWEST_BOUNDARIES, Adjusted, Trained
 
         labelled = [pair for pair in _labelled(_documents(documents), list(changes)) if len(pair[1])]
@@ -63,6 +77,17 @@ class ChangeDetector(Estimator):
         ample = outcomes.sum() >= FEWEST_BOUNDARIES and min(len(texts), *outcomes) >= _FEWEST_EACH
         self.model_ = (Trained(self._choice(True)) if ample else Adjusted(self._choice())).fit(texts, truths)
         return self
+
+    def state(self) -> dict[str, Any]:
+        return {"method": self.model_.method, "features": self.model_.choice.state(), **self.model_.state()}
+
+    def restore(self, state: State) -> None:
+        from stylome.tasks.changes.trained import Adjusted, Trained
+
+        method = state.get("method", Literal["adjusted", "trained"])
+        choice = FeatureChoice.restored(state.part("features"))
+        self.model_ = Trained(choice) if method == Trained.method else Adjusted(choice)
+        self.model_.restore(state)
 
     def predict(self, documents: Iterable[Document] | Corpus) -> list[list[int]]:
         """For each document, 1 at each boundary where the writer changes and 0 at the others."""
@@ -121,6 +146,8 @@ def _documents(documents: Iterable[Document] | Corpus) -> list[list[str]]:
         raise StylomeError(
             "Expected a list of documents, each a list of paragraphs. For one, pass [document]."
         )
+    if hasattr(documents, "columns"):  # The rows of an array may be lists of paragraphs; a frame's are not.
+        documents = one_column(documents, "documents")
     given = documents.texts if isinstance(documents, Corpus) else documents
     split = [paragraphs_of(one) if isinstance(one, str) else as_corpus(one).texts for one in given]
     for number, paragraphs in enumerate(split, 1):

@@ -3,27 +3,34 @@
 from typing import Self
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from stylome.features.family import Family
 from stylome.features.tally import Tally
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 
 _HABITS, _MOST_FEATURES, _CLEAR = 4, 40, 0.6
+_COLUMNS_EACH = 5
 
 
 def presence(analysis: Analysis, families: list[Family]) -> np.ndarray:
     """Whether each paragraph has each of the things that the smaller families count."""
-    tallies = [one for one in families if isinstance(one, Tally) and len(one.names) <= _MOST_FEATURES]
-    return np.hstack([one.find(analysis).counts(len(analysis), len(one.names)) > 0 for one in tallies])
+    return np.hstack(
+        [one.find(analysis).counts(len(analysis), len(one.names)) > 0 for one in _tallies(families)]
+    )
 
 
-class Habits(Stored):
+def _tallies(families: list[Family]) -> list[Tally]:
+    return [one for one in families if isinstance(one, Tally) and len(one.names) <= _MOST_FEATURES]
+
+
+class Habits:
     """The directions in which neighbours agree most unless the writer changes."""
 
     def fit(self, present: np.ndarray, before: np.ndarray, changes: np.ndarray) -> Self:
-        """`before` is the paragraph before each boundary."""
+        """`present` is `(n_paragraphs, n_features)`, and `before` the paragraph before each boundary."""
         self.mean, scale = present.mean(axis=0), present.std(axis=0) + 0.1
         scores = (present - self.mean) / scale
         agreement = (scores[before].T * (changes.mean() - changes)) @ scores[before + 1]
@@ -32,6 +39,30 @@ class Habits(Stored):
         # Halfway between the two ends of a habit stand the paragraphs that do not show it.
         self.neutral = np.quantile((present - self.mean) @ self.axes, [0.05, 0.95], axis=0).mean(axis=0)
         return self
+
+    def align(self, other: "Habits", present: np.ndarray) -> Self:
+        """Order and orient the axes like those of another fit: eigenvectors come in no fixed way."""
+        covariances = ((present - other.mean) @ other.axes).T @ ((present - self.mean) @ self.axes)
+        theirs, order = linear_sum_assignment(-np.abs(covariances))
+        signs = np.where(covariances[theirs, order] < 0, -1, 1)
+        self.axes, self.neutral = self.axes[:, order] * signs, self.neutral[order] * signs
+        return self
+
+    def n_columns(self) -> int:
+        """In what `evidence` gives."""
+        return _COLUMNS_EACH * len(self.neutral)
+
+    def state(self) -> dict[str, np.ndarray]:
+        return {"mean": self.mean, "axes": self.axes, "neutral": self.neutral}
+
+    @classmethod
+    def restored(cls, state: State, families: list[Family]) -> Self:
+        habits, features = cls(), sum(len(one.names) for one in _tallies(families))
+        state.require(features, "mean")
+        habits.mean = state.array("mean", float, features, low=0, high=1)
+        habits.axes = state.array("axes", float, features, min(_HABITS, features))
+        habits.neutral = state.array("neutral", float, habits.axes.shape[1])
+        return habits
 
     def evidence(self, present: np.ndarray, before: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Each side of a boundary speaks through its nearest paragraph that shows the habit."""

@@ -31,12 +31,12 @@ class Counted:
         self.tokens, self._stream = tokens, stream_of(corpus.texts, tokens)
         self._vocabulary, self._columns = Vocabulary.of(self._stream.keys)
 
-    def holders(self) -> np.ndarray:
+    def document_frequencies(self) -> np.ndarray:
         """The number of texts that hold each column."""
-        holders = np.zeros(len(self._vocabulary), np.int64)
+        counts = np.zeros(len(self._vocabulary), np.int64)
         for first, stop in pairwise(self._stream.offsets):
-            holders[self._columns[first:stop]] += 1  # A repeated index counts once.
-        return holders
+            counts[self._columns[first:stop]] += 1  # A repeated index counts once.
+        return counts
 
     def commonest(self, count: int, allowed: np.ndarray | bool) -> np.ndarray:
         """Columns by frequency, and then alphabetically."""
@@ -81,7 +81,7 @@ class Tabled:
             raise StylomeError("These documents come from different frequency tables. Give one table a set.")
         self._table = np.array([[*map(row.__getitem__, self._words), 0.0] for row in rows])
 
-    def holders(self) -> np.ndarray:
+    def document_frequencies(self) -> np.ndarray:
         return np.count_nonzero(self._table[:, :-1], axis=0)
 
     def commonest(self, count: int, allowed: np.ndarray | bool) -> np.ndarray:

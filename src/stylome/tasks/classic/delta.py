@@ -1,22 +1,35 @@
 """Burrows's Delta and its kin as classifiers."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from stylome.corpus import Corpus, Texts
 from stylome.errors import StylomeError
+from stylome.saving import State
 from stylome.tasks.classic.distances import Metric, distance_name
-from stylome.tasks.classic.frequencies import Lexicon, Wordlist
-from stylome.tasks.classifier import Classifier
+from stylome.tasks.classic.frequencies import FrequencyClassifier, Lexicon, Wordlist
 
 
-class Delta(Classifier):
+class Delta(FrequencyClassifier):
     """Attribution by the frequencies of the commonest words, as in R stylo.
 
-    `by="text"` takes the author of the nearest known text, and `by="author"` the nearest author's mean.
     Words, means and deviations come from the known texts alone.
+
+    Args:
+        distance: "burrows", "eder", "argamon", "cosine" or "minmax".
+        words: How many of the most frequent words to use.
+        tokens: "stylo", "words", "stylometric" or "4grams".
+        by: "text" takes the author of the nearest known text, and "author" the nearest author's mean.
+        culling: The percentage of the known texts that must hold a word.
+        wordlist: The words to take, in order, in place of the most frequent: a list, or its file.
+
+    Example:
+        >>> stylome.Delta("cosine", words=500).fit(texts, authors).predict([letter])
     """
+
+    kind = "delta"
 
     def __init__(
         self,
@@ -55,8 +68,20 @@ class Delta(Classifier):
         return -np.concatenate(nearest)
 
     def distances(self, texts: Texts) -> np.ndarray:
-        """From each text to each of `classes_`: to the author's nearest text, or to their mean."""
-        return -self.decision_function(texts)
+        """`(n_texts, n_classes)`: to each author's nearest text, or to their mean."""
+        return -self.class_scores(texts)
+
+    def state(self) -> dict[str, Any]:
+        fitted = {"profiles": self.profiles_, "firsts": self.firsts_, "metric": self.metric_.state()}
+        return super().state() | fitted
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        words = len(self.lexicon_.words)
+        self.metric_ = Metric.restored(state.part("metric"), words)
+        self.profiles_ = state.array("profiles", float, None, words)
+        self.firsts_ = state.array("firsts", int, len(self.classes_), low=0, high=len(self.profiles_) - 1)
+        state.require(self.firsts_[0] == 0 and (np.diff(self.firsts_) > 0).all(), "firsts")
 
 
 def author_means(

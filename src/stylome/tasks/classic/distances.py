@@ -1,11 +1,13 @@
 """The five Deltas, between rows of word percentages."""
 
+from typing import Any
+
 import numpy as np
 
 from stylome import parallel
 from stylome.errors import StylomeError
 from stylome.jit import kernel
-from stylome.saving import Stored
+from stylome.saving import State
 
 DISTANCES = ("burrows", "eder", "argamon", "cosine", "minmax")
 STYLO_NAMES = {"delta": "burrows", "wurzburg": "cosine", "würzburg": "cosine"}
@@ -20,7 +22,7 @@ def distance_name(name: str) -> str:
     return found
 
 
-class Metric(Stored):
+class Metric:
     """A distance, with each word's mean and deviation in a population. A constant word adds nothing."""
 
     def __init__(self, distance: str, mean: np.ndarray, deviation: np.ndarray) -> None:
@@ -30,6 +32,15 @@ class Metric(Stored):
     @classmethod
     def of(cls, distance: str, population: np.ndarray) -> "Metric":
         return cls(distance, population.mean(axis=0), population.std(axis=0, ddof=int(len(population) > 1)))
+
+    def state(self) -> dict[str, Any]:
+        return {"distance": self.distance, "mean": self.mean, "scale": self.scale}
+
+    @classmethod
+    def restored(cls, state: State, words: int) -> "Metric":
+        metric = cls(state.get("distance", str), state.array("mean", float, words), np.ones(words))
+        metric.scale = state.array("scale", float, words, low=0)
+        return metric
 
     def z_scores(self, percentages: np.ndarray) -> np.ndarray:
         return (percentages - self.mean) * self.scale
@@ -54,7 +65,18 @@ class Metric(Stored):
 
 
 def distance_matrix(percentages: np.ndarray, distance: str = "burrows") -> np.ndarray:
-    """Every text of a frequency table against every other, as stylo gives it."""
+    """Every text of a frequency table against every other, as stylo gives it.
+
+    Args:
+        percentages: `(n_texts, n_words)`, the most frequent word first.
+        distance: "burrows", "eder", "argamon", "cosine" or "minmax".
+
+    Returns:
+        A symmetric matrix `(n_texts, n_texts)`.
+
+    Example:
+        >>> distance_matrix(frequency_table(texts).percentages, "cosine")
+    """
     upper = np.triu(Metric.of(distance, percentages).between(percentages, percentages), 1)
     return upper + upper.T
 

@@ -4,15 +4,17 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Any, Self
 
 import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.tasks.classic.counts import Counted, Tabled, counts_of, is_tabled
 from stylome.tasks.classic.tokens import kind_of
+from stylome.tasks.classifier import Classifier
 
 Wordlist = Sequence[str] | str | os.PathLike[str]
 MOST_CELLS = 200_000_000
@@ -35,13 +37,27 @@ def frequency_table(
     wordlist: Wordlist | None = None,
     tokens: str = "stylo",
 ) -> FrequencyTable:
-    """The first `words` words that `culling` per cent of the texts hold: by frequency, or from `wordlist`."""
+    """Count the most frequent words, as R stylo does.
+
+    Args:
+        texts: A list of texts, or a Corpus.
+        words: How many words to keep.
+        culling: The percentage of the texts that must hold a word.
+        wordlist: The words to take, in order, in place of the most frequent: a list, or its file.
+        tokens: "stylo", "words", "stylometric" or "4grams".
+
+    Returns:
+        The table, whose `percentages` are `(n_texts, n_words)`.
+
+    Example:
+        >>> frequency_table(stylome.read("known/"), words=200).percentages
+    """
     corpus, lexicon = as_corpus(texts), Lexicon(tokens)
     blocks = lexicon.fit(corpus, words, culling, wordlist)
     return FrequencyTable(corpus.ids, lexicon.words, lexicon.whole(blocks, len(corpus)))
 
 
-class Lexicon(Stored):
+class Lexicon:
     """The words that a method counts. Percentages come as blocks of consecutive texts, to spare memory."""
 
     words: list[str]
@@ -61,7 +77,7 @@ class Lexicon(Stored):
         counts = counts_of(corpus, self.tokens)
         if counts.tokens != "stylo":  # Texts must be counted as a table was. Bare words could be any kind.
             self.tokens = counts.tokens
-        allowed = counts.holders() * 100 >= culling * len(corpus) if culling else True
+        allowed = counts.document_frequencies() * 100 >= culling * len(corpus) if culling else True
         columns = counts.commonest(count, allowed) if wordlist is None else _listed(counts, wordlist, allowed)
         if not len(columns):
             raise StylomeError(
@@ -87,6 +103,17 @@ class Lexicon(Stored):
             )
         return _blocks(counts, counts.columns(self.words, self.keys), len(corpus))
 
+    def state(self) -> dict[str, Any]:
+        return {"tokens": self.tokens, "words": self.words, "keys": self.keys}
+
+    @classmethod
+    def restored(cls, state: State) -> Self:
+        lexicon = cls(state.get("tokens", str))
+        lexicon.words = state.get("words", list[str])
+        state.require(lexicon.words, "words")
+        lexicon.keys = state.array("keys", np.uint32, len(lexicon.words)) if state.has("keys") else None
+        return lexicon
+
     def whole(self, blocks: Iterator[np.ndarray], texts: int) -> np.ndarray:
         """The blocks as one table."""
         if texts * len(self.words) > MOST_CELLS:
@@ -95,6 +122,25 @@ class Lexicon(Stored):
                 f"{MOST_CELLS:,} cells. Use fewer words, or Delta by author."
             )
         return np.concatenate(list(blocks))
+
+
+class FrequencyClassifier(Classifier):
+    """A classifier on the percentages of the words in `lexicon_`."""
+
+    wordlist: Wordlist | None
+    lexicon_: Lexicon
+
+    def saved_params(self) -> dict[str, Any]:
+        """The words that were taken from a word list's file stand in for it."""
+        from_file = isinstance(self.wordlist, str | os.PathLike) and hasattr(self, "lexicon_")
+        return super().saved_params() | ({"wordlist": self.lexicon_.words} if from_file else {})
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"lexicon": self.lexicon_.state()}
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self.lexicon_ = Lexicon.restored(state.part("lexicon"))
 
 
 def _listed(counts: Counted | Tabled, wordlist: Wordlist, allowed: np.ndarray | bool) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.fingerprint.membership import MEMBERSHIPS, cumulative, fingerprints
 from stylome.fingerprint.published import TOKENS, Overlaps
+from stylome.saving import State
 from stylome.tasks.classifier import Classifier
 from stylome.text import ragged
 from stylome.text.analysis import analyse
@@ -18,21 +20,45 @@ from stylome.text.ngrams import count_ngrams
 from stylome.text.rows import Rows
 
 _BLOCK_CHARACTERS = 1 << 19
+_ROUNDING = 1e-3
 
 
 class FuzzyFingerprint(Classifier):
     """An author is their `k` commonest tokens, each with a membership that falls with its rank.
 
-    `tokens` is "words", "stylometric" or "4grams", and `membership` is "linear", "pareto" or "erfc".
     A score is the sum, over shared tokens, of the smaller membership, divided by `k`.
+
+    Args:
+        tokens: "words", "stylometric" or "4grams".
+        k: The number of tokens in a fingerprint.
+        membership: "linear", "pareto" or "erfc".
+
+    Example:
+        >>> stylome.FuzzyFingerprint(k=1000).fit(texts, authors).predict([letter])
     """
 
+    kind = "fuzzy_fingerprint"
     fingerprints_: Rows
 
     def __init__(self, tokens: str = "words", k: int = 2500, membership: str = "pareto") -> None:
         self.tokens, self.k, self.membership = tokens, k, membership
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
+        self._check_options()
+        self.fingerprints_ = self._fingerprints(known.texts, ragged.offsets_of(np.bincount(labels)))
+        vars(self).pop("_overlaps", None)
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"fingerprints": self.fingerprints_.state()}
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self._check_options()
+        self.fingerprints_ = Rows.restored(
+            state.part("fingerprints"), len(self.classes_), -_ROUNDING, 1 + _ROUNDING
+        )
+
+    def _check_options(self) -> None:
         for name, value, choices in (
             ("tokens", self.tokens, TOKENS),
             ("membership", self.membership, MEMBERSHIPS),
@@ -43,8 +69,6 @@ class FuzzyFingerprint(Classifier):
                 )
         if not isinstance(self.k, Integral) or self.k < 1:
             raise StylomeError(f"k is {self.k!r}. Give a whole number of tokens, at least 1.")
-        self.fingerprints_ = self._fingerprints(known.texts, ragged.offsets_of(np.bincount(labels)))
-        vars(self).pop("_overlaps", None)
 
     def scores(self, questioned: Corpus) -> np.ndarray:
         prints = self._fingerprints(questioned.texts, np.arange(len(questioned) + 1))

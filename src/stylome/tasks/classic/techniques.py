@@ -12,14 +12,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from stylome import parallel
-from stylome.saving import Stored
 
 # A vote among a few neighbours ties all the other authors at 0; their nearest text ranks them.
 _TIE_BREAK = 0.1
 
 
 @dataclass(frozen=True)
-class Setting(Stored):
+class Setting:
     """`value` is C for svm, the number of neighbours for knn, and the smoothing for bayes."""
 
     technique: str
@@ -74,7 +73,7 @@ class Sample:
         return self.roots if kernel == "multinomial" else self.z_scores
 
 
-class Trained:
+class FittedSetting:
     """A setting fitted to known texts, whose `labels` are sorted and count from 0."""
 
     def __init__(self, setting: Setting, known: Sample, labels: np.ndarray) -> None:

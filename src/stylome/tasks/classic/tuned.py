@@ -1,6 +1,8 @@
 """Support vector machines, nearest neighbours and naive Bayes, tuned on the known texts."""
 
+from dataclasses import asdict
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -8,22 +10,35 @@ from stylome import progress
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.learn.splits import grouped_folds
+from stylome.saving import State
 from stylome.tasks.classic.counts import is_tabled
-from stylome.tasks.classic.frequencies import Lexicon, Wordlist
-from stylome.tasks.classic.techniques import GRID, Sample, Setting, Trained
-from stylome.tasks.classifier import Classifier
+from stylome.tasks.classic.frequencies import FrequencyClassifier, Lexicon, Wordlist
+from stylome.tasks.classic.techniques import GRID, FittedSetting, Sample, Setting
 
 MOST_TEXTS = 10_000
 _FOLDS = 3
 _TUNING_AUTHORS, _TUNING_TEXTS = 20, 900
 
 
-class Tuned(Classifier):
-    """The setting of `technique` (svm, knn, bayes or any) that does best on held-out known texts.
+class Tuned(FrequencyClassifier):
+    """The setting of a technique that does best on held-out known texts.
 
-    `setting_` is the one chosen, and `trials_` pairs each one tried with its accuracy.
-    `tokens` are by default "words", or stylo's for a frequency table.
+    Args:
+        technique: "svm", "knn", "bayes" or "any".
+        words: How many of the most frequent words to use.
+        tokens: As for `Delta`. By default "words", or stylo's for a frequency table.
+        culling: The percentage of the known texts that must hold a word.
+        wordlist: The words to take, in order, in place of the most frequent: a list, or its file.
+
+    Attributes:
+        setting_: The setting chosen.
+        trials_: Each setting tried, with its accuracy.
+
+    Example:
+        >>> Tuned("svm").fit(texts, authors).predict([letter])
     """
+
+    kind = "tuned"
 
     def __init__(
         self,
@@ -56,10 +71,33 @@ class Tuned(Classifier):
         self.setting_ = max(self.trials_, key=lambda trial: trial[1])[0] if self.trials_ else settings[0]
         vars(self).pop("_trained", None)
 
+    def state(self) -> dict[str, Any]:
+        return super().state() | {
+            "percentages": self.percentages_,
+            "labels": self.labels_,
+            "setting": asdict(self.setting_),
+            "trials": [
+                {"setting": asdict(setting), "accuracy": accuracy} for setting, accuracy in self.trials_
+            ],
+        }
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self.percentages_ = state.array("percentages", float, None, len(self.lexicon_.words), low=0)
+        self.labels_ = state.array("labels", int, len(self.percentages_))
+        is_complete = np.array_equal(np.unique(self.labels_), np.arange(len(self.classes_)))
+        state.require(is_complete and (np.diff(self.labels_) >= 0).all(), "labels")
+        state.require(len(self.classes_) > 1 and len(self.labels_) <= MOST_TEXTS, "labels")
+        self.setting_ = state.get("setting", Setting)
+        state.require(self.setting_ in GRID, "setting")
+        self.trials_ = [
+            (one.get("setting", Setting), one.get("accuracy", float)) for one in state.parts("trials")
+        ]
+
     @cached_property
-    def _trained(self) -> Trained:
+    def _trained(self) -> FittedSetting:
         """A model file holds no scikit-learn object, so this is fitted on first use."""
-        return Trained(self.setting_, Sample(self.percentages_), self.labels_)
+        return FittedSetting(self.setting_, Sample(self.percentages_), self.labels_)
 
     def scores(self, questioned: Corpus) -> np.ndarray:
         blocks = self.lexicon_.percentages(questioned)
@@ -89,7 +127,7 @@ def _trials(
             questioned = Sample(percentages[held], known)
             asked += int(held.sum())
             for at, setting in enumerate(settings):
-                best = Trained(setting, known, numbers).scores(questioned).argmax(axis=1)
+                best = FittedSetting(setting, known, numbers).scores(questioned).argmax(axis=1)
                 right[at] += np.sum(authors[best] == labels[held])
                 advance(1)
     return list(zip(settings, (right / asked).tolist(), strict=True)) if asked else []

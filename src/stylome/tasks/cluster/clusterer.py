@@ -12,6 +12,7 @@ from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
+from stylome.saving import State
 from stylome.tasks.affinity import Affinity, built_in
 from stylome.tasks.classic.distances import distance_matrix, distance_name
 from stylome.tasks.classic.frequencies import frequency_table
@@ -50,6 +51,8 @@ class Clusterer(Estimator):
     give a consensus tree. With `paragraphs`, the texts to group are the paragraphs of one document.
     """
 
+    kind = "clusterer"
+
     def __init__(
         self,
         authors: int | None = None,
@@ -75,6 +78,12 @@ class Clusterer(Estimator):
 
     def fit_predict(self, texts: Texts, y: Any = None) -> np.ndarray:
         return self.fit(texts).labels_
+
+    def state(self) -> dict[str, Any]:
+        return {"labels": self.labels_}
+
+    def restore(self, state: State) -> None:
+        self.labels_ = state.array("labels", int, None, low=0)
 
     def cluster(self, texts: Texts) -> Clustering:
         """The groups, with the links, trees, map and network."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from stylome.features.family import Measures
 from stylome.features.tally import PER_THOUSAND, Tally, blended, ratio
+from stylome.tasks.describe.matrix import Feature
 from stylome.tasks.describe.ranges import Ranges
-from stylome.tasks.describe.sheet import Feature
 from stylome.text.analysis import Analysis
 
 _ENOUGH_USES = 5

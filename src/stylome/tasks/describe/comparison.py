@@ -13,9 +13,9 @@ from stylome.tasks.describe import closeness
 from stylome.tasks.describe.grams import CommonGrams
 from stylome.tasks.describe.habits import example
 from stylome.tasks.describe.likeness import Comparison, FamilyLikeness, Point
+from stylome.tasks.describe.matrix import FeatureMatrix, plain
 from stylome.tasks.describe.ranges import Ranges
 from stylome.tasks.describe.samples import passages
-from stylome.tasks.describe.sheet import Sheet, plain
 from stylome.text.analysis import Analysis
 from stylome.text.normal import normalized
 
@@ -42,7 +42,7 @@ def compare(
         analysis = choice.analyse(pair)
     else:
         analysis = _in_passages(choice.analyse(joined([pair, _others(as_corpus(reference), sides)])))
-    sheet = Sheet(choice.families(), analysis)
+    sheet = FeatureMatrix.fitted(choice.families(), analysis)
     matrix, texts = sheet.matrix(analysis), analysis.select([0, 1])
     means = None if reference is None else Ranges.of(matrix[2:]).mean
 

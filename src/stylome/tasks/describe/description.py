@@ -14,10 +14,10 @@ from stylome.features.choice import FeatureChoice
 from stylome.features.family import Measures
 from stylome.features.grammar.gender import first_person
 from stylome.tasks.describe.habits import HabitFinder
+from stylome.tasks.describe.matrix import FeatureMatrix
 from stylome.tasks.describe.portraits import Description, Portrait
 from stylome.tasks.describe.ranges import Population, Ranges
 from stylome.tasks.describe.samples import samples_of
-from stylome.tasks.describe.sheet import Sheet
 from stylome.tasks.describe.zeta import Zeta
 from stylome.text.analysis import Analysis
 
@@ -45,7 +45,9 @@ def describe(
 
     choice = FeatureChoice(style_only, file_habits, tagger, language)
     analysis = choice.analyse(corpus)
-    sheet = Sheet([family for family in choice.families() if isinstance(family, Measures)], analysis)
+    sheet = FeatureMatrix.fitted(
+        [family for family in choice.families() if isinstance(family, Measures)], analysis
+    )
     samples = samples_of(analysis, labels, sheet)
     population, zeta = Population(samples.matrix), Zeta(analysis, labels)
     finder = HabitFinder(sheet, samples, population, corpus.ids)

@@ -3,12 +3,13 @@
 import zlib
 from collections.abc import Iterator
 from itertools import product
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from stylome.features.family import View
 from stylome.features.tally import Found, Tally, ratio
+from stylome.saving import State
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 from stylome.text.ngrams import ngram_keys
@@ -47,6 +48,14 @@ class CommonGrams(Tally):
                 keys.setdefault(self.view.label(key, sample.texts[text][start:end]), key)
         self.names, self.keys = list(keys), Vocabulary.of(np.array(list(keys.values()), np.uint32))[0]
         return self
+
+    def state(self) -> dict[str, Any]:
+        return self.view.state() | {"ngram_names": self.names, "ngram_keys": self.keys.keys}
+
+    def restore(self, state: State) -> None:
+        """The view has been restored already."""
+        self.names, self.keys = state.get("ngram_names", list[str]), Vocabulary.restored(state, "ngram_keys")
+        state.require(len(self.keys) <= len(self.names), "ngram_keys")
 
     def find(self, analysis: Analysis) -> Found:
         return Found.joined(self._in_parts(analysis))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome.features.family import Family
+from stylome.tasks.describe.matrix import Feature, FeatureMatrix, number
 from stylome.tasks.describe.ranges import Contrast, Population, Ranges
 from stylome.tasks.describe.samples import Samples
-from stylome.tasks.describe.sheet import Feature, Sheet, number
 from stylome.text.analysis import Analysis
 
 # With some 500 features, chance passes this for about one author in five.
@@ -48,7 +48,7 @@ class Habit:
 
 @dataclass
 class HabitFinder:
-    sheet: Sheet
+    sheet: FeatureMatrix
     samples: Samples
     population: Population
     ids: list[str]

@@ -7,7 +7,7 @@ import numpy as np
 
 from stylome.results import Result, Table, counted
 from stylome.tasks.describe.habits import Example
-from stylome.tasks.describe.sheet import Feature, left_out_notes, number
+from stylome.tasks.describe.matrix import Feature, left_out_notes, number
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 
 from stylome.results import Result, Table, counted
 from stylome.tasks.describe.habits import Habit
+from stylome.tasks.describe.matrix import Feature, left_out_notes, number, plain
 from stylome.tasks.describe.ranges import Ranges
-from stylome.tasks.describe.sheet import Feature, left_out_notes, number, plain
 from stylome.tasks.describe.zeta import Marker
 
 _FIGURES = ("mean", "low", "median", "high", "consistency", "uncommon", "others")

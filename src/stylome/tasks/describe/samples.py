@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome.features.tally import ratio
-from stylome.tasks.describe.sheet import Sheet
+from stylome.tasks.describe.matrix import FeatureMatrix
 from stylome.text import boundaries, ragged
 from stylome.text.analysis import Analysis
 
@@ -30,7 +30,7 @@ class Samples:
         return "texts" if len(set(own)) == len(own) == np.diff(self.offsets)[author] else "samples"
 
 
-def samples_of(analysis: Analysis, labels: np.ndarray, sheet: Sheet) -> Samples:
+def samples_of(analysis: Analysis, labels: np.ndarray, sheet: FeatureMatrix) -> Samples:
     """Too few texts are cut into passages, and very short ones pooled. `labels` ascend from 0."""
     totals = np.bincount(labels, analysis.words)
     few = np.bincount(labels) < _ENOUGH_TEXTS

@@ -13,7 +13,7 @@ from stylome import progress
 from stylome.corpus import Corpus, Texts
 from stylome.errors import StylomeError
 from stylome.results import Result, Table, inert_cell
-from stylome.tasks.describe.sheet import left_out_notes
+from stylome.tasks.describe.matrix import left_out_notes
 from stylome.tasks.describe.transformer import FeatureTransformer
 
 
@@ -39,7 +39,9 @@ class Measurements(Result):
 
 def measure_features(texts: Texts, *, file_habits: bool = True, **options: Any) -> Measurements:
     """The table with the families that it lacks. The options are those of `feature_table`."""
-    transformer = FeatureTransformer(file_habits=file_habits, fill=False, **options)
+    transformer = FeatureTransformer(file_habits=file_habits, fill=False, **options).set_output(
+        transform="default"
+    )
     matrix = transformer.fit_transform(texts)
     named = zip(transformer.get_feature_names_out(), matrix.T, strict=True)
     columns = [pl.Series(name, values, nan_to_null=True) for name, values in named]
@@ -57,9 +59,21 @@ def feature_table(
     style_only: bool = False,
     file_habits: bool = True,
 ) -> pl.DataFrame:
-    """A row for each text and a named column for each feature; null where a text gives no value.
+    """Measure every feature of every text.
 
-    The table of a Corpus begins with its `id` and `author`.
+    Args:
+        texts: A list or a column of texts, or a Corpus.
+        language: A code such as "cs", to use its dictionary and installed tagger.
+        tagger: A UDPipe model's file, or the language of an installed one, for grammar features.
+        style_only: Leave out the features that follow the topic.
+        file_habits: Also measure formatting, quote marks and publishing time.
+
+    Returns:
+        A polars frame with a row for each text and a named column for each feature; null where a text
+        gives no value. The table of a Corpus begins with its `id` and `author`.
+
+    Example:
+        >>> stylome.feature_table(stylome.read("known/")).write_csv("features.csv")
     """
     measured = measure_features(
         texts, language=language, tagger=tagger, style_only=style_only, file_habits=file_habits

@@ -23,44 +23,44 @@ _SHORTEST_SHARE = 0.25
 
 
 @dataclass(eq=False)
-class Judged:
-    """A batch of texts. `evidence` is what `log_shares` would be if all labels were equally likely."""
+class ScoredBatch:
+    """A batch of texts. `evidence` is `log_probabilities` under a uniform prior over the labels."""
 
     ids: list[str]
     words: np.ndarray
-    opinions: np.ndarray
+    base_scores: np.ndarray
     evidence: np.ndarray
-    log_shares: np.ndarray
+    log_probabilities: np.ndarray
     languages: list[str | None] = field(default_factory=list)
     statements: list[list[SelfReference]] = field(default_factory=list)
 
-    def explained(self, analysis: Analysis) -> "Judged":
+    def explained(self, analysis: Analysis) -> "ScoredBatch":
         found = first_person(analysis) if analysis.tags is not None else [[] for _ in self.ids]
         statements = [[SelfReference(one.gender, one.word, one.sentence) for one in own] for own in found]
         return replace(self, languages=languages(analysis.texts), statements=statements)
 
 
-def described(model: "Profiler", judged: Judged) -> Iterator[Profile]:
-    names, weighing = model.classes_.tolist(), model.weighing_
-    parts = judged.opinions * weighing.weights * weighing.trust(judged.words)[..., None]
-    for row, shares in enumerate(np.exp(judged.log_shares)):
-        id, statements = judged.ids[row], judged.statements[row]
-        if refusal := _refusal(model, int(judged.words[row]), judged.languages[row]):
+def described(model: "Profiler", batch: ScoredBatch) -> Iterator[Profile]:
+    names, stacker = model.classes_.tolist(), model.stacker_
+    parts = batch.base_scores * stacker.weights * stacker.scale(batch.words)[..., None]
+    for row, row_probabilities in enumerate(np.exp(batch.log_probabilities)):
+        id, statements = batch.ids[row], batch.statements[row]
+        if refusal := _refusal(model, int(batch.words[row]), batch.languages[row]):
             yield Profile(id, None, None, {}, f"Not judged: {refusal}", {}, statements)
             continue
-        best, second = np.argsort(-shares, kind="stable")[:2]
+        best, second = np.argsort(-row_probabilities, kind="stable")[:2]
         families: dict[str, float] = {}
-        for expert, part in zip(
-            model.experts_, (parts[row, best] - parts[row, second]).tolist(), strict=True
+        for learner, part in zip(
+            model.learners_, (parts[row, best] - parts[row, second]).tolist(), strict=True
         ):
-            families[expert.title] = families.get(expert.title, 0) + part
-        label, reason = _decision(model, names[best], float(shares[best]))
-        probabilities = dict(zip(map(str, names), shares.tolist(), strict=True))
+            families[learner.title] = families.get(learner.title, 0) + part
+        label, reason = _decision(model, names[best], float(row_probabilities[best]))
+        probabilities = dict(zip(map(str, names), row_probabilities.tolist(), strict=True))
         yield Profile(id, label, names[best], probabilities, reason, families, statements)
 
 
 def _refusal(model: "Profiler", words: int, language: str | None) -> str | None:
-    if words < (least := int(np.ceil(_SHORTEST_SHARE * model.weighing_.short))):
+    if words < (least := int(np.ceil(_SHORTEST_SHARE * model.stacker_.short))):
         return f"too little text. It has {words:,} words, and this model needs {least:,}."
     if language and model.languages_ and language not in model.languages_:
         return f"it is in another language ({language}) than the training texts."
@@ -75,7 +75,9 @@ def _decision(model: "Profiler", likeliest: Any, probability: float) -> tuple[An
     return likeliest, f"Reads as {likeliest} ({percent(probability)})."
 
 
-def checked(model: "Profiler", profiles: Profiles, batches: list[Judged], claimed: list[Any]) -> Profiles:
+def checked(
+    model: "Profiler", profiles: Profiles, batches: list[ScoredBatch], claimed: list[Any]
+) -> Profiles:
     """The profiles, each with its declared label and whether the text contradicts it."""
     names = model.classes_.tolist()
     numbers = {key_of(name): number for number, name in enumerate(names)}
@@ -84,7 +86,7 @@ def checked(model: "Profiler", profiles: Profiles, batches: list[Judged], claime
         raise StylomeError(
             f"No declared label is one of the model's: {', '.join(map(str, names))}. Use those."
         )
-    evidence = np.concatenate([judged.evidence for judged in batches])
+    evidence = np.concatenate([batch.evidence for batch in batches])
     odds = [claims.log_odds(evidence, label) for label in range(len(names))]
     documents, expected, skipped = [], 0.0, Counter[str]()
     for row, (profile, label) in enumerate(zip(profiles, labels, strict=True)):

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import special
 
 from stylome.learn.logistic import log_sum_exp
-from stylome.saving import Stored
 
 FALSE_ALARMS = 0.01
 FEWEST_GROUPS = 10
@@ -18,17 +17,17 @@ _ODDS_AGAINST = 4
 
 
 @dataclass(frozen=True)
-class Limit(Stored):
+class Limit:
     """A claim is flagged below the log-odds `below`, which befalls about `false_alarms` of true ones."""
 
     below: float
     false_alarms: float
 
 
-def log_odds(log_shares: np.ndarray, label: int) -> np.ndarray:
+def log_odds(log_probabilities: np.ndarray, label: int) -> np.ndarray:
     """Of one label against the mean of the others."""
-    others = np.delete(log_shares, label, axis=1)
-    return log_shares[:, label] - log_sum_exp(others) + np.log(others.shape[1])
+    others = np.delete(log_probabilities, label, axis=1)
+    return log_probabilities[:, label] - log_sum_exp(others) + np.log(others.shape[1])
 
 
 def limit_for(true_claims: np.ndarray, groups: int) -> Limit | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stylome.corpus import Corpus, as_corpus
+from stylome.corpus import Corpus, as_corpus, one_column
 from stylome.errors import StylomeError
 from stylome.learn.splits import joined_groups, numbered
 
@@ -36,7 +36,7 @@ def groups_of(corpus: Corpus, labels: list[Any], given: str | Iterable[Any] | No
         if list(map(key_of, corpus.authors)) != list(map(key_of, labels)):
             columns.append(corpus.authors)
     else:
-        columns = [corpus.column(given) if isinstance(given, str) else list(given)]
+        columns = [corpus.column(given) if isinstance(given, str) else list(one_column(given, "groups"))]
         if len(columns[0]) != len(corpus):
             raise StylomeError(
                 f"There are {len(corpus)} texts but {len(columns[0])} groups. Give one a text."

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from operator import methodcaller
 from typing import Any, Self
 
@@ -15,15 +16,16 @@ from stylome.features.choice import FeatureChoice
 from stylome.features.grammar.gender import Gender
 from stylome.learn.logistic import log_sum_exp
 from stylome.learn.splits import with_copies
+from stylome.saving import State
 from stylome.tasks.classifier import Classifier
 from stylome.tasks.profile import claims
-from stylome.tasks.profile.answers import Judged, checked, described
-from stylome.tasks.profile.experts import experts_for
+from stylome.tasks.profile.answers import ScoredBatch, checked, described
 from stylome.tasks.profile.labels import groups_of, one_spelling, values_of
-from stylome.tasks.profile.lessons import Lessons
+from stylome.tasks.profile.learners import learners_for, restored_learner
 from stylome.tasks.profile.result import Profiles
-from stylome.tasks.profile.validation import validated
-from stylome.tasks.profile.weighing import Weighing
+from stylome.tasks.profile.ridge import CrossValidatedRidge
+from stylome.tasks.profile.stacking import Stacker
+from stylome.tasks.profile.validation import Validation, validated
 from stylome.text import ragged
 from stylome.text.language import languages
 
@@ -37,9 +39,24 @@ _LANGUAGE_SAMPLE, _LANGUAGE_SHARE = 500, 0.02
 class Profiler(Classifier):
     """Estimates a label, such as an age band or machine translation, from how a text is written.
 
-    A text is "unsure" unless a label reaches the probability `threshold`. Probabilities take all labels as
-    equally likely beforehand, or with `as_trained` as common as in training. `validation_` says how it did.
+    Args:
+        threshold: The probability that a label needs. Below it a text is "unsure".
+        as_trained: Take the labels to be as common as in training, not equally likely beforehand.
+        style_only: Leave out the features that follow the topic.
+        file_habits: Also use formatting, quote marks and publishing time.
+        tagger: A UDPipe model's file, or the language of an installed one, for grammar features.
+        language: A code such as "cs", to use its dictionary and installed tagger.
+
+    Attributes:
+        classes_: The labels, sorted.
+        validation_: How it did on held-out groups.
+
+    Example:
+        >>> profiler = stylome.Profiler().fit(stylome.read("posts.csv"), "label")
+        >>> profiler.profile([letter])[0].label
     """
+
+    kind = "profiler"
 
     def __init__(
         self,
@@ -60,7 +77,16 @@ class Profiler(Classifier):
         labels: str | Iterable[Any] | None = None,
         groups: str | Iterable[Any] | None = None,
     ) -> Self:
-        """`labels` and `groups` may name columns of a Corpus. By default an author's texts are a group."""
+        """Learn a label, and measure how well on held-out groups.
+
+        Args:
+            texts: A list or a column of texts, or a Corpus.
+            labels: One for each text, or the name of a column of the Corpus; by default its authors.
+            groups: What is held out together, given likewise; by default each author's texts.
+
+        Returns:
+            The profiler.
+        """
         corpus = as_corpus(texts)
         values = one_spelling(corpus.authors if labels is None else values_of(corpus, labels))
         numbers = groups_of(corpus, values, groups)
@@ -78,44 +104,82 @@ class Profiler(Classifier):
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
         self._check_options()
-        lessons = self._lessons(known, labels, groups)
+        ridge = self._ridge(known, labels, groups)
         self.choice_ = FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
         analysis = self.choice_.analyse(known)
         # What writers say of themselves is shown beside the estimate, as evidence of another kind.
         families = [family for family in self.choice_.families() if not isinstance(family, Gender)]
-        self.experts_ = experts_for([family for family in families if not family.missing(analysis)])
+        self.learners_ = learners_for([family for family in families if not family.missing(analysis)])
 
-        def train(expert: Any) -> np.ndarray:
-            held_out = expert.fit(analysis, lessons)
+        def train(learner: Any) -> np.ndarray:
+            held_out = learner.fit(analysis, ridge)
             advance(1)
             return held_out
 
-        with progress.stage("Learning the labels", len(self.experts_)) as advance:
-            opinions = np.stack(parallel.each(train, self.experts_), axis=2)
-        self.weighing_ = Weighing(opinions, analysis.words, labels, lessons.worth)
+        with progress.stage("Learning the labels", len(self.learners_)) as advance:
+            base_scores = np.stack(parallel.each(train, self.learners_), axis=2)
+        self.stacker_ = Stacker().fit(base_scores, analysis.words, labels, ridge.sample_weights)
         self.needs_tags_, self.languages_ = analysis.tags is not None, _usual_languages(known.texts)
-        self._validate(opinions, analysis.words, lessons)
+        self._validate(base_scores, analysis.words, ridge)
 
     def scores(self, questioned: Corpus) -> np.ndarray:
-        return np.concatenate([judged.log_shares for judged in self._judged(questioned)])
+        return np.concatenate([batch.log_probabilities for batch in self._batches(questioned)])
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
-        """A column for each of `classes_`."""
-        return np.exp(self.decision_function(texts))
+        """Probabilities `(n_texts, n_labels)`, in the order of `classes_`."""
+        return np.exp(self.class_scores(texts))
 
     def profile(self, texts: Texts, claimed: str | Iterable[Any] | None = None) -> Profiles:
-        """A label or "unsure" for each text. `claimed`, a column or a list, gives labels to check."""
+        """Estimate each text's label, or say why not.
+
+        Args:
+            texts: A list or a column of texts, or a Corpus.
+            claimed: Declared labels to check: one for each text, or the name of a column of the Corpus.
+
+        Returns:
+            A profile for each text: its label or None, the probabilities and the reason.
+        """
         self.require_fitted()
         self._check_options()
         corpus = as_corpus(texts)
         claims_made = None if claimed is None else values_of(corpus, claimed)
-        batches = list(self._judged(corpus, explained=True))
-        documents = [profile for judged in batches for profile in described(self, judged)]
+        batches = list(self._batches(corpus, explained=True))
+        documents = [profile for batch in batches for profile in described(self, batch)]
         mix = "as common as in training" if self.as_trained else "equally likely before the text is read"
         profiles = Profiles(documents, self.validation_, f"Assumed: the labels are {mix}.")
         return profiles if claims_made is None else checked(self, profiles, batches, claims_made)
 
-    def _judged(self, corpus: Corpus, explained: bool = False) -> Iterator[Judged]:
+    def state(self) -> dict[str, Any]:
+        return super().state() | {
+            "features": self.choice_.state(),
+            "learners": [learner.state() for learner in self.learners_],
+            "stacker": self.stacker_.state(),
+            "needs_tags": self.needs_tags_,
+            "languages": self.languages_,
+            "limits": [limit and asdict(limit) for limit in self.limits_],
+            "validation": asdict(self.validation_),
+        }
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        labels = len(self.classes_)
+        self.choice_ = FeatureChoice.restored(state.part("features"))
+        self.learners_ = [restored_learner(part, self.choice_, labels) for part in state.parts("learners")]
+        state.require(self.learners_ and labels > 1, "learners")
+        self.stacker_ = Stacker.restored(state.part("stacker"), labels, len(self.learners_))
+        self.needs_tags_, self.languages_ = state.get("needs_tags", bool), state.get("languages", list[str])
+        self.limits_ = state.get("limits", list[claims.Limit | None])
+        state.require(len(self.limits_) == labels, "limits")
+        self.validation_ = state.get("validation", Validation)
+        self.column_, scores, confusion = (
+            self.validation_.column,
+            self.validation_.labels,
+            self.validation_.confusion,
+        )
+        is_square = {len(scores), len(confusion), *map(len, confusion)} == {labels}
+        state.require(is_square and all(score.documents > 0 for score in scores), "validation")
+
+    def _batches(self, corpus: Corpus, explained: bool = False) -> Iterator[ScoredBatch]:
         sizes = [len(text) + 1000 for text in corpus.texts]
         prior = np.log([score.documents for score in self.validation_.labels]) * self.as_trained
         with progress.stage("Profiling", len(corpus)) as advance:
@@ -126,18 +190,20 @@ class Profiler(Classifier):
                         "This model learnt from CoNLL-U files, so it needs such files to judge."
                     )
                 scoring = methodcaller("scores", analysis)
-                opinions = np.stack(parallel.each(scoring, self.experts_), axis=2)
-                evidence = self.weighing_.log_shares(opinions, analysis.words)
-                log_shares = evidence + prior - log_sum_exp(evidence + prior)[:, None]
-                judged = Judged(corpus.ids[first:stop], analysis.words, opinions, evidence, log_shares)
-                yield judged.explained(analysis) if explained else judged
+                base_scores = np.stack(parallel.each(scoring, self.learners_), axis=2)
+                evidence = self.stacker_.log_probabilities(base_scores, analysis.words)
+                log_probabilities = evidence + prior - log_sum_exp(evidence + prior)[:, None]
+                batch = ScoredBatch(
+                    corpus.ids[first:stop], analysis.words, base_scores, evidence, log_probabilities
+                )
+                yield batch.explained(analysis) if explained else batch
                 advance(stop - first)
 
     def _check_options(self) -> None:
         if not 0 < self.threshold < 1:
             raise StylomeError(f"The threshold is {self.threshold}. Give a probability, such as 0.8.")
 
-    def _lessons(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> Lessons:
+    def _ridge(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> CrossValidatedRidge:
         if not 2 <= len(self.classes_) <= MOST_LABELS:
             raise StylomeError(
                 f"The texts have {len(self.classes_):,} different labels, and a profile needs 2 to "
@@ -147,37 +213,41 @@ class Profiler(Classifier):
             raise StylomeError(
                 f"The texts have {size:,} characters; the limit is {MOST_CHARACTERS:,}. Train on a sample."
             )
-        lessons = Lessons(labels, with_copies(known.texts, groups))
+        ridge = CrossValidatedRidge(labels, with_copies(known.texts, groups))
         for label, name in enumerate(self.classes_.tolist()):
             own = labels == label
-            if len(set(lessons.groups[own])) < _FEWEST_GROUPS or len(set(lessons.folds[own])) < 2:
+            if len(set(ridge.groups[own])) < _FEWEST_GROUPS or len(set(ridge.folds[own])) < 2:
                 raise StylomeError(
                     f"The label {name!r} has texts from too few authors or groups to be learnt and tested. "
                     f"Give each label at least {_FEWEST_GROUPS}, or name other groups with --group."
                 )
-        return lessons
+        return ridge
 
-    def _validate(self, opinions: np.ndarray, words: np.ndarray, lessons: Lessons) -> None:
-        """The second layer is held out too, so that it cannot flatter the figures."""
-        labels, log_shares = lessons.labels, np.zeros(opinions.shape[:2])
-        for fold in np.unique(lessons.folds):
-            held = lessons.folds == fold
-            weighing = Weighing(opinions[~held], words[~held], labels[~held], lessons.worth[~held])
-            log_shares[held] = weighing.log_shares(opinions[held], words[held])
+    def _validate(self, base_scores: np.ndarray, words: np.ndarray, ridge: CrossValidatedRidge) -> None:
+        """The stacker is held out too, so that it cannot flatter the figures."""
+        labels, log_probabilities = ridge.labels, np.zeros(base_scores.shape[:2])
+        for fold in np.unique(ridge.folds):
+            held = ridge.folds == fold
+            stacker = Stacker().fit(
+                base_scores[~held], words[~held], labels[~held], ridge.sample_weights[~held]
+            )
+            log_probabilities[held] = stacker.log_probabilities(base_scores[held], words[held])
         self.limits_ = [
-            claims.limit_for(claims.log_odds(log_shares[own], label), len(set(lessons.groups[own])))
-            for label, own in enumerate(labels == label for label in range(lessons.count))
+            claims.limit_for(claims.log_odds(log_probabilities[own], label), len(set(ridge.groups[own])))
+            for label, own in enumerate(labels == label for label in range(ridge.count))
         ]
-        says, families = self.weighing_.weights * opinions.std(axis=(0, 1)), Counter[str]()
-        for expert, say in zip(self.experts_, (says / max(says.sum(), 1e-9)).tolist(), strict=True):
-            families[expert.title] += say
-        is_sure = np.exp(log_shares.max(axis=1)) >= self.threshold
+        importances, families = self.stacker_.weights * base_scores.std(axis=(0, 1)), Counter[str]()
+        for learner, importance in zip(
+            self.learners_, (importances / max(importances.sum(), 1e-9)).tolist(), strict=True
+        ):
+            families[learner.title] += importance
+        is_sure = np.exp(log_probabilities.max(axis=1)) >= self.threshold
         self.validation_ = validated(
             self.column_,
             self.classes_.tolist(),
             labels,
-            lessons.groups,
-            log_shares,
+            ridge.groups,
+            log_probabilities,
             is_sure,
             self.limits_,
             dict(families.most_common()),

@@ -9,14 +9,13 @@ import numpy as np
 from stylome.learn import metrics
 from stylome.learn.metrics import Bin, Share
 from stylome.results import Result, Table
-from stylome.saving import Stored
 from stylome.tasks.profile.claims import FALSE_ALARMS, Limit, log_odds
 
 CAVEAT = "These are estimates about groups of writers like those in training, never findings about a person."
 
 
 @dataclass(frozen=True)
-class LabelScore(Stored):
+class LabelScore:
     """`caught` is the share of false claims to this label that are flagged; None if none can be."""
 
     label: str
@@ -26,7 +25,7 @@ class LabelScore(Stored):
 
 
 @dataclass(repr=False)
-class Validation(Result, Stored):
+class Validation(Result):
     """Every label counts alike in these figures. `confusion[true][predicted]` follows `labels`.
 
     `answered` is the share of documents that were not unsure, and `right_when_answered` their accuracy.
@@ -92,15 +91,15 @@ def validated(
     names: Sequence[Any],
     labels: np.ndarray,
     groups: np.ndarray,
-    log_shares: np.ndarray,
+    log_probabilities: np.ndarray,
     is_sure: np.ndarray,
     limits: list[Limit | None],
     families: dict[str, float],
 ) -> Validation:
-    """`log_shares` are held out, and `limits` are each label's."""
+    """`log_probabilities` are held out, and `limits` are each label's."""
     predicted, confidence, sizes = (
-        log_shares.argmax(axis=1),
-        np.exp(log_shares.max(axis=1)),
+        log_probabilities.argmax(axis=1),
+        np.exp(log_probabilities.max(axis=1)),
         np.bincount(labels),
     )
     right, weights = predicted == labels, 1 / sizes[labels]
@@ -112,7 +111,9 @@ def validated(
             str(names[label]),
             int(sizes[label]),
             float(right[labels == label].mean()),
-            float(np.mean(log_odds(log_shares[labels != label], label) < limit.below)) if limit else None,
+            float(np.mean(log_odds(log_probabilities[labels != label], label) < limit.below))
+            if limit
+            else None,
         )
         for label, limit in enumerate(limits)
     ]

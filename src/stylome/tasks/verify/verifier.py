@@ -11,6 +11,7 @@ from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
+from stylome.saving import State
 from stylome.tasks.classifier import Estimator
 from stylome.tasks.verify.calibration import check_methods
 from stylome.tasks.verify.case import Case
@@ -34,6 +35,7 @@ class Verifier(Estimator):
     `method` is fused, single, double, impostors, whitened or lambdag; all but fused need a reference.
     """
 
+    kind = "verifier"
     # The fitted state is the texts themselves: a loaded model measures them again.
     reference_: dict[str, Any] | None = None
     problems_: list[tuple[dict[str, Any], dict[str, Any], bool]] | None = None
@@ -124,6 +126,22 @@ class Verifier(Estimator):
             }
         weighings = (examiner and examiner.weigh(case, methods)) or self._unaided(case, methods)
         return {name: weighing.verdict(case, settings[name]) for name, weighing in weighings.items()}
+
+    def state(self) -> dict[str, Any]:
+        problems = [
+            {"known": own, "questioned": asked, "same": same} for own, asked, same in self.problems_ or ()
+        ]
+        return {"reference": self.reference_, "problems": problems}
+
+    def restore(self, state: State) -> None:
+        if state.has("reference"):
+            reference = state.corpus("reference")
+            state.require({"writer", "group"} <= reference.columns.keys(), "reference/columns")
+            self.reference_ = _plain(reference)
+        self.problems_ = [
+            (_plain(one.corpus("known")), _plain(one.corpus("questioned")), one.get("same", bool))
+            for one in state.parts("problems")
+        ] or None
 
     def set_params(self, **values: Any) -> Self:
         super().set_params(**values)

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from stylome import parallel, progress
+from stylome.features.choice import FeatureChoice
 from stylome.features.family import Family, Measures, View
-from stylome.saving import Stored
+from stylome.saving import State
 from stylome.tasks.describe.grams import CommonGrams
 from stylome.text.analysis import Analysis
 
@@ -18,7 +20,7 @@ _MOST_WORDS, _MOST_OF_A_FAMILY = 5, 2
 
 
 @dataclass(frozen=True)
-class Feature(Stored):
+class Feature:
     """`family` is a family's name, and `title` its name for a reader."""
 
     family: str
@@ -46,23 +48,38 @@ def plain(value: float) -> float | None:
     return float(f"{value:.7g}") if np.isfinite(value) else None
 
 
-class Sheet(Stored):
-    """`left_out` gives, by title, the reason for each family that could not be measured."""
+class FeatureMatrix:
+    """Fitted families side by side. `left_out` gives, by title, why each other could not be measured."""
 
-    def __init__(self, families: Iterable[Family], analysis: Analysis) -> None:
-        named = [CommonGrams(family) if isinstance(family, View) else family for family in families]
-        self.left_out = {family.title: why for family in named if (why := family.missing(analysis))}
-        usable = [
-            family for family in named if family.title not in self.left_out and isinstance(family, Measures)
-        ]
-        self.families = {
-            family.name: family for family in parallel.each(lambda one: one.fit(analysis), usable)
-        }
+    def __init__(self, families: Iterable[Measures], left_out: dict[str, str]) -> None:
+        self.families, self.left_out = {family.name: family for family in families}, left_out
         self.features = [
             Feature(family.name, family.title, key, name, _unit(family, key), family.of_file)
-            for family in usable
+            for family in self.families.values()
             for key, name in enumerate(family.names)
         ]
+
+    @classmethod
+    def fitted(cls, families: Iterable[Family], analysis: Analysis) -> Self:
+        named = [CommonGrams(family) if isinstance(family, View) else family for family in families]
+        left_out = {family.title: why for family in named if (why := family.missing(analysis))}
+        usable = [one for one in named if one.title not in left_out and isinstance(one, Measures)]
+        return cls(parallel.each(lambda one: one.fit(analysis), usable), left_out)
+
+    def state(self) -> dict[str, Any]:
+        return {"families": [family.state() for family in self.families.values()], "left_out": self.left_out}
+
+    @classmethod
+    def restored(cls, state: State, choice: FeatureChoice) -> Self:
+        families: list[Any] = []
+        for part in state.parts("families"):
+            family = choice.restored_family(part)
+            if isinstance(family, View):
+                family = CommonGrams(family)
+                family.restore(part)
+            part.require(isinstance(family, Measures), "name")
+            families.append(family)
+        return cls(families, state.get("left_out", dict[str, str]))
 
     def matrix(self, analysis: Analysis) -> np.ndarray:
         """A row for each text and a column for each feature; NaN where a text gives no value."""

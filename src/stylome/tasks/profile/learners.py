@@ -1,19 +1,20 @@
-"""The first layer: each expert scores every label from one view, or from all the named measures."""
+"""Base learners: each scores every label from one view, or from all the named measures."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
 
+from stylome.features.choice import FeatureChoice
 from stylome.features.family import Family, View
 from stylome.features.space import Space, Vectors
 from stylome.features.views.characters import Characters
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
-from stylome.saving import Stored
-from stylome.tasks.profile.lessons import Lessons
+from stylome.saving import State
+from stylome.tasks.profile.ridge import CrossValidatedRidge
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
@@ -26,14 +27,14 @@ _SIZES: dict[Any, list[tuple[int, int]]] = {
 }
 _MOST_FEATURES = 1 << 18
 _SMOOTHING = 3
-_MEASURES_EMPHASIS = 0.25
+_MEASURES_VARIANCE = 0.25
 
 
-class Expert(Stored, ABC):
+class BaseLearner(ABC):
     title: str
 
     @abstractmethod
-    def fit(self, analysis: Analysis, lessons: Lessons) -> np.ndarray:
+    def fit(self, analysis: Analysis, ridge: CrossValidatedRidge) -> np.ndarray:
         """Learn, and give each document's scores as if its fold had been absent."""
 
     @abstractmethod
@@ -43,6 +44,9 @@ class Expert(Stored, ABC):
     def scores(self, analysis: Analysis) -> np.ndarray:
         return _for_each_label(self.vectors(analysis) @ self.weights + self.constants)
 
+    def state(self) -> dict[str, Any]:
+        return {"weights": self.weights, "constants": self.constants}
+
     def _keep(self, solutions: Iterable[tuple[np.ndarray, float, np.ndarray]]) -> np.ndarray:
         weights, constants, held_out = zip(*solutions, strict=True)
         self.weights: np.ndarray = np.column_stack(weights)
@@ -50,23 +54,42 @@ class Expert(Stored, ABC):
         return _for_each_label(np.column_stack(held_out))
 
 
-def experts_for(families: list[Family]) -> list[Expert]:
+def learners_for(families: list[Family]) -> list[BaseLearner]:
     views: list[View] = []
     for family in families:
         if isinstance(family, View):
             kind: Any = type(family)
             views += [kind(*size) for size in _SIZES.get(kind, [])] or [family]
     measures = [family for family in families if not isinstance(family, View)]
-    return [*map(NGrams, views), Measurements(measures)]
+    return [*map(NGrams, views), Measurements(Space(measures))]
 
 
-class NGrams(Expert):
-    """Ridge on a view's n-grams, each stressed by its rarity and by its naive Bayes ratio for the label."""
+def restored_learner(state: State, choice: FeatureChoice, labels: int) -> BaseLearner:
+    learner: NGrams | Measurements
+    if state.has("view"):
+        view = choice.restored_family(state.part("view"))
+        state.require(isinstance(view, View), "view")
+        learner = NGrams(cast(View, view))
+        learner.vocabulary = Vocabulary.restored(state, "keys")
+        features = len(learner.vocabulary)
+    else:
+        learner = Measurements(Space.restored(state.part("space"), choice))
+        widths = [family.n_features() for family in learner.space.families]
+        state.require(None not in widths, "space")
+        features = sum(filter(None, widths))
+    targets = 1 if labels == 2 else labels
+    learner.weights = state.array("weights", float, features, targets)
+    learner.constants = state.array("constants", float, targets)
+    return learner
+
+
+class NGrams(BaseLearner):
+    """Ridge on a view's n-grams, with a prior variance of idf times the label's naive Bayes log ratio."""
 
     def __init__(self, view: View) -> None:
         self.view, self.title = view, view.title
 
-    def fit(self, analysis: Analysis, lessons: Lessons) -> np.ndarray:
+    def fit(self, analysis: Analysis, ridge: CrossValidatedRidge) -> np.ndarray:
         rows = self.view.fit(analysis).count(analysis)
         seen, columns = Vocabulary.of(rows.keys)
         kept = np.flatnonzero(seen.counts > 1)
@@ -77,24 +100,27 @@ class NGrams(Expert):
         vectors = self._matrix(rows, places[columns])
         del rows, seen, columns
 
-        rarity = _rarity(vectors, lessons)
+        idf = _idf(vectors, ridge)
         energy = np.bincount(vectors.indices, vectors.data**2, len(kept)).astype(np.float32) / len(analysis)
-        totals = vectors.T @ lessons.weights
+        totals = vectors.T @ ridge.weights
         # What a feature's mean would be if a few documents of the rarest label had it once.
-        floor = _SMOOTHING * vectors.data.sum() / max(1, vectors.nnz) / int(np.bincount(lessons.labels).min())
+        floor = _SMOOTHING * vectors.data.sum() / max(1, vectors.nnz) / int(np.bincount(ridge.labels).min())
 
         def solve(target: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
-            inside, outside = lessons.weights * target, lessons.weights * (1 - target)
+            inside, outside = ridge.weights * target, ridge.weights * (1 - target)
             own = vectors.T @ inside
             others = np.maximum(totals - own, 0) / outside.sum(axis=0)
-            emphasis = rarity * np.abs(np.log((own / inside.sum(axis=0) + floor) / (others + floor)))
-            return lessons.solve(vectors, target, emphasis / (energy @ emphasis + 1e-12))
+            prior_variance = idf * np.abs(np.log((own / inside.sum(axis=0) + floor) / (others + floor)))
+            return ridge.solve(vectors, target, prior_variance / (energy @ prior_variance + 1e-12))
 
-        return self._keep(map(solve, lessons.targets))
+        return self._keep(map(solve, ridge.targets))
 
     def vectors(self, analysis: Analysis) -> sparse.csr_array:
         rows = self.view.count(analysis)
         return self._matrix(rows, self.vocabulary.columns(rows.keys))
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"view": self.view.state(), "keys": self.vocabulary.keys}
 
     def _matrix(self, rows: Rows, columns: np.ndarray) -> sparse.csr_array:
         """Logarithmic counts, of length 1 before the unknown n-grams are dropped."""
@@ -106,21 +132,24 @@ class NGrams(Expert):
         return sparse.csr_array(entries, shape=(len(rows), len(self.vocabulary)))
 
 
-class Measurements(Expert):
+class Measurements(BaseLearner):
     """Ridge on the z-scores of every named measure."""
 
     title = "Lengths, marks and other measures"
 
-    def __init__(self, families: list[Family]) -> None:
-        self.space = Space(families)
+    def __init__(self, space: Space) -> None:
+        self.space = space
 
-    def fit(self, analysis: Analysis, lessons: Lessons) -> np.ndarray:
+    def fit(self, analysis: Analysis, ridge: CrossValidatedRidge) -> np.ndarray:
         vectors = _side_by_side(self.space.fit(analysis))
-        emphasis = np.array(_MEASURES_EMPHASIS / vectors.shape[1], np.float32)
-        return self._keep(lessons.solve(vectors, target, emphasis) for target in lessons.targets)
+        prior_variance = np.array(_MEASURES_VARIANCE / vectors.shape[1], np.float32)
+        return self._keep(ridge.solve(vectors, target, prior_variance) for target in ridge.targets)
 
     def vectors(self, analysis: Analysis) -> np.ndarray:
         return _side_by_side(self.space.vectors(analysis))
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"view": None, "space": self.space.state()}
 
 
 def _side_by_side(vectors: Vectors) -> np.ndarray:
@@ -128,18 +157,20 @@ def _side_by_side(vectors: Vectors) -> np.ndarray:
     return np.hstack([part * part.shape[1] ** 0.5 for part in parts])
 
 
-def _rarity(vectors: sparse.csr_array, lessons: Lessons) -> np.ndarray:
-    """For each feature and fold, by the groups that have it. What one group alone has is its subject: 0."""
-    documents = len(lessons.groups)
+def _idf(vectors: sparse.csr_array, ridge: CrossValidatedRidge) -> np.ndarray:
+    """`(n_features, FOLDS + 1)`, counting groups. What one group alone has is its subject, and gets 0."""
+    documents = len(ridge.groups)
     entries = (
         np.ones(documents, np.float32),
-        (lessons.groups.astype(np.int32), np.arange(documents, dtype=np.int32)),
+        (ridge.groups.astype(np.int32), np.arange(documents, dtype=np.int32)),
     )
     members = sparse.csr_array(entries)
     held = vectors if members.shape[0] == documents else members @ vectors
-    included = lessons.included if held is vectors else np.sign(members @ lessons.included)
-    holders = sparse.csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape).T @ included
-    return (1 + np.log((1 + included.sum(axis=0)) / (1 + holders))) * (holders > 1)
+    included = ridge.included if held is vectors else np.sign(members @ ridge.included)
+    frequencies = (
+        sparse.csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape).T @ included
+    )
+    return (1 + np.log((1 + included.sum(axis=0)) / (1 + frequencies))) * (frequencies > 1)
 
 
 def _for_each_label(scores: np.ndarray) -> np.ndarray:

@@ -11,18 +11,21 @@ _PENALTY, _HIGHEST_PENALTY = 0.25, 2.0
 _STEPS, _TOLERANCE = 30, 2e-3
 
 
-class Lessons:
-    """Labelled documents and their `weights`: a column for each fold, which lacks it, and a last with all."""
+class CrossValidatedRidge:
+    """Weighted ridge, by conjugate gradients, on labelled documents in grouped folds.
+
+    `weights` are `(n_documents, FOLDS + 1)`: a column for each fold, which lacks it, and a last with all.
+    """
 
     def __init__(self, labels: np.ndarray, groups: np.ndarray) -> None:
         self.labels, self.groups, self.folds = labels, groups, grouped_folds(labels, groups, FOLDS)
         self.count = int(labels.max()) + 1
         self.included = (self.folds[:, None] != np.arange(FOLDS + 1)).astype(np.float32)
-        sizes, company = np.bincount(labels), np.bincount(groups)[groups]
+        sizes, group_sizes = np.bincount(labels), np.bincount(groups)[groups]
         self.weights = self.included * np.sqrt(sizes.mean() / sizes, dtype=np.float32)[labels, None]
         # A group's documents resemble each other, so together they count for less than their number.
-        self.worth = company**-0.5
-        self.penalty = min(_PENALTY * float(company.mean()) ** 0.5, _HIGHEST_PENALTY)
+        self.sample_weights = group_sizes**-0.5
+        self.penalty = min(_PENALTY * float(group_sizes.mean()) ** 0.5, _HIGHEST_PENALTY)
 
     @property
     def targets(self) -> list[np.ndarray]:
@@ -34,17 +37,17 @@ class Lessons:
         return (self.weights * values).sum(axis=0) / self.weights.sum(axis=0)
 
     def solve(
-        self, vectors: Any, target: np.ndarray, emphasis: np.ndarray
+        self, vectors: Any, target: np.ndarray, prior_variance: np.ndarray
     ) -> tuple[np.ndarray, float, np.ndarray]:
         """The features' weights, the constant, and each document's score from the fit without its fold.
 
-        `vectors` is dense or sparse. `emphasis` is each feature's prior variance in each fold.
+        `vectors` is dense or sparse. `prior_variance` is each feature's prior variance in each fold.
         """
         roots = np.sqrt(self.weights)
-        shares = self.weights / self.weights.sum(axis=0)
+        fractions = self.weights / self.weights.sum(axis=0)
 
         def feature_weights(dual: np.ndarray) -> np.ndarray:
-            return emphasis * (vectors.T @ (roots * dual - shares * (roots * dual).sum(axis=0)))
+            return prior_variance * (vectors.T @ (roots * dual - fractions * (roots * dual).sum(axis=0)))
 
         # Conjugate gradients on the dual problem, with the vectors centred on the way.
         residual = roots * (target - self.mean(target))
