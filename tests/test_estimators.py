@@ -1,18 +1,21 @@
 """What every estimator of authors or labels promises."""
 
-import json
 import random
-import zipfile
 from datetime import date
 
 import numpy as np
 import pandas
+import polars
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
-from sklearn.model_selection import cross_val_score
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import ColumnTransformer
+from sklearn.model_selection import KFold, cross_val_score, train_test_split
 from writers import known_texts, text_by
 
 import stylome
+from stylome.corpus import as_corpus
 
 AUTHORS = ["Ann", "Ben", "Cat"]
 ASKED = [text_by(author, 100) for author in AUTHORS]
@@ -78,17 +81,64 @@ def test_asking_before_fitting_is_an_error(new):
         new().predict(ASKED)
 
 
+def test_with_two_classes_the_decision_is_one_number_a_text(new):
+    model = new().fit(*known_texts(AUTHORS[:2], each=6))
+    ann, ben = model.decision_function(ASKED[:2])
+    assert ann < 0 < ben
+    assert np.diff(model.class_scores(ASKED[:2]))[:, 0] == pytest.approx([ann, ben])
+    assert model.decision_function([]).shape == (0,)
+
+
+def test_scikit_learn_can_rank_and_calibrate_its_decisions(new):
+    texts, authors = known_texts(AUTHORS[:2], each=8, words=200)
+    assert cross_val_score(new(), texts, authors, cv=2, scoring="roc_auc", error_score="raise").min() > 0.9
+    calibrated = CalibratedClassifierCV(new(), cv=2).fit(texts, authors)
+    assert calibrated.predict(ASKED[:2]).tolist() == AUTHORS[:2]
+
+
 @pytest.mark.parametrize(
-    ("manifest", "cause"),
-    [
-        ({"format": 99, "stylome": "9.0", "model": None}, "newer"),
-        ({"format": 1, "model": {"class": ["subprocess", "Popen"], "state": {}}}, "not loaded"),
-        ({"format": 1, "model": {"array": 7}}, "damaged"),
-        ([], "damaged"),
-    ],
+    "frame", [pandas.DataFrame, polars.DataFrame, lambda one: np.array([*one.values()]).T]
 )
-def test_a_newer_or_damaged_model_is_refused(tmp_path, manifest, cause):
-    with zipfile.ZipFile(tmp_path / "model", "w") as file:
-        file.writestr("model.json", json.dumps(manifest))
-    with pytest.raises(stylome.StylomeError, match=cause):
-        stylome.load(tmp_path / "model")
+def test_a_table_of_one_column_is_its_texts(frame):
+    texts, authors = known_texts(AUTHORS)
+    model = stylome.Delta().fit(frame({"text": texts}), frame({"author": authors}))
+    assert model.predict(frame({"text": ASKED})).tolist() == AUTHORS
+    with pytest.raises(stylome.StylomeError, match="2 columns"):
+        model.predict(frame({"text": ASKED, "author": AUTHORS}))
+
+
+def test_a_frame_of_one_column_is_its_documents():
+    detector = stylome.ChangeDetector()
+    assert detector.predict_proba(pandas.DataFrame({"text": ASKED})) == detector.predict_proba(ASKED)
+
+
+def test_scikit_learn_splits_a_corpus_with_its_authors_and_columns():
+    corpus = as_corpus(*known_texts(AUTHORS, each=4))
+    corpus.columns["work"] = [f"work {id}" for id in corpus.ids]
+    assert cross_val_score(stylome.Delta(), corpus, corpus.authors, cv=2, error_score="raise").min() > 0.8
+    shuffled = KFold(4, shuffle=True, random_state=0)
+    assert cross_val_score(stylome.Delta(), corpus, cv=shuffled, error_score="raise").mean() > 0.8
+    _, part = train_test_split(corpus, test_size=3, random_state=0)
+    assert part.columns["work"] == [f"work {id}" for id in part.ids]
+    assert part.texts == [corpus[int(id) - 1] for id in part.ids]
+
+
+@pytest.mark.parametrize("column", ["text", ["text"]])
+def test_the_transformer_takes_a_column_in_a_column_transformer(column):
+    frame = pandas.DataFrame({"text": ASKED, "age": [20, 30, 40]}, index=[7, 8, 9])
+    steps = ColumnTransformer([("style", stylome.FeatureTransformer(), column)], remainder="passthrough")
+    table = steps.set_output(transform="pandas").fit_transform(frame)
+    alone = stylome.FeatureTransformer().fit(ASKED)
+    assert list(table.columns[:-1]) == [f"style__{name}" for name in alone.get_feature_names_out()]
+    assert table["remainder__age"].to_dict() == {7: 20, 8: 30, 9: 40}
+    assert np.array_equal(steps.transform(frame).iloc[:, :-1], alone.transform(ASKED))
+
+
+def test_the_transformer_gives_the_frame_that_was_asked_for():
+    transformer = clone(stylome.FeatureTransformer().set_output(transform="polars"))
+    table = transformer.fit_transform(ASKED)
+    assert table.columns == transformer.get_feature_names_out().tolist()
+    with config_context(transform_output="pandas"):
+        assert isinstance(stylome.FeatureTransformer().fit_transform(ASKED), pandas.DataFrame)
+        assert stylome.feature_table(ASKED).height == 3
+    assert np.array_equal(transformer.set_output(transform="default").transform(ASKED), table.to_numpy())

@@ -2,11 +2,13 @@ import random
 import re
 import textwrap
 from itertools import pairwise
+from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
 from writers import known_texts, text_by
 
 import stylome
@@ -149,6 +151,23 @@ def test_a_fitted_detector_is_saved_and_ignores_the_batch(fitted, cli, tmp_path)
     (tmp_path / "essay.txt").write_text("\n\n".join(documents[1]))
     found = cli("changes", tmp_path / "essay.txt", "--model", path, "--format", "json").json
     assert found["probabilities"] == pytest.approx(expected, abs=1e-3)
+
+
+def test_habits_and_threshold_are_judged_out_of_fold(monkeypatch):
+    """Labels drawn by chance cannot be predicted, except by what has seen them."""
+    documents, _ = labelled(90, 0)
+    changes = np.random.default_rng(0).integers(0, 2, (90, 6)).tolist()
+    own, threshold = (mock.Mock(wraps=one) for one in (trained.Trained._own, trained._best_threshold))
+    monkeypatch.setattr(trained.Trained, "_own", lambda *arguments: own(*arguments))
+    monkeypatch.setattr(trained, "_best_threshold", threshold)
+    monkeypatch.setattr(trained, "_AMPLE_BOUNDARIES", 0)
+    model = stylome.ChangeDetector().fit(documents, changes).model_
+    (_, features, _, habits, _), (probabilities, truth) = own.call_args.args, threshold.call_args.args
+    in_sample = model.habits.evidence(features.present, features.before, features.offsets)
+    # Every fifth column says how far a boundary's two paragraphs agree in one habit.
+    seen, unseen = (roc_auc_score(truth, -one[:, ::5].sum(axis=1)) for one in (in_sample, habits))
+    assert unseen < 0.58 < seen
+    assert roc_auc_score(truth, probabilities) < 0.58
 
 
 def test_a_fitted_detector_takes_empty_paragraphs(fitted):
