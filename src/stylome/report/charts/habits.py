@@ -22,14 +22,14 @@ from stylome.report.charts.drawing import (
     layer,
     number,
 )
-from stylome.tasks.describe.matrix import Feature, number, plain
+from stylome.tasks.describe import matrix
 from stylome.tasks.describe.ranges import Ranges
 
 _RANGE_ROW, _WORD_ROW, _WORDS = 40, 15, 20
 
 
 def word_lengths(
-    features: Sequence[Feature], values: Mapping[str, np.ndarray], others: Mapping[str, np.ndarray]
+    features: Sequence[matrix.Feature], values: Mapping[str, np.ndarray], others: Mapping[str, np.ndarray]
 ) -> Chart | None:
     """Mendenhall's curves. Each array has a value for each of `features`; the `others` are drawn grey."""
     lengths = WordLength.scales[0].lowest
@@ -39,7 +39,7 @@ def word_lengths(
         if feature.family == WordLength.name and feature.key < len(lengths)
     }
     series = {
-        name: {length: plain(own[at]) or 0 for length, at in columns.items()}
+        name: {length: matrix.plain(own[at]) or 0 for length, at in columns.items()}
         for name, own in {**values, **others}.items()
     }
     x = number("x", "Letters in a word", scale={"domain": [1, lengths[-1]], "nice": False})
@@ -50,7 +50,7 @@ def word_lengths(
     return fluid("word_lengths", caption, lambda w: curves(series, x, number("y", "% of words"), w, colours))
 
 
-def ranges(features: Mapping[int, Feature], own: Ranges, corpus: Ranges) -> Chart:
+def ranges(features: Mapping[int, matrix.Feature], own: Ranges, corpus: Ranges) -> Chart:
     """Each row has a scale of its own, which spans both ranges."""
     rows = []
     for row, (at, feature) in enumerate(features.items()):
@@ -59,7 +59,7 @@ def ranges(features: Mapping[int, Feature], own: Ranges, corpus: Ranges) -> Char
         rows.append(
             dict(zip(("low", "high", "all_low", "all_high", "median"), places.round(1).tolist(), strict=True))
             | {"y": row * _RANGE_ROW + 22, "label": shorten(feature.name, 42, placeholder="…")}
-            | {"shown": f"{number(ends[0])} to {number(ends[1])}"}
+            | {"shown": f"{matrix.number(ends[0])} to {matrix.number(ends[1])}"}
         )
     y: Spec = {"y": as_is("y")}
     layers = [
