@@ -1,28 +1,88 @@
 """The one way that a hot loop is compiled."""
 
-from collections.abc import Callable
+import hashlib
+import inspect
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 from stylome import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# numba freezes globals of these types into the machine code.
+_CONSTANTS = (int, float, complex, str, bytes, tuple, np.generic, np.ndarray)
+
 
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
-    try:
-        return cast(Function, njit(cache=True, **options)(function))
-    except RuntimeError:  # Neither the install nor the user's cache folder can be written.
-        return cast(Function, njit(**options)(function))
+    compiled = _compiled(function, nogil=True, fastmath={"reassoc", "contract"})
+    with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written.
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """A helper that kernels call in their inner loops."""
-    return cast(Function, njit(inline="always", error_model="numpy")(function))
+    return cast(Function, _compiled(function, inline="always"))
+
+
+def _compiled(function: Callable[..., Any], **options: Any) -> Any:
+    _digest(inspect.getfile(function))  # Now, since the file may be edited before the first call.
+    return njit(error_model="numpy", **options)(function)
+
+
+class _Cache(FunctionCache):
+    """numba watches only a kernel's own file, so a changed helper elsewhere would leave old code running."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
+        inputs = sorted({_OWN_DIGEST, *_compiler_inputs(self._py_func, set())})
+        return *super()._index_key(signature, codegen), hashlib.sha256(b"".join(inputs)).hexdigest()
+
+
+def _compiler_inputs(function: Any, seen: set[Any]) -> Iterator[bytes]:
+    """The files of a function and of every helper that it reaches, and the constants that they read."""
+    seen.add(function)
+    yield _digest(inspect.getfile(function))
+    names, package = set(_names(function.__code__)), function.__module__.partition(".")[0]
+    scopes = [function.__globals__]
+    for scope in scopes:
+        for name in names & scope.keys():
+            value = scope[name]
+            if isinstance(value, ModuleType):
+                if value.__name__.partition(".")[0] == package and all(vars(value) is not s for s in scopes):
+                    scopes.append(vars(value))
+            elif isinstance(value, _CONSTANTS):
+                yield pickle.dumps((scope["__name__"], name, value))
+            elif inspect.isfunction(helper := getattr(value, "__wrapped__", value)) and helper not in seen:
+                yield from _compiler_inputs(helper, seen)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _names(inner)
+
+
+@cache
+def _digest(file: str) -> bytes:
+    try:
+        return hashlib.sha256(Path(file).read_bytes()).digest()
+    except OSError:  # In a zip or a frozen program, which numba watches as a whole.
+        return b""
+
+
+_OWN_DIGEST = _digest(__file__)
 
 
 class _FirstCompile(event.Listener):
