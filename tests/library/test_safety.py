@@ -7,14 +7,16 @@ import subprocess
 import sys
 import threading
 from itertools import count
+from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from writers import known_texts, text_by
 
 from stylome import Library, StylomeError, progress
-from stylome.store import adding, files, folder, segments
+from stylome.store import adding, files, folder, segments, transaction
 
 AUTHORS, LATER = ["Ann", "Ben"], ["Cat", "Dan", "Eve"]
 
@@ -158,12 +160,32 @@ def test_damage_to_any_file_is_an_error_and_nothing_is_written(
         assert is_sound(path, AUTHORS + LATER)
 
 
-def test_a_large_file_is_checked_once_it_has_been_touched(path, monkeypatch):
-    monkeypatch.setattr(files, "_ALWAYS_CHECKED", 0)
-    with next(path.glob("*.index")).open("r+b") as file:
-        file.write(b"\xff" * 64)
-    with pytest.raises(StylomeError, match="damaged"):
-        Library(path)
+def test_damage_that_keeps_the_time_of_a_large_file_is_found_and_named(tmp_path):
+    written = files.ArrayFile.written(tmp_path / "large.index", {"numbers": np.arange(1_500_000)})
+    for at in (0, written.size // 2, written.size - 5000):
+        damaged = Path(shutil.copy2(written.path, tmp_path / f"{at}.index"))
+        with damaged.open("r+b") as file:
+            file.seek(at)
+            file.write(b"\xff" * 4096)
+        os.utime(damaged, ns=(written.modified, written.modified))
+        with pytest.raises(StylomeError, match=f"damaged: {damaged.name} is not as it was written"):
+            files.ArrayFile.opened(damaged, written.modified, written.size)
+
+
+@pytest.mark.parametrize("removed", [["Ann"], AUTHORS])
+def test_a_removal_killed_before_its_sweep_is_finished_by_the_next_writer(path, monkeypatch, removed):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    [pack] = path.glob("*.texts")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(transaction, "sweep", killed)
+        Library(path).remove(*removed)
+    assert pack.exists()
+    with transaction.writing(path, Library(path).snapshot) as write:
+        assert not pack.exists()
+        assert list(filter(write.has_recovered, [*AUTHORS, "Zoe"])) == removed
+    assert not list(path.glob(".*"))
 
 
 def test_a_manifest_that_omits_a_file_is_damaged(path):

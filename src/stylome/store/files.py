@@ -17,8 +17,7 @@ from stylome.errors import StylomeError
 DRAFT = ".draft"
 _ALIGNMENT = 64
 _WORD = 8
-# A larger file is read through only if it has been touched since it was written.
-_ALWAYS_CHECKED = 1 << 22
+_CHECKED_AT_ONCE = 1 << 22
 
 
 def damaged(folder: Path, cause: str) -> StylomeError:
@@ -55,19 +54,18 @@ class ArrayFile:
         for part in parts:
             checksum.update(part)
         write_whole(path, [*parts, checksum.digest()])
-        return cls.opened(path, path.stat().st_mtime_ns)
+        return cls.opened(path)
 
     @classmethod
     def opened(cls, path: Path, modified: int | None = None, size: int | None = None) -> "ArrayFile":
-        """`modified` and `size` are what the file had when it was written."""
+        """`size` is the manifest's. Its time, `modified`, is ignored: damage can leave a time as it was."""
         with path.open("rb") as file:
             found = os.fstat(file.fileno())
             if found.st_size < 2 * _WORD or size not in (None, found.st_size):
                 raise damaged(path.parent, f"{path.name} has the wrong size")
             # Private pages are writable as far as numba knows, so it compiles each kernel just once.
             mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
-        if found.st_size <= _ALWAYS_CHECKED or found.st_mtime_ns != modified:
-            _check(path, mapping)
+        _check(path, mapping)
         length = int.from_bytes(mapping[-2 * _WORD : -_WORD], "little")
         try:
             contents = json.loads(mapping[-2 * _WORD - length : -2 * _WORD]).items()
@@ -80,9 +78,7 @@ class ArrayFile:
     def left_at(cls, path: Path) -> "ArrayFile | None":
         """The file that an interrupted write left, if it is whole."""
         with suppress(FileNotFoundError, StylomeError):
-            file = cls.opened(path)
-            file.release()
-            return file
+            return cls.opened(path)
         return None
 
     def __getitem__(self, name: str) -> np.ndarray:
@@ -99,12 +95,21 @@ class ArrayFile:
 
     def release(self) -> None:
         """Give back the pages that reading has brought in."""
-        if hasattr(mmap, "MADV_DONTNEED"):
-            self.mapping.madvise(mmap.MADV_DONTNEED)
+        _release(self.mapping, 0, self.size)
+
+
+def _release(mapping: mmap.mmap, start: int, length: int) -> None:
+    if hasattr(mmap, "MADV_DONTNEED"):
+        mapping.madvise(mmap.MADV_DONTNEED, start, length)
 
 
 def _check(path: Path, mapping: mmap.mmap) -> None:
-    if xxhash.xxh3_64_digest(memoryview(mapping)[:-_WORD]) != mapping[-_WORD:]:
+    """In parts, so that checking does not bring a whole library into memory."""
+    checksum, content = xxhash.xxh3_64(), memoryview(mapping)[:-_WORD]
+    for start in range(0, len(content), _CHECKED_AT_ONCE):
+        checksum.update(content[start : start + _CHECKED_AT_ONCE])
+        _release(mapping, start, _CHECKED_AT_ONCE)
+    if checksum.digest() != mapping[-_WORD:]:
         raise damaged(path.parent, f"{path.name} is not as it was written")
 
 

@@ -11,7 +11,7 @@ import xxhash
 
 from stylome import progress
 from stylome.errors import StylomeError
-from stylome.fingerprint.cohort import Cohort, members_of
+from stylome.fingerprint.cohort import Cohort, members_of, name_hashes
 from stylome.fingerprint.postings import MOST_ROWS
 from stylome.store import packs, segments
 from stylome.store.contents import Contents, Kind, Roster
@@ -26,6 +26,8 @@ _MOST_SUPERSEDED, _MOST_CHANGED = 0.01, 0.01
 _STEP = 6
 _FULL_PACK, _FULL_SEGMENT = 1 << 23, 1 << 28
 _NOBODY = np.zeros(0, np.uint64)
+# The hashes of the authors being removed, from before the manifest drops them until their files are gone.
+_REMOVAL_JOURNAL = ".removing"
 
 
 @contextmanager
@@ -38,6 +40,7 @@ def writing(folder: Path, snapshot: Callable[[], Snapshot]) -> Iterator["Transac
                 write_whole(folder / MANIFEST, [Contents(folder).manifest()])
             transaction = Transaction(snapshot().contents)
             try:
+                transaction.recover()
                 yield transaction
                 transaction.commit()
             except Exception:
@@ -56,6 +59,19 @@ class Transaction:
         self.base = base
         self.contents = replace(base, packs=list(base.packs), segments=list(base.segments))
         self._trail = xxhash.xxh3_128(f"{VERSION} {base.stamp}".encode())
+        self._journal = base.folder / _REMOVAL_JOURNAL
+        self._removed = self._recovered = _NOBODY
+
+    def recover(self) -> None:
+        """Finish a removal that was killed after its manifest was written, and so left the texts on disk."""
+        with suppress(FileNotFoundError):
+            owners = np.fromfile(self._journal, "<u8")
+            self._recovered = np.setdiff1d(owners, self.base.roster.owners)
+            sweep(self.base.folder, {file.path.name for file in self.base.files()})
+
+    def has_recovered(self, author: str) -> bool:
+        """Whether `recover` has just finished this author's removal, so that asking again is no mistake."""
+        return name_hashes([author])[0] in self._recovered
 
     def require(self, kind: Kind) -> None:
         """Settle the kind of a library that holds nobody, and refuse another kind otherwise."""
@@ -88,8 +104,11 @@ class Transaction:
             self._tidy_segments(_NOBODY)
 
     def remove(self, numbers: Sequence[int]) -> None:
+        if not len(numbers):
+            return
         contents = self.contents
         owners = contents.roster.owners[numbers]
+        self._removed = np.append(self._removed, owners)
         contents.roster = contents.roster.select(np.delete(np.arange(len(contents.roster)), numbers))
         contents.changes += len(numbers)
         self._tidy_segments(owners)
@@ -108,10 +127,15 @@ class Transaction:
             else:
                 contents.authors = contents.cohort = None
             contents.stamp = secrets.token_hex(8)
+            if len(self._removed):
+                write_whole(
+                    self._journal, [np.append(self._recovered, self._removed).astype("<u8").tobytes()]
+                )
             synced(contents.folder)
             write_whole(contents.folder / MANIFEST, [contents.manifest()])
             synced(contents.folder)
         sweep(contents.folder, {file.path.name for file in contents.files()})
+        self._journal.unlink(missing_ok=True)
 
     def tidy_packs(self) -> None:
         small = [pack for pack in self.contents.packs if pack.size < _FULL_PACK]
