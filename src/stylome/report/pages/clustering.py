@@ -1,5 +1,7 @@
 """Which texts belong together."""
 
+from bisect import bisect_right
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from stylome.report.charts import grids, trees
 from stylome.report.charts.drawing import (
     INK,
+    PALETTE,
     SHAPES,
     Chart,
     Spec,
@@ -16,6 +19,7 @@ from stylome.report.charts.drawing import (
     layer,
     number,
 )
+from stylome.report.highlight import SHOWN_CHARACTERS
 from stylome.results import Table, percent
 from stylome.tasks.cluster.result import Clustering
 from stylome.tasks.cluster.tree import Tree
@@ -42,6 +46,19 @@ def context(result: Clustering) -> dict[str, Any]:
         "heat_map": _heat_map(result),
         "links": Table("", ["Text", "Text", "Same author"], links),
         "settings": result.settings,
+    } | _paragraphs(getattr(result, "paragraphs", None) or [], groups)
+
+
+def _paragraphs(texts: list[str], groups: list[int | None]) -> dict[str, Any]:
+    """Each with its group, and the place in the palette of that group's colour in the charts."""
+    ends = list(accumulate(map(len, texts)))
+    shown = [text[:SHOWN_CHARACTERS] for text in texts[: bisect_right(ends, SHOWN_CHARACTERS) + 1]]
+    colours = [
+        len(PALETTE) - 1 if group is None else PALETTE.index(trees.colour_of(group)) for group in groups
+    ]
+    return {
+        "paragraphs": list(zip(shown, groups, colours, strict=False)),
+        "omitted": sum(ends[-1:]) - sum(map(len, shown)),
     }
 
 

@@ -25,10 +25,20 @@ def context(result: Validation | Profiles) -> dict[str, Any]:
     return _record(result.validation) | {
         "answer": opening["answer"],
         "trust": f"{opening['trust']} {result.assumed}",
-        "texts": None if is_one else result.overview(),
+        "texts": None if is_one else _overview(result),
         "cases": [_case(one) for one in shown if one.probabilities] if len(shown) <= _IN_FULL else [],
         "cautions": result.notes,
     }
+
+
+def _overview(result: Profiles) -> Table:
+    """A text that could not be judged is not one that the model was unsure of."""
+    table = result.overview()
+    rows = [
+        (name, "(not judged)" if one.likeliest is None else label, *rest)
+        for one, (name, label, *rest) in zip(result.listed, table.rows, strict=True)
+    ]
+    return Table(table.title, table.columns, rows)
 
 
 def _case(one: Profile) -> dict[str, Any]:
