@@ -1,12 +1,14 @@
-"""One Chromium for all the tests of reports and of the workbench."""
+"""One Chromium for all the tests of reports and of the workbench, and the steps that they share."""
 
 import atexit
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE = 120_000  # The first analysis may have to compile.
 PHONE = {"width": 360, "height": 740}
 
 
@@ -14,15 +16,16 @@ PHONE = {"width": 360, "height": 740}
 def _browser(chromium):
     playwright = sync_playwright().start()
     atexit.register(playwright.stop)
+    expect.set_options(timeout=PATIENCE)
     return playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @contextmanager
-def watched_page(chromium, own_address):
+def watched_page(chromium, own_address, **options):
     """A page that must end with no error in its console and no request to another address."""
-    with _browser(chromium).new_context() as context:
+    with _browser(chromium).new_context(base_url=own_address, **options) as context:
         page = context.new_page()
-        page.set_default_timeout(60_000)  # The first analysis may have to compile.
+        page.set_default_timeout(PATIENCE)
         page.faults = faults = []
         own = (own_address, "data:", "blob:")
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -33,6 +36,30 @@ def watched_page(chromium, own_address):
         )
         yield page
         assert not faults
+
+
+def box(page, name):
+    return page.locator(f".texts[data-name={name}]")
+
+
+def give(page, name, files):
+    """A folder, or whatever Playwright takes for files."""
+    chooser = "folder" if isinstance(files, Path) and files.is_dir() else "files"
+    box(page, name).locator(f"[data-part={chooser}]").set_input_files(files)
+
+
+def answer(page):
+    page.wait_for_url("**/results/*")
+    page.locator("main .primary").wait_for()
+    return page.locator("h1").text_content()
+
+
+def refusal(page, control):
+    """The mistake that is shown at a control, which must have the focus."""
+    expect(control).to_be_focused()
+    told = page.locator(".option, .texts").filter(has=control).locator(".mistake").text_content()
+    page.faults[:] = [fault for fault in page.faults if "status of 4" not in fault]
+    return told
 
 
 def downloaded(page, link):

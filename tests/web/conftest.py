@@ -1,9 +1,12 @@
 import csv
 import threading
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from browsing import watched_page
+from web.asking import Stalled, status, until, waited
 from writers import text_by
 
 from stylome.web.guard import Access
@@ -19,7 +22,9 @@ def running(libraries, access):
     thread.start()
     try:
         with httpx.Client(base_url=server.address, timeout=300, trust_env=False) as client:
-            client.libraries = libraries
+            client.get("/static/icon.svg")  # It answers once it has started.
+            client.libraries, client.state = libraries, server.app.state.stylome
+            client.scratch = client.state.scratch
             yield client
     finally:
         server.stop()
@@ -40,7 +45,9 @@ def token():
 
 @pytest.fixture(scope="session")
 def locked(tmp_path_factory, token):
-    with running(tmp_path_factory.mktemp("libraries"), Access(token=token, names=["forum.test"])) as client:
+    with running(
+        tmp_path_factory.mktemp("libraries"), Access(token=token, names=["forum.test", "forum.localhost"])
+    ) as client:
         yield client
 
 
@@ -76,19 +83,26 @@ def upload(api):
 
 
 @pytest.fixture
-def stalled(monkeypatch):
-    """Makes the corpus survey run until it is cancelled, or until the event is set."""
-    from stylome import progress
-    from stylome.web.analyses.corpora import Survey
+def page(api, program):
+    with watched_page(program("chromium"), str(api.base_url)) as page:
+        page.goto("/")
+        yield page
 
-    released, run = threading.Event(), Survey.run
 
-    def slowly(self, held):
-        with progress.stage("Counting sheep", 1000) as advance:
-            while not released.wait(0.02):
-                advance(1)
-        return run(self, held)
+@pytest.fixture
+def stall(api, tmp_path):
+    """Starts a job that runs until it is released, and gives it once it is under way."""
 
-    monkeypatch.setattr(Survey, "run", slowly)
-    yield released
-    released.set()
+    def start(**fields):
+        flag = tmp_path / f"release {len(stalled)}"
+        asked = Stalled(texts="A text.", release=str(flag), **fields)
+        job = {"id": api.state.jobs.submit("corpus", api.state.accept(asked)).id}
+        stalled.append(one := SimpleNamespace(job=job, release=flag.touch))
+        one.pid = int(until(lambda: status(api, job)["notes"])[0])
+        return one
+
+    stalled = []
+    yield start
+    for one in stalled:
+        one.release()
+        waited(api, one.job)

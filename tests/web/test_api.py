@@ -1,14 +1,16 @@
 import io
 import json
-import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from lxml.html import document_fromstring
+from web.asking import read, texts_by, waited
 from writers import text_by
 
 from stylome.web import limits
 from stylome.web.analyses import ANALYSES
+from stylome.web.wording import reworded
 
 AS_JSON = {"Content-Type": "application/json"}
 # The command's arguments, and the same as fields of a request.
@@ -26,21 +28,6 @@ SAME = {
     "profile": ("profile train posts.csv --label label", {"texts": "posts.csv"}, {"label": "label"}),
     "features": ("features known", {"texts": "known"}, {}),
 }
-
-
-def texts_by(*authors, each=3):
-    return [{"author": author, "text": text_by(author, seed)} for author in authors for seed in range(each)]
-
-
-def waited(api, job, state=None):
-    """The job's status once it is in that state, or has finished."""
-    while (status := api.get(f"/api/jobs/{job['id']}").json())["state"] in {"queued", "running"} - {state}:
-        time.sleep(0.02)
-    return status
-
-
-def read(api, source, **query):
-    return api.get(f"/api/uploads/{source['upload']}", params=query).json()
 
 
 @pytest.mark.parametrize("analysis", SAME)
@@ -198,20 +185,6 @@ def test_a_failed_job_names_the_option_as_a_form_does(api):
     assert api.get(f"/api/jobs/{job['id']}/result").status_code == 409
 
 
-def test_jobs_queue_to_a_limit_and_can_be_cancelled(api, stalled, monkeypatch):
-    monkeypatch.setattr(limits, "WAITING_JOBS", 3)
-    first, second, third, refused = (
-        api.post("/api/jobs/corpus", json={"texts": "A text."}) for _ in range(4)
-    )
-    assert refused.status_code == 429
-    assert waited(api, first.json(), "running")["state"] == "running"
-    for job in (second.json(), first.json()):
-        api.post(f"/api/jobs/{job['id']}/cancel")
-        assert waited(api, job)["state"] == "cancelled"
-    stalled.set()
-    assert waited(api, third.json())["state"] == "done"
-
-
 def test_old_jobs_and_uploads_make_way(api, upload, monkeypatch):
     monkeypatch.setattr(limits, "KEPT_JOBS", 2)
     monkeypatch.setattr(limits, "KEPT_UPLOADS", 2)
@@ -234,3 +207,100 @@ def test_labelled_copies_are_kept_as_on_the_command_line(api, upload):
 def test_verification_does_not_ignore_options_for_attribution(api):
     request = {"texts": texts_by("Ann", "Ben"), "verification": True, "split": "date"}
     assert "Drop the options" in api.post("/api/evaluate", json=request).json()["error"]
+
+
+@pytest.mark.parametrize("again", [text_by("Ann"), "Corrected. " + text_by("Ann")], ids=["same", "corrected"])
+@pytest.mark.parametrize("name", ["Ann_a.txt", "Ben_a.txt"])
+def test_a_removed_file_can_be_added_again(api, upload, name, again):
+    source = upload(named=dict.fromkeys(["Ann_a.txt", "Ann_copy.txt"], text_by("Ann").encode()))
+    address, shown = f"/api/uploads/{source['upload']}", read(api, source)
+    assert [one["kind"] for one in shown["notices"]] == ["duplicate"]
+    api.patch(address, json={"remove": [shown["documents"][0]["key"]]})
+    assert read(api, source)["texts"] == 0
+    api.post(f"{address}/files", files={"files": (name, again.encode())})
+    surveyed = api.post("/api/corpus", json={"texts": source})
+    assert [(one["id"], one["text"]) for one in surveyed.json()] == [(name, again)]
+    assert "stylome-notes" not in surveyed.headers
+
+
+def test_a_corrected_copy_is_used_once_the_first_is_removed(api, upload):
+    source = upload(
+        named={"Ann_a.txt": text_by("Ann").encode(), "Ann_b.txt": b"Oh. " + text_by("Ann").encode()}
+    )
+    [first] = read(api, source)["documents"]
+    api.patch(f"/api/uploads/{source['upload']}", json={"remove": [first["key"]]})
+    assert [one["id"] for one in read(api, source)["documents"]] == ["Ann_b.txt"]
+
+
+@pytest.mark.parametrize(
+    ("analysis", "field", "typed", "meant"),
+    [
+        ("cluster", "words", "1,500", [1500]),
+        ("cluster", "words", "500, 1 500; 10,000", [500, 1500, 10000]),
+        ("cluster", "words", "50,100,200", [50, 100, 200]),
+        ("cluster", "words", "100-1000", list(range(100, 1001, 100))),
+        ("cluster", "words", "500 – 1,500:500", [500, 1000, 1500]),
+        ("links", "top", "1,000", 1000),
+        *(("attribute", "threshold", typed, 0.8) for typed in ("80", "80 %", "0,8", ".8", 0.8)),
+        ("attribute", "prior_other", "1%", 0.01),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(analysis, field, typed, meant):
+    texts = {"known": "x", "questioned": "x"} if analysis == "attribute" else {"texts": "x"}
+    assert getattr(ANALYSES[analysis](**texts, **{field: typed}), field) == meant
+
+
+@pytest.mark.parametrize(
+    ("analysis", "request_", "field", "told"),
+    [
+        ("attribute", {"known": ["No name."], "questioned": "x"}, "known", "no author"),
+        ("attribute", {"known": "x", "questioned": "x", "threshold": "1.5"}, "threshold", "0.8 or 80%"),
+        ("attribute", {"known": "x", "questioned": "x", "prior_other": "100"}, "prior_other", "less than 1"),
+        ("attribute", {"known": {"library": "none"}, "questioned": "x"}, "known", "no library"),
+        ("cluster", {"texts": "x", "words": "1000-100"}, "words", "100-1000"),
+        ("cluster", {"texts": ["x", "y"], "paragraphs": True}, "texts", "one document"),
+        ("changes", {"document": ["x", "y"]}, "document", "one document"),
+        ("verify", {"known": texts_by("Ann", "Ben"), "questioned": "x"}, "author", "2 authors"),
+        ("verify", {"known": texts_by("Ann"), "questioned": "x", "author": "Anne"}, "author", "mean Ann?"),
+        ("describe", {"texts": texts_by("Ann"), "by": "year"}, "by", "no column"),
+        ("profile", {"texts": texts_by("Ann"), "label": "age"}, "label", "no column"),
+    ],
+)
+def test_a_checked_job_is_refused_at_once_with_its_field(api, analysis, request_, field, told):
+    refusal = api.post(f"/api/jobs/{analysis}?check=true", json=request_).json()
+    assert (refusal["field"], told in refusal["error"]) == (field, True)
+
+
+@pytest.mark.parametrize(
+    ("message", "worded"),
+    [
+        (
+            "No text. Give --encoding, --metadata or --id-column.",
+            "No text. Give the option “encoding” or the option “id column”.",
+        ),
+        ("The tags go unused. Add --tagger to tag them all.", "The tags go unused."),
+        ("Too few. For one pair, use `stylome verify`.", "Too few. For one pair, use Verify."),
+        ("No such author. See `stylome library list`.", "No such author. See the Libraries page."),
+    ],
+)
+def test_advice_names_only_what_a_form_has(message, worded, tmp_path):
+    assert reworded(message, tmp_path) == worded
+
+
+def test_a_profile_tells_what_was_not_judged_from_what_is_unsure(api, upload, files):
+    request = {
+        "texts": upload(files / "posts.csv"),
+        "label": "label",
+        "questioned": ["", text_by("human", 99)],
+    }
+    report = document_fromstring(api.post("/api/profile?format=html", json=request).content)
+    assert report.xpath("(//table)[1]//td[2]/text()") == ["(not judged)", "human"]
+
+
+def test_clustered_paragraphs_show_their_text(api):
+    paragraphs = [
+        f"<b>{text_by(author, seed, 150)}".replace("\n\n", " ") for seed in range(4) for author in "AB"
+    ]
+    request = {"texts": "\n\n".join(paragraphs), "paragraphs": True}
+    report = document_fromstring(api.post("/api/cluster?format=html", json=request).content)
+    assert [one.text_content() for one in report.cssselect(".passage p")] == paragraphs

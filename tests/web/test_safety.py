@@ -3,6 +3,8 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import pytest
@@ -36,9 +38,15 @@ def test_a_port_in_use_is_named(api, cli):
     assert f"port {api.base_url.port}: Address already in use" in run.err
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_the_command_serves_on_loopback_and_leaves_no_upload_behind(stop, tmp_path, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
+def test_an_empty_token_variable_is_refused(cli, no_sockets, monkeypatch):
+    monkeypatch.setenv("STYLOME_TOKEN", "")
+    run = cli("serve")
+    assert (run.code, "token" in run.err) == (2, True)
+
+
+@contextmanager
+def serving_a_secret(stop):
+    """The command, holding one upload, until it gets the signal `stop`. It must leave no process."""
     command = [sys.executable, "-m", "stylome", "serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -46,12 +54,43 @@ def test_the_command_serves_on_loopback_and_leaves_no_upload_behind(stop, tmp_pa
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as api:
                 name = api.post("/api/uploads").json()["id"]
                 api.post(f"/api/uploads/{name}/files", files={"files": ("secret.txt", b"A text.")})
-            assert list(tmp_path.rglob("secret.txt"))
-            assert [folder.stat().st_mode & 0o077 for folder in tmp_path.iterdir()] == [0]
+            yield name
         finally:
             server.send_signal(stop)
-        assert "Traceback" not in server.stderr.read()
+        assert "Traceback" not in server.stderr.read()  # The pipe ends only when the worker has, too.
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_the_command_serves_on_loopback_and_leaves_no_upload_behind(stop, tmp_path, monkeypatch, request):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    # Under nohup the command would inherit, and rightly keep, an ignored SIGHUP.
+    request.addfinalizer(partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)))
+    with serving_a_secret(stop):
+        assert list(tmp_path.rglob("secret.txt"))
+        assert [folder.stat().st_mode & 0o077 for folder in tmp_path.iterdir()] == [0]
     assert not list(tmp_path.iterdir())
+
+
+def test_a_server_clears_up_after_a_killed_one_but_not_after_a_living_one(tmp_path, monkeypatch):
+    def uploads():
+        return {file.parents[1].name for file in tmp_path.rglob("secret.txt")}
+
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with serving_a_secret(signal.SIGTERM) as living:
+        with serving_a_secret(signal.SIGKILL) as killed:
+            pass
+        assert uploads() == {living, killed}
+        with serving_a_secret(signal.SIGTERM) as later:
+            assert uploads() == {living, later}
+
+
+@pytest.mark.parametrize(
+    "elsewhere", ["//other.test", "/\\other.test", "/\t/other.test", "https://other.test"]
+)
+def test_signing_in_leads_to_no_other_site(locked, token, elsewhere):
+    answer = locked.post("/sign-in", params={"next": elsewhere}, data={"token": token})
+    locked.cookies.clear()
+    assert answer.headers["location"] == "/"
 
 
 @pytest.mark.parametrize(

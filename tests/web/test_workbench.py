@@ -1,5 +1,5 @@
 import pytest
-from browsing import PHONE, downloaded, fits_its_window, watched_page
+from browsing import PHONE, answer, box, downloaded, fits_its_window, give
 from lxml.html import document_fromstring
 from writers import text_by
 
@@ -20,27 +20,6 @@ RUNS = {
     "corpus": ({"texts": "known"}, "16 documents by 4 authors"),
 }
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def page(api, program):
-    with watched_page(program("chromium"), str(api.base_url)) as page:
-        page.goto(str(api.base_url))
-        yield page
-
-
-def box(page, name):
-    return page.locator(f".texts[data-name={name}]")
-
-
-def give(page, name, path):
-    box(page, name).locator(f"[data-part={'folder' if path.is_dir() else 'files'}]").set_input_files(path)
-
-
-def answer(page):
-    page.wait_for_url("**/results/*")
-    page.locator("main .primary").wait_for()
-    return page.locator("h1").text_content()
 
 
 @pytest.mark.parametrize("analysis", MENU)
@@ -135,10 +114,8 @@ def test_many_texts_get_their_author_at_once(page, files):
     page.get_by_text("16 texts by 3 authors").wait_for()
 
 
-def test_a_job_shows_progress_survives_a_reload_and_is_cancelled(page, api, stalled):
-    page.goto(
-        f"{api.base_url}/results/{api.post('/api/jobs/corpus', json={'texts': 'A text.'}).json()['id']}"
-    )
+def test_a_job_shows_progress_survives_a_reload_and_is_cancelled(page, stall):
+    page.goto(f"/results/{stall().job['id']}")
     page.reload()
     page.get_by_text("Counting sheep").wait_for()
     page.wait_for_selector("progress[value]:not([value='0'])")
@@ -173,12 +150,3 @@ def test_a_library_is_started_asked_and_deleted(page, api, files):
     page.get_by_role("button", name="Delete the library").click()
     page.wait_for_url("**/libraries")
     assert not (api.libraries / "Our class.stylome").exists()
-
-
-def test_with_a_token_the_workbench_asks_for_it_once(locked, token, program):
-    with watched_page(program("chromium"), str(locked.base_url)) as page:
-        page.goto(str(locked.base_url))
-        page.get_by_label("Token").fill(token)
-        page.keyboard.press("Enter")
-        page.get_by_role("link", name="Results").click()
-        page.get_by_text("Nothing has been run yet").wait_for()

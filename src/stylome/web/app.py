@@ -13,27 +13,35 @@ from starlette.exceptions import HTTPException
 
 from stylome.errors import StylomeError
 from stylome.version import VERSION
-from stylome.web.desk import Desk
 from stylome.web.guard import Access, Guard, error_response
-from stylome.web.jobs import FAULT
 from stylome.web.limits import Refusal
 from stylome.web.routes import analyses, libraries, pages, uploads
+from stylome.web.state import AppState
+from stylome.web.worker import FAULT
 
 _SHOWN_MISTAKES = 3
+_REMEDIES = {
+    "greater_than_equal": "Give at least {ge}",
+    "less_than_equal": "Give at most {le}",
+    "less_than": "Give less than {lt}",
+    "int_parsing": "Give a whole number",
+    "int_from_float": "Give a whole number",
+}
 
 
 class Error(BaseModel):
     error: str
+    field: str | None = None
 
 
 def create_app(library_folder: Path, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.desk = desk = Desk(library_folder, access)
+        app.state.stylome = state = AppState(library_folder, access)
         try:
             yield
         finally:
-            desk.close()
+            state.close()
 
     app = FastAPI(
         title="Stylome",
@@ -63,19 +71,19 @@ def _declare_token(schema: dict[str, Any]) -> None:
 
 
 async def _declined(request: Request, error: Exception) -> Response:
-    status, message = 500, FAULT
+    state, status, message, field = request.app.state.stylome, 500, FAULT, None
     if isinstance(error, StylomeError):
-        status, message = (
-            error.status if isinstance(error, Refusal) else 400,
-            request.app.state.desk.explained(error),
-        )
+        status, field = (error.status, error.field) if isinstance(error, Refusal) else (400, None)
+        message = state.explained(error)
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):
-        status, message = 422, " ".join(map(_mistake, error.errors()[:_SHOWN_MISTAKES]))
+        mistakes = error.errors()[:_SHOWN_MISTAKES]
+        status, message = 422, " ".join(map(_mistake, mistakes))
+        field = next((step[:80] for step in mistakes[0]["loc"][1:2] if isinstance(step, str)), None)
     if request.scope["path"].startswith("/api/"):
-        return error_response(status, message)
-    return pages.page("declined", status, message=message)
+        return error_response(status, message, field)
+    return pages.page(state, "declined", status, message=message)
 
 
 def _mistake(error: dict[str, Any]) -> str:
@@ -83,4 +91,5 @@ def _mistake(error: dict[str, Any]) -> str:
     if error["type"] == "json_invalid" or error["loc"] == ("body",):
         return "The body is not what this address takes. Send it as application/json; see /openapi.json."
     place = ".".join(str(step)[:80] for step in error["loc"][1:] if not str(step).startswith("<"))
-    return f"{place}: {error['msg']}."
+    remedy = _REMEDIES.get(error["type"], "").format_map(error.get("ctx", {}))
+    return f"{place}: {remedy or error['msg']}."

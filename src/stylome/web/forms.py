@@ -2,14 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
+
+Name = Annotated[str, Field(max_length=1000)]
+
+
+class Strict(BaseModel):
+    """A field that is not known is refused, so that a misspelt option cannot go unnoticed."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
 @dataclass(frozen=True)
 class Control:
-    """`kind` is "texts" or a JSON type. `hints` are what the model tells the form: see `base.given`."""
+    """`kind` is "texts", "names" or a JSON type. `hints` come from the model: see `base.given`."""
 
     name: str
     title: str
@@ -28,6 +36,8 @@ def controls(model: type[BaseModel]) -> list[Control]:
     for name, field in schema["properties"].items():
         hints, (own, *_) = field.get("x-form", {}), field.get("anyOf", [field])
         kind = "texts" if "role" in hints else own["type"]
+        if kind == "array" and own["items"]["type"] == "string":
+            kind = "names"
         told = field["title"], field.get("description", "")
         is_required = name in schema.get("required", [])
         found.append(

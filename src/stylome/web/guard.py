@@ -6,7 +6,7 @@ import secrets
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from stylome.errors import StylomeError
 from stylome.web import limits
 
-SESSION_COOKIE, SIGN_IN = "stylome_session", "/sign-in"
+SESSION_COOKIE, SIGN_IN, SIGN_OUT = "stylome_session", "/sign-in", "/sign-out"
 _SHORTEST_TOKEN = 16
 _SIGN_IN_BYTES = 4096
 _HEADERS = {
@@ -50,7 +50,7 @@ class Access:
     token: str | None = field(default=None, repr=False)
     names: Sequence[str] = ()
     # A browser sends its cookies to every port of a host, so the cookie is never the token itself.
-    session: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    sessions: set[str] = field(default_factory=set, repr=False)
 
     def __post_init__(self) -> None:
         # A further name means a proxy, which brings the network to a loopback address.
@@ -80,12 +80,19 @@ class Access:
     def is_token(self, offered: str) -> bool:
         return self.token is not None and _same(offered, self.token)
 
+    def new_session(self) -> str:
+        self.sessions.add(session := secrets.token_urlsafe())
+        return session
+
+    def end_session(self, request: HTTPConnection) -> None:
+        self.sessions.discard(request.cookies.get(SESSION_COOKIE, ""))
+
     def admits(self, request: HTTPConnection) -> bool:
         scheme, _, offered = request.headers.get("authorization", "").partition(" ")
         return (
             self.token is None
             or (scheme.lower() == "bearer" and self.is_token(offered.strip()))
-            or _same(request.cookies.get(SESSION_COOKIE, ""), self.session)
+            or any(_same(request.cookies.get(SESSION_COOKIE, ""), one) for one in self.sessions.copy())
         )
 
 
@@ -93,9 +100,11 @@ def _same(offered: str, secret: str) -> bool:
     return hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
-def error_response(status: int, message: str) -> Response:
+def error_response(status: int, message: str, field: str | None = None) -> Response:
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status, headers)
+    told = {"error": message, "field": field}
+    body = {key: text.encode(errors="replace").decode() for key, text in told.items() if text is not None}
+    return JSONResponse(body, status, headers)
 
 
 class Guard:
@@ -138,10 +147,12 @@ class Guard:
             headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
         ):
             return error_response(403, "Requests from other sites' pages are refused. Call from a server.")
-        if self.access.admits(request) or path == SIGN_IN or path.startswith("/static/"):
+        if self.access.admits(request) or path in (SIGN_IN, SIGN_OUT) or path.startswith("/static/"):
             return None
         if is_link or "text/html" in headers.get("accept", ""):
-            return RedirectResponse(SIGN_IN, 303)
+            query = request.scope["query_string"].decode("latin-1")
+            asked = quote(path) + f"?{query}" * bool(query)
+            return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': asked})}", 303)
         return error_response(401, "The token is missing or wrong. Send “Authorization: Bearer TOKEN”.")
 
 

@@ -1,150 +1,75 @@
 """Analyses that run in the background, one at a time, and keep their results on disk."""
 
 import logging
+import pickle
 import queue
 import secrets
 import shutil
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from stylome import progress
-from stylome.errors import StylomeError
-from stylome.report.page import Report
-from stylome.results import Result
-from stylome.web import limits
+from stylome.web import limits, memory
+from stylome.web.libraries import Libraries
 from stylome.web.limits import Refusal
+from stylome.web.submission import Origin, Submission
+from stylome.web.worker import FAULT, REQUEST, Worker
 
-State = Literal["queued", "running", "done", "failed", "cancelled"]
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
-BODY = "body.html"
-FAULT = "Stylome failed on this, which is its own fault. The server's log has the details."
-_MOST_NOTES = 50
-
-
-class Cancelled(BaseException):
-    """Not an Exception, which a reader of files would take for a damaged file."""
-
-
-class Notes(progress.Watcher):
-    def __init__(self) -> None:
-        self.notes: list[str] = []
-
-    def note(self, message: str) -> None:
-        if len(self.notes) < _MOST_NOTES:
-            self.notes.append(message)
-        else:
-            self.notes[_MOST_NOTES:] = ["There are more notes like these."]
+_ERASED = "It was stopped because an author or a library that it used was deleted."
+_TOO_LATE = "The library changed while this ran, so it may hold the texts already."
 
 
 @dataclass(eq=False)
-class Stage:
-    title: str
-    total: int | None
-    done: int = 0
+class Job:
+    analysis: str
+    folder: Path
+    inputs: dict[str, str]
+    origin: Origin
+    created: float = field(default_factory=time.time)
+    state: JobState = "queued"
+    stages: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    error: str | None = None
+    answer: str = ""
+    is_cancelled: bool = False
 
-
-class Job(Notes):
-    def __init__(self, analysis: str, work: Callable[[], Result], folder: Path) -> None:
-        super().__init__()
-        self.id, self.analysis, self.created = secrets.token_hex(12), analysis, time.time()
-        self.folder = folder / self.id
-        self.state: State = "queued"
-        self.error: str | None = None
-        self.answer = ""
-        self.is_cancelled = False
-        self._work: Callable[[], Result] | None = work
-        self._stages: list[Stage] = []
+    @property
+    def id(self) -> str:
+        return self.folder.name
 
     @property
     def is_finished(self) -> bool:
         return self.state not in ("queued", "running")
 
-    def status(self) -> dict[str, Any]:
-        stages = [vars(stage).copy() for stage in self._stages.copy()]
-        told = ("id", "analysis", "state", "error", "notes")
-        return {name: getattr(self, name) for name in told} | {"stages": stages}
-
-    def begin(self, title: str, total: int | None) -> Stage:
-        self._stop_if_cancelled()
-        self._stages.append(stage := Stage(title, total))
-        return stage
-
-    def advance(self, handle: Any, steps: int) -> None:
-        handle.done += steps
-        self._stop_if_cancelled()
-
-    def end(self, handle: Any) -> None:
-        self._stages.remove(handle)
-
-    def cancel(self) -> None:
-        self.is_cancelled = True
-        if self.state == "queued":
-            self.state, self._work = "cancelled", None
-
-    def run(self, explained: Callable[[StylomeError], str]) -> None:
-        work, self._work = self._work, None
-        if not work:
-            return
-        self.state = "running"
-        try:
-            with progress.watched_by(self):
-                self._stop_if_cancelled()
-                self._keep(work())
-            self.state = "done"
-        except Cancelled:
-            self.state = "cancelled"
-        except StylomeError as error:
-            self.error, self.state = explained(error), "failed"
-        except Exception:
-            logging.getLogger("stylome").exception("The job %s failed.", self.analysis)
-            self.error, self.state = FAULT, "failed"
-
-    def _keep(self, result: Result) -> None:
-        """As files, since a result can hold a whole fitted model."""
-        if isinstance(result, list):
-            with progress.stage("Working out the evidence", len(result)) as advance:
-                for answer in result:
-                    answer.data()  # Lazy, and slow enough to need progress and a way to cancel.
-                    advance(1)
-        report = Report.of(result, self.notes)
-        self.folder.mkdir(parents=True)
-        for name, content in (
-            (BODY, report.body),
-            ("result.html", report.document()),
-            ("result.json", result.to_json()),
-            ("result.csv", "\ufeff" + result.table().to_csv()),  # Excel needs the mark to read UTF-8.
-        ):
-            (self.folder / name).write_bytes(content.encode(errors="replace"))
-        self.answer = report.answer
-
-    def _stop_if_cancelled(self) -> None:
-        if self.is_cancelled:
-            raise Cancelled
-
 
 class Jobs:
-    def __init__(self, folder: Path, explained: Callable[[StylomeError], str]) -> None:
-        self._folder, self._explained = folder, explained
+    def __init__(self, folder: Path, libraries: Libraries) -> None:
+        self._folder, self._libraries = folder, libraries
         self._jobs: dict[str, Job] = {}
-        self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._lock = threading.RLock()
-        # A daemon, so that Ctrl-C does not wait for a long job.
-        threading.Thread(target=self._work, name="stylome-jobs", daemon=True).start()
+        self._queue: queue.SimpleQueue[Job | Literal["restart"] | None] = queue.SimpleQueue()
+        self._lock = threading.Condition()  # Notified whenever a job ends.
+        self._worker, self._is_closing = Worker(libraries.folder), False
+        self._thread = threading.Thread(target=self._dispatch, name="stylome-jobs", daemon=True)
+        self._thread.start()
 
-    def submit(self, analysis: str, work: Callable[[], Result]) -> Job:
+    def submit(self, analysis: str, submission: Submission) -> Job:
+        job = Job(analysis, self._folder / secrets.token_hex(12), submission.inputs, submission.origin)
         with self._lock:
             finished = [job for job in self._jobs.values() if job.is_finished]
             if len(self._jobs) - len(finished) >= limits.WAITING_JOBS:
                 raise Refusal(429, f"{limits.WAITING_JOBS} jobs are waiting, the limit. Wait, or cancel one.")
             for old in finished[: max(0, len(self._jobs) + 1 - limits.KEPT_JOBS)]:
                 self.delete(old.id)
-            job = Job(analysis, work, self._folder)
+            job.folder.mkdir(parents=True)
+            (job.folder / REQUEST).write_bytes(pickle.dumps(submission))
             self._jobs[job.id] = job
-        self._queue.put(job)
+            self._queue.put(job)
         return job
 
     def newest_first(self) -> list[Job]:
@@ -153,8 +78,23 @@ class Jobs:
 
     def get(self, name: str) -> Job:
         if not (job := self._jobs.get(name)):
-            raise Refusal(404, "There is no such job. Results last until the server stops: run it again.")
+            raise Refusal(
+                404,
+                "There is no such job. A result lasts until the server stops, or until an author or a "
+                "library that it used is deleted. Run it again.",
+            )
         return job
+
+    def cancel(self, *jobs: Job) -> None:
+        """Returns once they have ended."""
+        with self._lock:
+            for job in jobs:
+                job.is_cancelled = True
+                if job.state == "queued":
+                    self._finish(job, {"state": "cancelled"})
+                elif job.state == "running":
+                    self._worker.kill()
+            self._lock.wait_for(lambda: all(job.is_finished for job in jobs))
 
     def delete(self, name: str) -> None:
         with self._lock:
@@ -163,11 +103,69 @@ class Jobs:
             del self._jobs[name]
         shutil.rmtree(job.folder, ignore_errors=True)
 
-    def close(self) -> None:
-        for job in self.newest_first():
-            job.cancel()
-        self._queue.put(None)
+    def erase_where(self, is_affected: Callable[[Job], bool]) -> None:
+        """Delete results. An unfinished job is cancelled instead, and keeps only the reason."""
+        with self._lock:
+            affected = list(filter(is_affected, self._jobs.values()))
+            unfinished = [job for job in affected if not job.is_finished]
+            for job in affected:
+                if job.is_finished:
+                    self.delete(job.id)
+            self.cancel(*unfinished)
+            for job in unfinished:
+                job.inputs, job.notes, job.origin = {}, [_ERASED], Origin()
+        if affected:  # The worker keeps the libraries that it has used open.
+            self._queue.put("restart")
 
-    def _work(self) -> None:
-        for job in iter(self._queue.get, None):
-            job.run(self._explained)
+    def close(self) -> None:
+        with self._lock:
+            self._is_closing = True
+            self.cancel(*self._jobs.values())
+        self._queue.put(None)
+        self._thread.join()
+        self._worker.close()
+
+    def _dispatch(self) -> None:
+        for item in iter(self._queue.get, None):
+            if isinstance(item, Job):
+                try:
+                    self._run(item)
+                except Exception:  # The queue must go on, or every later job would wait for ever.
+                    logging.getLogger("stylome").exception("The job %s failed.", item.analysis)
+                    self._finish(item, {"state": "failed", "error": FAULT})
+                memory.trim()
+            with suppress(OSError):  # The next job tries again, and tells of it.
+                self._prepare_worker(restart=item == "restart")
+
+    def _prepare_worker(self, restart: bool = False) -> None:
+        with self._lock:
+            if not self._is_closing and (restart or not self._worker.is_reusable):
+                self._worker.close()
+                self._worker = Worker(self._libraries.folder)
+
+    def _run(self, job: Job) -> None:
+        with self._lock:
+            if job.is_finished:
+                return
+            self._prepare_worker()
+            job.state = "running"
+        destination = job.origin.destination
+        before = destination and self._libraries.revision(destination)
+        outcome: dict[str, Any] = {}
+        for event in self._worker.run(job.folder):
+            (outcome if "state" in event else vars(job)).update(event)
+        with self._lock:
+            if job.is_cancelled:
+                outcome = {"state": "cancelled"}
+            if destination and outcome["state"] != "done":
+                self._libraries.discard_unfinished(destination, is_new=before is None)
+                if self._libraries.revision(destination) not in (None, before):
+                    outcome["notes"] = [*job.notes, _TOO_LATE]
+            self._finish(job, outcome)
+
+    def _finish(self, job: Job, outcome: dict[str, Any]) -> None:
+        if outcome["state"] != "done":
+            shutil.rmtree(job.folder, ignore_errors=True)
+        with self._lock:
+            vars(job).update(outcome, stages=[])
+            self._lock.notify_all()

@@ -1,7 +1,9 @@
 """Listening."""
 
 import os
+import signal
 import socket
+import threading
 from pathlib import Path
 
 import uvicorn
@@ -28,11 +30,11 @@ class Server:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(access.host, access.host)
         self.address = f"http://{f'[{host}]' if is_v6 else host}:{self._socket.getsockname()[1]}"
-        # No access log: addresses hold authors' names.
+        self.app = create_app(libraries, access)
         config = uvicorn.Config(
-            create_app(libraries, access),
+            self.app,
             log_level="warning",
-            access_log=False,
+            access_log=False,  # Addresses hold authors' names.
             server_header=False,
             ws="none",
             timeout_graceful_shutdown=5,
@@ -40,6 +42,10 @@ class Server:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
+        # uvicorn stops in good order on Ctrl-C and SIGTERM, but not when the terminal closes.
+        can_listen = hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread()
+        if can_listen and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:  # Not under nohup.
+            signal.signal(signal.SIGHUP, lambda *_: self.stop())
         self._server.run([self._socket])
 
     def stop(self) -> None:

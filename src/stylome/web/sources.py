@@ -1,10 +1,10 @@
 """The ways in which a request gives texts: in itself, as an upload, or as a library."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag
 
 from stylome import progress
 from stylome.corpus import Corpus
@@ -14,16 +14,9 @@ from stylome.ingest.dates import iso_date
 from stylome.ingest.document import Document
 from stylome.library import Library
 from stylome.store.snapshot import Snapshot
+from stylome.web.forms import Name, Strict
 from stylome.web.libraries import Libraries
-from stylome.web.uploads import Role, Uploads
-
-Name = Annotated[str, Field(max_length=1000)]
-
-
-class Strict(BaseModel):
-    """A field that is not known is refused, so that a misspelt option cannot go unnoticed."""
-
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+from stylome.web.uploads import Role
 
 
 class Text(Strict):
@@ -84,7 +77,9 @@ def cleaned(texts: Sequence[str | Text], keep_all: bool) -> Corpus:
 
 @dataclass(frozen=True)
 class Holdings:
-    uploads: Uploads
+    """What an analysis reads from. `uploaded` is by an upload's id and the role that it was read in."""
+
+    uploaded: Mapping[tuple[str, Role], Corpus]
     libraries: Libraries
 
     def library(self, source: Source | None) -> Library | None:
@@ -95,7 +90,7 @@ class Holdings:
             store = self.libraries.get(source.library).snapshot()
             corpus = store.documents(store.authors)
         elif isinstance(source, FromUpload):
-            corpus = self.uploads.get(source.upload).corpus(role)
+            corpus = self.uploaded[source.upload, role]
         else:
             corpus = cleaned(
                 [source] if isinstance(source, str) else source,
@@ -113,6 +108,14 @@ class Holdings:
         """A library is left on disk, for the task to read no more than it needs."""
         library = self.library(source)
         return self.corpus(source, "known") if library is None else library.snapshot()
+
+    def unless_library(self, source: Source | None, role: Role) -> Corpus | None:
+        """For a check, which must be quick: a library is opened but not read."""
+        return self.optional(source, role) if self.library(source) is None else None
+
+    def authors(self, source: Source, role: Role) -> Sequence[str | None]:
+        library = self.library(source)
+        return self.corpus(source, role).authors if library is None else library.authors
 
     def optional(self, source: Source | None, role: Role) -> Corpus | None:
         return None if source is None else self.corpus(source, role)

@@ -1,15 +1,17 @@
 """Files and pasted texts that wait on the server to be analysed, with the user's corrections."""
 
-import hashlib
 import os
 import re
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, Literal
+
+from pydantic import Field
 
 from stylome.corpus import Corpus, Notice, author_name, joined
 from stylome.errors import StylomeError
@@ -20,6 +22,8 @@ from stylome.ingest.listing import list_files
 from stylome.ingest.options import Options
 from stylome.ingest.reading import read_entries
 from stylome.web import limits
+from stylome.web.corrections import View, corrected
+from stylome.web.forms import Name, Strict
 from stylome.web.limits import Refusal
 
 # "labelled" texts are known ones that keep their near duplicates, whose labels can differ.
@@ -29,17 +33,32 @@ _UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f:*?"<>|]' if os.name == "nt" else "[\x0
 _DEEPEST = 20
 
 
+class Reading(Strict):
+    """Each is worked out if it is not given."""
+
+    authors_from: Literal["names", "folders", "contents"] | None = Field(None, title="Authors from")
+    encoding: Name | None = Field(None, title="Encoding")
+    text_column: Name | None = Field(None, title="Text column")
+    author_column: Name | None = Field(None, title="Author column")
+    id_column: Name | None = Field(None, title="Id column")
+    date_order: Literal["dmy", "mdy"] | None = Field(None, title="Date order")
+    without_speech: bool = Field(False, title="Leave out quoted speech")
+    keep_duplicates: bool = Field(False, title="Keep duplicates")
+
+
 class Upload:
     """Each drop of files is a folder of its own, read as one source on a command line would be."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.size = folder, 0
+        self.destinations: set[Path] = set()  # The libraries that it was added to.
         self._drops: list[Path] = []
         self._pasted: list[Corpus] = []
         self._options: dict[str, Any] = {}
         self._authors: dict[str, str | None] = {}
-        self._removed: set[str] = set()
-        self._last_read: tuple[Role, Corpus] | None = None
+        self._removed: dict[str, list[str]] = {}  # Each with the hidden copies that went with it.
+        self._last_read: tuple[Role, Corpus, set[str]] | None = None
+        self._view: View | None = None
         self._lock = threading.Lock()
 
     def add_files(self, files: Iterable[tuple[str, IO[bytes]]]) -> None:
@@ -69,11 +88,22 @@ class Upload:
             self._pasted.append(replace(texts, columns=texts.columns | {"source": source}))
             self.size, self._last_read = self.size + sum(map(len, texts.texts)), None
 
-    def correct(self, authors: Mapping[str, str | None], removed: Iterable[str]) -> None:
-        """Documents are named by their `keys`."""
+    def name(self, authors: Mapping[str, str | None]) -> None:
+        """Here and below, documents are known by their keys in the `view`."""
         with self._lock:
             self._authors |= {key: author_name(author) for key, author in authors.items()}
-            self._removed.update(removed)
+
+    def remove(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            copies = self._view.copies if self._view else {}
+            if new := {key: copies.get(key, []) for key in keys if key not in self._removed}:
+                self._removed, self._view = self._removed | new, None
+
+    def restore(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            for key in self._removed.keys() & keys:
+                del self._removed[key]
+                self._view = None
 
     @property
     def options(self) -> dict[str, Any]:
@@ -84,21 +114,33 @@ class Upload:
         with self._lock:
             self._options, self._last_read = options, None
 
-    def corpus(self, role: Role) -> Corpus:
-        """As corrected. What could not be read is among its notices."""
+    def view(self, role: Role) -> View:
+        """As corrected. What could not be read is among its corpus's notices."""
         with self._lock:
-            if not self._last_read or self._last_read[0] != role:
-                self._last_read = role, joined([*self._bounded(self._read(role)), *self._pasted], COLUMNS)
-            corpus = self._last_read[1]
-            named = keys(corpus)
-            authors = list(map(self._authors.get, named, corpus.authors))
-            kept = [row for row, key in enumerate(named) if key not in self._removed]
-        return replace(corpus, authors=authors).select(kept)
+            _, corpus, distinct = self._as_read(role)
+            view = self._view = self._view or corrected(corpus, self._removed, distinct)
+            authors = list(map(self._authors.get, view.keys, view.corpus.authors))
+        return replace(view, corpus=replace(view.corpus, authors=authors))
 
-    def _read(self, role: Role) -> Iterator[Corpus]:
+    def authors(self) -> set[str | None]:
+        """Every name in it, as read or as corrected, on removed documents too."""
+        with self._lock:
+            names = set(self._authors.values())
+            role = self._last_read[0] if self._last_read else "all"
+            with suppress(StylomeError):
+                names.update(self._as_read("all" if role == "questioned" else role)[1].authors)
+        return names
+
+    def _as_read(self, role: Role) -> tuple[Role, Corpus, set[str]]:
+        """With the sources whose duplicates are to be left out, once the user's removals are known."""
+        if not self._last_read or self._last_read[0] != role:
+            distinct: set[str] = set()
+            corpus = joined([*self._bounded(self._read(role, distinct)), *self._pasted], COLUMNS)
+            self._last_read, self._view = (role, corpus, distinct), None
+        return self._last_read
+
+    def _read(self, role: Role, distinct: set[str]) -> Iterator[Corpus]:
         options = Options.of(self._options | {"confined": True, "known": role in ("known", "labelled")})
-        if role == "labelled":
-            options = replace(options, keep_duplicates=True)
         if role == "questioned":
             options = replace(options, authors_from="contents")
         try:
@@ -110,8 +152,11 @@ class Upload:
         if role == "questioned":
             entries = [entry for entry in listing.entries if entry.questioned] or listing.entries
             yield from _each_readable(entries, replace(options, questioned=True))
-        else:
-            yield from read_entries(listing.entries, options)
+            return
+        if role != "labelled" and not options.keep_duplicates:
+            root = f"{self.folder}{os.sep}"
+            distinct.update(one.source.removeprefix(root) for one in listing.entries if not one.questioned)
+        yield from read_entries(listing.entries, replace(options, keep_duplicates=True))
 
     def _bounded(self, batches: Iterable[Corpus]) -> Iterator[Corpus]:
         """Within the limit on text, and without the server's own paths."""
@@ -132,14 +177,6 @@ class Upload:
                 for one in batch.notices
             ]
             yield batch
-
-
-def keys(corpus: Corpus) -> list[str]:
-    """Names for documents that outlast a new reading. Ids will not do: two tables may share them."""
-    return [
-        hashlib.blake2s(ascii(place).encode(), digest_size=8).hexdigest()
-        for place in zip(corpus.columns["source"], corpus.ids, strict=True)
-    ]
 
 
 def _safe_path(name: str) -> Path:
@@ -205,6 +242,12 @@ class Uploads:
             limit = limits.UPLOAD_BYTES // limits.MB
             raise Refusal(413, f"These texts have reached the limit of {limit} MB. Keep them in a library.")
         return upload
+
+    def delete_where(self, is_affected: Callable[[Upload], bool]) -> set[str]:
+        names = {name for name, upload in self._uploads.copy().items() if is_affected(upload)}
+        for name in names:
+            self.delete(name)
+        return names
 
     def delete(self, name: str) -> None:
         with self._lock:

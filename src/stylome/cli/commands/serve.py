@@ -1,5 +1,6 @@
 """stylome serve"""
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -36,6 +37,8 @@ def serve(
     from stylome.store.folder import is_library
     from stylome.web.guard import Access
 
+    if token is None:  # typer takes an empty variable for none, and the server would be open.
+        token = os.environ.get("STYLOME_TOKEN")
     access = Access(host.strip("[]"), token, allow_host or ())
     if libraries and (is_library(libraries) or libraries.is_file()):
         raise StylomeError(f"{libraries} is not a folder of libraries. Name the folder that holds it.")

@@ -1,23 +1,31 @@
 """What the requests share: their kinds of field, and the choice of features."""
 
 from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from stylome.results import Result
-from stylome.web.sources import Holdings, Name, Strict
+from stylome.corpus import Corpus, author_name
+from stylome.results import Result, counted
+from stylome.web.forms import Control, Name, Strict, controls
+from stylome.web.limits import Refusal, at_field
+from stylome.web.sources import Holdings, Source
 from stylome.web.uploads import Role
 
 
 def given(title: str, help: str, role: Role, slot: str, required: bool = True, **hints: bool) -> Any:
-    """Forms share the texts of one `slot`. It has `authors`, takes a `library`, or offers the `demo`."""
+    """Forms share the texts of one `slot`, which `run` must read in this `role`.
+
+    The box may ask for `authors`, need every text `named`, take a `library`, or offer the `demo`.
+    """
     form: dict[str, Any] = {"x-form": {"role": role, "slot": slot, **hints}}
     return Field(... if required else None, title=title, description=help, json_schema_extra=form)
 
 
 def corpus(title: str, help: str, role: Role = "all") -> Any:
-    return given(title, help, role, "corpus", authors=True, library=True, demo=True)
+    return given(title, help, role, "corpus", authors=True, named=role == "known", library=True, demo=True)
 
 
 def reference(help: str) -> Any:
@@ -32,10 +40,45 @@ def option(default: Any, title: str, help: str = "", shared: bool = False, **che
 class Analysis(Strict):
     title: ClassVar[str]
     question: ClassVar[str]
-    writes: ClassVar[bool] = False
 
     @abstractmethod
     def run(self, held: Holdings) -> Result: ...
+
+    @property
+    def destination(self) -> str | None:
+        """The library that it writes to."""
+        return None
+
+    def sources(self) -> Iterator[tuple[Control, Source]]:
+        for control in controls(type(self)):
+            if control.kind == "texts" and (source := getattr(self, control.name)) is not None:
+                yield control, source
+
+    def check(self, held: Holdings) -> None:
+        """Refuse, with the field at fault, what can be seen to be wrong without running."""
+        for control, source in self.sources():
+            with at_field(control.name):
+                texts = held.unless_library(source, control.hints["role"])
+            if texts and control.hints.get("named") and None in texts.authors:
+                count, first = texts.authors.count(None), texts.ids[texts.authors.index(None)]
+                which = first if count == 1 else f"{counted(count, 'text')}, such as {first}"
+                raise Refusal(400, f"There is no author for {which}. Give each text one.", control.name)
+
+
+def check_author(author: str | None, authors: Iterable[str | None]) -> None:
+    names = sorted(filter(None, set(authors)))
+    if author and author_name(author) not in names:
+        near = get_close_matches(author, names, 1)
+        remedy = f"Did you mean {near[0]}?" if near else "Give one of their authors, or none."
+        raise Refusal(400, f"None of the texts is by {author!r}. {remedy}", "author")
+
+
+def check_columns(texts: Corpus | None, **columns: str | None) -> None:
+    """`columns` has the column that each field names."""
+    for field, column in columns.items():
+        if texts and column:
+            with at_field(field):
+                texts.column(column)
 
 
 class Featured(Analysis):

@@ -5,8 +5,19 @@ from typing import Literal
 import stylome
 from stylome.evaluate.request import evaluated
 from stylome.results import Result
-from stylome.web.analyses.base import Analysis, Describing, Featured, corpus, given, option, reference
-from stylome.web.sources import Holdings, Name, Source
+from stylome.web.analyses.base import (
+    Analysis,
+    Describing,
+    Featured,
+    check_author,
+    check_columns,
+    corpus,
+    given,
+    option,
+    reference,
+)
+from stylome.web.forms import Name
+from stylome.web.sources import Holdings, Source
 
 
 class Describe(Describing):
@@ -17,6 +28,12 @@ class Describe(Describing):
     texts: Source = corpus("Texts", "With their authors.")
     author: Name | None = option(None, "Author", "Only this one.")
     by: Name | None = option(None, "By", "A column whose groups to describe in place of authors.")
+
+    def check(self, held: Holdings) -> None:
+        super().check(held)
+        check_columns(held.unless_library(self.texts, "all"), by=self.by)
+        if not self.by:
+            check_author(self.author, held.authors(self.texts, "all"))
 
     def run(self, held: Holdings) -> Result:
         return stylome.describe(

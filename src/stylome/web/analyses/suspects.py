@@ -8,12 +8,23 @@ from pydantic import Field
 import stylome
 from stylome import progress
 from stylome.corpus import Corpus
-from stylome.errors import StylomeError
 from stylome.results import Result
+from stylome.store.folder import is_library
 from stylome.tasks.classic.methods import METHODS
 from stylome.tasks.verify.calibration import METHODS as WAYS_TO_VERIFY
-from stylome.web.analyses.base import Analysis, Featured, corpus, given, option, reference
-from stylome.web.sources import Holdings, Name, Source
+from stylome.web.analyses.base import (
+    Analysis,
+    Featured,
+    check_author,
+    corpus,
+    given,
+    option,
+    reference,
+)
+from stylome.web.forms import Name
+from stylome.web.limits import Refusal
+from stylome.web.sources import Holdings, Source
+from stylome.web.typed_numbers import Probability, Whole
 
 
 class Attribute(Featured):
@@ -27,10 +38,10 @@ class Attribute(Featured):
     )
     reference: Source | None = reference("Texts by people who are not candidates.")
     closed: bool = option(False, "Closed", "Assert that the author is one of the candidates.")
-    prior_other: float = option(0.5, "Prior for someone else", "The chance before reading.", ge=0, lt=1)
-    threshold: float = option(0.8, "Threshold", "The probability that a name needs.", ge=0, le=1)
+    prior_other: Probability = option(0.5, "Prior for someone else", "The chance before reading.", ge=0, lt=1)
+    threshold: Probability = option(0.8, "Threshold", "The probability that a name needs.", ge=0, le=1)
     method: Literal["default", *METHODS] = option("default", "Method")  # type: ignore[valid-type]
-    top: int = option(10, "Candidates to list", ge=1)
+    top: Whole = option(10, "Candidates to list", ge=1)
     evidence: bool = option(True, "Evidence", "Work out why, which takes longer than the answer.")
 
     def run(self, held: Holdings) -> Result:
@@ -65,18 +76,32 @@ class Verify(Featured):
         False, "One author", "One person wrote all the known texts, whatever their names."
     )
     method: Literal[*WAYS_TO_VERIFY] = option("fused", "Method")  # type: ignore[valid-type]
-    seed: int = option(0, "Seed", "Decides the samples drawn from the reference.", ge=0, lt=2**32)
+    seed: Whole = option(0, "Seed", "Decides the samples drawn from the reference.", ge=0, lt=2**32)
+
+    def check(self, held: Holdings) -> None:
+        super().check(held)
+        self._check_options()
+        authors = set(held.authors(self.known, "known")) - {None}
+        check_author(self.author, authors)
+        can_join = held.library(self.known) is None
+        if len(authors) > 1 and not self.author and not (self.one_author and can_join):
+            remedy = "Name one" + ", or tick “One author”" * can_join
+            raise Refusal(400, f"The known texts are by {len(authors):,} authors. {remedy}.", "author")
+
+    def _check_options(self) -> None:
+        if self.author and self.one_author:
+            message = "--author picks one of several authors, and --one-author denies them. Give one."
+            raise Refusal(400, message, "one_author")
 
     def run(self, held: Holdings) -> Result:
         from stylome.tasks.verify.claims import verify_claim
 
-        if self.author and self.one_author:
-            raise StylomeError(
-                "--author picks one of several authors, and --one-author denies them. Give one."
-            )
+        self._check_options()
         known = held.population(self.known)
         others = None if self.reference is None else held.population(self.reference)
         if self.one_author and isinstance(known, Corpus):
+            if len(names := set(known.authors) - {None}) > 1:
+                progress.note(f"The known texts bear {len(names):,} names, and count as one person's.")
             known = replace(known, authors=[None] * len(known))
         questioned = held.corpus(self.questioned, "questioned")
         options = {"method": self.method, "seed": self.seed, **self.features}
@@ -87,14 +112,32 @@ class Add(Analysis):
     """Add texts to a library, starting it if need be. A text that its author already has counts once."""
 
     title, question = "Add to a library", "Add to a library"
-    writes = True
 
     library: Name = Field(title="Library", description="Its name.")
     texts: Source = given(
-        "Texts to add", "Each needs its author.", "known", "additions", authors=True, demo=True
+        "Texts to add", "Each needs its author.", "known", "additions", authors=True, named=True, demo=True
+    )
+    new: bool = Field(
+        False,
+        title="New",
+        description="Refuse a name that is in use.",
+        json_schema_extra={"x-form": {"hidden": True}},
     )
 
+    @property
+    def destination(self) -> str:
+        return self.library
+
+    def check(self, held: Holdings) -> None:
+        super().check(held)
+        self._check_name(held)
+
+    def _check_name(self, held: Holdings) -> None:
+        if self.new and is_library(path := held.libraries.path(self.library)):
+            raise Refusal(409, f"There is already a library named {path.stem!r}.", "library")
+
     def run(self, held: Holdings) -> Result:
+        self._check_name(held)
         known = held.corpus(self.texts, "known", keep_all=True)
         return held.libraries.get(self.library, create=True).add(known)
 

@@ -2,21 +2,23 @@
 
 import json
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from stylome import progress
-from stylome.report.page import Report
 from stylome.web.analyses import ANALYSES
 from stylome.web.analyses.base import Analysis
-from stylome.web.desk import OwnDesk
-from stylome.web.jobs import Notes, Stage, State
+from stylome.web.jobs import Job, JobState
 from stylome.web.limits import Refusal
+from stylome.web.state import State
+from stylome.web.submission import Notes
+from stylome.web.worker import Stage
 
 Format = Literal["json", "csv", "html"]
+Check = Annotated[bool, Query(description="Refuse at once what would plainly fail, naming the field.")]
 
 router = APIRouter(prefix="/api")
 
@@ -27,10 +29,15 @@ _HEADER_CHARACTERS = 4000
 class JobStatus(BaseModel):
     id: str
     analysis: str
-    state: State
+    state: JobState
+    inputs: dict[str, str]
     stages: list[Stage]
     error: str | None
     notes: list[str]
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        return cls(id=job.id, **vars(job))
 
 
 def _saved_as(analysis: str, format: Format) -> dict[str, str]:
@@ -38,16 +45,16 @@ def _saved_as(analysis: str, format: Format) -> dict[str, str]:
 
 
 def _add_routes(name: str, model: Any) -> None:
-    def answer(asked: Analysis, desk: OwnDesk, format: Format) -> Response:
-        heard = Notes()
+    def answer(asked: Analysis, state: State, format: Format) -> Response:
+        heard, submission = Notes(), state.accept(asked)
         with progress.watched_by(heard):
-            result = asked.run(desk.holdings)
+            result = submission.run(state.libraries)
             if format == "json":
                 content = json.dumps(result.data(), ensure_ascii=False, allow_nan=False)
+            elif format == "html":
+                content = submission.report(result, heard.notes).document()
             else:
-                content = (
-                    Report.of(result, heard.notes).document() if format == "html" else result.table().to_csv()
-                )
+                content = result.table().to_csv()
         headers = {} if format == "json" else _saved_as(name, format)
         while len(json.dumps(heard.notes)) > _HEADER_CHARACTERS:
             heard.notes.pop()
@@ -58,12 +65,12 @@ def _add_routes(name: str, model: Any) -> None:
     about = {"summary": model.title, "description": model.__doc__}
 
     @router.post(f"/{name}", operation_id=name, tags=["analyses"], **about)
-    async def at_once(asked: model, desk: OwnDesk, format: Format = "json") -> Response:
-        return await desk.in_turn(partial(answer, asked, desk, format), asked.writes)
+    async def at_once(asked: model, state: State, format: Format = "json") -> Response:
+        return await state.in_turn(partial(answer, asked, state, format), asked.destination is not None)
 
     @router.post(f"/jobs/{name}", status_code=202, operation_id=f"start_{name}", tags=["jobs"], **about)
-    def as_job(asked: model, desk: OwnDesk) -> JobStatus:
-        return JobStatus(**desk.jobs.submit(name, partial(asked.run, desk.holdings)).status())
+    def as_job(asked: model, state: State, check: Check = False) -> JobStatus:
+        return JobStatus.of(state.jobs.submit(name, state.accept(asked, check)))
 
 
 for _name, _model in ANALYSES.items():
@@ -71,31 +78,31 @@ for _name, _model in ANALYSES.items():
 
 
 @router.get("/jobs", tags=["jobs"])
-def list_jobs(desk: OwnDesk) -> list[JobStatus]:
-    return [JobStatus(**job.status()) for job in desk.jobs.newest_first()]
+def list_jobs(state: State) -> list[JobStatus]:
+    return list(map(JobStatus.of, state.jobs.newest_first()))
 
 
 @router.get("/jobs/{id}", tags=["jobs"])
-def job_status(id: str, desk: OwnDesk) -> JobStatus:
-    return JobStatus(**desk.jobs.get(id).status())
+def job_status(id: str, state: State) -> JobStatus:
+    return JobStatus.of(state.jobs.get(id))
 
 
 @router.get("/jobs/{id}/result", tags=["jobs"])
-def job_result(id: str, desk: OwnDesk, format: Format = "json") -> Response:
+def job_result(id: str, state: State, format: Format = "json") -> Response:
     """The command line's JSON or CSV, or the report."""
-    if (job := desk.jobs.get(id)).state != "done":
+    if (job := state.jobs.get(id)).state != "done":
         raise Refusal(409, job.error or f"The job is {job.state}, so it has no result.")
     headers = _saved_as(job.analysis, format)
     return FileResponse(job.folder / f"result.{format}", headers=headers, media_type=_TYPES[format])
 
 
 @router.post("/jobs/{id}/cancel", tags=["jobs"])
-def cancel_job(id: str, desk: OwnDesk) -> JobStatus:
-    """A running job stops at its next step."""
-    (job := desk.jobs.get(id)).cancel()
-    return JobStatus(**job.status())
+def cancel_job(id: str, state: State) -> JobStatus:
+    """Answers once the job has stopped."""
+    state.jobs.cancel(job := state.jobs.get(id))
+    return JobStatus.of(job)
 
 
 @router.delete("/jobs/{id}", status_code=204, tags=["jobs"])
-def delete_job(id: str, desk: OwnDesk) -> None:
-    desk.jobs.delete(id)
+def delete_job(id: str, state: State) -> None:
+    state.jobs.delete(id)

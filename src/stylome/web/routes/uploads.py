@@ -1,6 +1,6 @@
 """Files on their way to an analysis: add them, see what was read, and correct it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import anyio
 from fastapi import APIRouter, Query, Request
@@ -10,10 +10,11 @@ from starlette.datastructures import UploadFile
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.text.analysis import analyse
-from stylome.web import limits
-from stylome.web.desk import OwnDesk
-from stylome.web.sources import Listed, Name, Strict, cleaned
-from stylome.web.uploads import Role, keys
+from stylome.web import limits, memory
+from stylome.web.forms import Name, Strict
+from stylome.web.sources import Listed, cleaned
+from stylome.web.state import State
+from stylome.web.uploads import Reading, Role
 
 router = APIRouter(prefix="/api/uploads", tags=["uploads"])
 
@@ -24,35 +25,23 @@ _FORM = {"multipart/form-data": {"schema": {"type": "object", "properties": {"fi
 Search = Annotated[str, Query(description="Finds the documents with this in their id or author.")]
 
 
-class Reading(Strict):
-    """Each is worked out if it is not given."""
-
-    authors_from: Literal["names", "folders", "contents"] | None = Field(None, title="Authors from")
-    encoding: Name | None = Field(None, title="Encoding")
-    text_column: Name | None = Field(None, title="Text column")
-    author_column: Name | None = Field(None, title="Author column")
-    id_column: Name | None = Field(None, title="Id column")
-    date_order: Literal["dmy", "mdy"] | None = Field(None, title="Date order")
-    without_speech: bool = Field(False, title="Leave out quoted speech")
-    keep_duplicates: bool = Field(False, title="Keep duplicates")
-
-
 class Corrections(Strict):
     authors: dict[str, Name | None] = Field({}, description="The right author, by a document's key.")
     remove: list[str] = Field([], description="The keys of documents to leave out.")
+    restore: list[str] = Field([], description="The keys of removed documents to take back.")
     author_of_found: Name | None = Field(None, description="For every document that `search` finds.")
     reading: Reading | None = None
 
 
 @router.post("", status_code=201)
-def start_upload(desk: OwnDesk) -> dict[str, str]:
-    return {"id": desk.uploads.new()}
+def start_upload(state: State) -> dict[str, str]:
+    return {"id": state.uploads.new()}
 
 
 @router.post("/{id}/files", status_code=204, openapi_extra={"requestBody": {"content": _FORM}})
-async def add_files(id: str, request: Request, desk: OwnDesk) -> None:
+async def add_files(id: str, request: Request, state: State) -> None:
     """Documents, tables or zip archives. A file's name may include its folders, as in Ann/letter.txt."""
-    upload = desk.uploads.with_room(id)
+    upload = state.uploads.with_room(id)
     async with request.form(max_files=limits.UPLOAD_FILES) as form:
         files = [
             (one.filename or "", one.file) for _, one in form.multi_items() if isinstance(one, UploadFile)
@@ -63,46 +52,48 @@ async def add_files(id: str, request: Request, desk: OwnDesk) -> None:
 
 
 @router.post("/{id}/texts", status_code=204)
-def add_texts(id: str, texts: list[Listed], desk: OwnDesk) -> None:
-    desk.uploads.with_room(id).add_texts(cleaned(texts, keep_all=True))
+def add_texts(id: str, texts: list[Listed], state: State) -> None:
+    state.uploads.with_room(id).add_texts(cleaned(texts, keep_all=True))
 
 
 @router.post("/{id}/demo", status_code=204)
-def add_demo(id: str, desk: OwnDesk, role: Role = "known") -> None:
+def add_demo(id: str, state: State, role: Role = "known") -> None:
     """The demo's known texts, or its questioned ones."""
     from stylome import demo
 
     known, questioned = demo.material()
-    desk.uploads.with_room(id).add_texts(questioned if role == "questioned" else known)
+    state.uploads.with_room(id).add_texts(questioned if role == "questioned" else known)
 
 
 @router.patch("/{id}", status_code=204)
 def correct_upload(
-    id: str, corrections: Corrections, desk: OwnDesk, role: Role = "all", search: Search = ""
+    id: str, corrections: Corrections, state: State, role: Role = "all", search: Search = ""
 ) -> None:
-    upload = desk.uploads.get(id)
+    upload = state.uploads.get(id)
     if corrections.reading:
         upload.read_with(corrections.reading.model_dump())
     if corrections.author_of_found:
-        corpus = upload.corpus(role)
-        found = keys(corpus.select(_found(corpus, search)))
-        upload.correct(dict.fromkeys(found, corrections.author_of_found), [])
-    upload.correct(corrections.authors, corrections.remove)
+        view = upload.view(role)
+        upload.name({view.keys[row]: corrections.author_of_found for row in _found(view.corpus, search)})
+    upload.name(corrections.authors)
+    upload.remove(corrections.remove)
+    upload.restore(corrections.restore)
 
 
 @router.get("/{id}")
 def show_upload(
     id: str,
-    desk: OwnDesk,
+    state: State,
     role: Role = "all",
     search: Search = "",
     limit: Annotated[int, Query(ge=0)] = 100,
 ) -> dict[str, Any]:
     """What was read, those without an author first; and what was not, with the reason."""
-    upload = desk.uploads.get(id)
-    corpus = upload.corpus(role)
+    upload = state.uploads.get(id)
+    corpus = (view := upload.view(role)).corpus
     found = _found(corpus, search)
-    shown = corpus.select(sorted(found, key=lambda row: corpus.authors[row] is not None)[:limit])
+    rows = sorted(found, key=lambda row: corpus.authors[row] is not None)[:limit]
+    shown = corpus.select(rows)
     notices = sorted(corpus.notices, key=lambda one: (one.kind != "unreadable", one.kind == "removed"))
     return {
         "texts": len(corpus),
@@ -112,7 +103,7 @@ def show_upload(
         "documents": [
             {"key": key, "id": name, "author": author, "words": words, "opening": text[:_OPENING]}
             for key, name, author, text, words in zip(
-                keys(shown),
+                [view.keys[row] for row in rows],
                 shown.ids,
                 shown.authors,
                 shown.texts,
@@ -120,8 +111,9 @@ def show_upload(
                 strict=True,
             )
         ],
+        "removed": [{"key": key, "id": name} for key, name in view.removed.items()][-_MOST_NOTICES:],
         "notices": [
-            {"kind": one.kind, "source": one.source, "message": desk.explained(one.message)}
+            {"kind": one.kind, "source": one.source, "message": state.explained(one.message)}
             for one in notices[:_MOST_NOTICES]
         ],
         "more_notices": max(0, len(notices) - _MOST_NOTICES),
@@ -130,8 +122,9 @@ def show_upload(
 
 
 @router.delete("/{id}", status_code=204)
-def delete_upload(id: str, desk: OwnDesk) -> None:
-    desk.uploads.delete(id)
+def delete_upload(id: str, state: State) -> None:
+    state.uploads.delete(id)
+    memory.trim()
 
 
 def _found(corpus: Corpus, search: str) -> list[int]:

@@ -7,8 +7,29 @@ export async function call(method, address, body) {
     throw new Error("The server does not answer. Is “stylome serve” still running?");
   });
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw Object.assign(new Error(answer?.error ?? response.statusText), { status: response.status });
-  return answer;
+  if (response.status === 401) {
+    location.href = `/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`;
+    throw new Error("Your session has ended. Sign in again.");
+  }
+  if (response.ok) return answer;
+  const message = answer?.error ?? `The request failed with status ${response.status}.`;
+  throw Object.assign(new Error(message), { status: response.status, field: answer?.field });
+}
+
+// Shows in the place's own spot why the work failed.
+export async function explaining(place, work) {
+  const mistake = place.querySelector('[data-part="mistake"]');
+  try {
+    await work();
+    mistake.hidden = true;
+  } catch (error) {
+    Object.assign(mistake, { textContent: error.message, hidden: false });
+  }
+}
+
+// What will be used is never out of sight.
+export function reveal(control) {
+  Object.assign(control.closest("details") ?? {}, { open: true, hidden: false });
 }
 
 // For this tab alone, and gone when it closes.
@@ -35,7 +56,7 @@ export function fieldsOf(controls) {
   const fields = {};
   for (const control of controls) {
     const value = valueOf(control).trim();
-    if (value) fields[control.name] = control.dataset.kind === "array" ? value.split(/[\s,;]+/).filter(Boolean) : value;
+    if (value) fields[control.name] = control.dataset.kind === "names" ? value.split(/[\s,;]+/).filter(Boolean) : value;
   }
   return fields;
 }

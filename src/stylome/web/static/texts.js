@@ -1,29 +1,32 @@
 // One place in a form to give texts: by pasting, by dropping files, or by naming a library.
-import { call, counted, element, fieldsOf, recall, remember, setValue } from "./api.js";
+import { call, counted, element, fieldsOf, recall, remember, reveal, setValue } from "./api.js";
+import { rove } from "./rows.js";
 
 const SEARCHABLE = 12;
+const UNFOLDED_PROBLEMS = 3;
 
 export class Texts {
   #pending = Promise.resolve();
   #count = 0;
+  #removed = [];
+  #rowsChanged;
 
   constructor(box) {
     this.box = box;
     Object.assign(this, box.dataset);
+    // Texts meant for one library must not turn up in another's box.
+    if (box.closest('[data-analysis="add"]')) this.slot += ` ${location.pathname}`;
     this.paste = box.querySelector("textarea");
     this.upload = recall(this.slot);
-    this.paste.value = recall(`${this.slot} pasted`);
-    this.#listen();
-    const library = this.part("library");
-    if (library) {
-      const linked = "required" in this && new URLSearchParams(location.search).get("library");
-      library.value = linked || recall(`${this.slot} library`);
-      if (!library.value) library.value = "";
-      this.#chooseLibrary();
+    for (const [key, control] of this.#typed) {
+      control.value = recall(key);
+      control.addEventListener("input", () => remember(key, control.value));
     }
+    this.#rowsChanged = rove(box.querySelector("tbody"));
+    this.#listen();
+    this.#recallLibrary();
     if (this.paste.value) this.#openPasting();
-    // Texts that will be used are never out of sight.
-    if (this.upload || this.paste.value || library?.value) box.closest("details")?.setAttribute("open", "");
+    if (this.upload || this.paste.value || this.part("library")?.value) reveal(box);
     if (this.upload) this.#change(() => {});
   }
 
@@ -39,20 +42,32 @@ export class Texts {
     return `${this.address}?${new URLSearchParams({ role: this.role, search: this.part("search").value })}`;
   }
 
+  get #typed() {
+    const controls = { pasted: this.paste, author: this.part("author") };
+    return Object.entries(controls).flatMap(([name, control]) => (control ? [[`${this.slot} ${name}`, control]] : []));
+  }
+
   // What the request says for this field; undefined for an optional one that is empty.
-  async source() {
+  async source(asUpload) {
+    const mistake = (message) => Object.assign(new Error(`${this.title}: ${message}`), { field: this.name });
     await this.#pending;
     if (this.part("library")?.value) return { library: this.part("library").value };
-    if (this.upload) {
-      if (this.paste.value.trim()) await this.#change(() => this.#addPasted());
-      if (this.paste.value.trim()) throw new Error(`${this.title}: the pasted text could not be added.`);
-      if (this.#count) return { upload: this.upload };
-    } else if (this.paste.value.trim()) {
-      return [this.#pasted(this.title)];
+    if (this.paste.value.trim()) {
+      if (!this.upload && !asUpload) return [this.#pasted(this.title)];
+      await this.#change(() => this.#addPasted());
+      if (this.paste.value.trim()) throw mistake("the pasted text could not be added.");
     }
-    if (!("required" in this)) return undefined;
-    this.box.querySelector("textarea:not([hidden] *), .drop > .actions button").focus();
-    throw new Error(`${this.title}: nothing has been given. Paste a text or choose files.`);
+    if (this.#count) return { upload: this.upload };
+    if ("required" in this) throw mistake("nothing has been given. Paste a text or choose files.");
+  }
+
+  // Empties the box, and gives the upload that it held.
+  handOver() {
+    const { upload } = this;
+    this.#forget();
+    this.#show(null, []);
+    for (const [key, control] of this.#typed) remember(key, (control.value = ""));
+    return upload;
   }
 
   #listen() {
@@ -69,6 +84,7 @@ export class Texts {
       },
       demo: () => this.#change(async () => call("POST", `${await this.#started()}/demo?role=${this.role}`)),
       clear: () => this.#change(async () => (await call("DELETE", this.address), this.#forget())),
+      undo: () => this.#change(() => call("PATCH", this.address, { restore: this.#removed.slice(-1).map(({ key }) => key) })),
     };
     const on = (target, event, action) => target?.addEventListener(event, action);
     on(this.box, "click", ({ target }) => actions[target.dataset.action]?.());
@@ -80,7 +96,6 @@ export class Texts {
       else if (this.part("naming").contains(event.target)) actions.name();
       else event.target.dispatchEvent(new Event("change", { bubbles: true }));
     });
-    on(this.paste, "input", () => remember(`${this.slot} pasted`, this.paste.value));
     on(this.part("library"), "change", () => this.#chooseLibrary());
     on(this.part("search"), "input", () => this.#change(() => {}));
     on(this.part("reading"), "change", () => {
@@ -161,29 +176,72 @@ export class Texts {
     this.part("pasting")?.removeAttribute("hidden");
   }
 
+  // A link's choice counts once, so that it cannot undo a later one at a reload.
+  #recallLibrary() {
+    const chooser = this.part("library");
+    const linked = chooser && "required" in this && new URLSearchParams(location.search).get("library");
+    if (linked) history.replaceState(null, "", location.pathname);
+    const name = linked || recall(`${this.slot} library`);
+    if (chooser) chooser.value = name;
+    if (name && !chooser?.value) {
+      if (chooser) chooser.value = "";
+      remember(`${this.slot} library`, "");
+      this.#show(null, [{ kind: "unreadable", source: "", message: `The library ${name} is no longer there.` }]);
+      reveal(this.box);
+    }
+    if (chooser) this.#chooseLibrary();
+  }
+
   #chooseLibrary() {
     this.part("own").hidden = Boolean(this.part("library").value);
     remember(`${this.slot} library`, this.part("library").value);
   }
 
   #show(read, notices, keepsRows) {
+    const hadFocus = this.box.contains(document.activeElement);
     this.#count = read?.texts ?? 0;
+    this.#removed = read?.removed ?? [];
     this.box.classList.toggle("filled", this.#count > 0);
     this.part("tally").textContent = read ? this.#tally(read) : "";
     this.box.querySelector('[data-action="clear"]').hidden = this.part("reading").hidden = !this.upload;
     this.part("read").hidden = !this.#count;
     this.part("search").hidden = this.#count < SEARCHABLE && !this.part("search").value;
+    this.part("removed").hidden = !this.#removed.length;
+    this.part("removed").querySelector("bdi").textContent = this.#removed.at(-1)?.id ?? "";
+    this.#showNotices(notices, read?.more_notices);
+    this.#showRows(read?.documents ?? [], keepsRows);
+    if (read && !keepsRows) this.#showChoices(read);
+    if (hadFocus && !(this.box.contains(document.activeElement) && document.activeElement.offsetParent)) {
+      const places = ['tbody button[tabindex="0"]', '[data-action="files"]'];
+      places.map((place) => this.box.querySelector(place)).find((one) => one?.offsetParent)?.focus();
+    }
+  }
 
+  #showNotices(notices, more) {
     const isProblem = ({ kind }) => ["unreadable", "empty", "unclear"].includes(kind);
-    const notes = notices.filter((one) => !isProblem(one)).map((one) => one.message);
-    if (read?.more_notices) notes.push(`… and ${counted(read.more_notices, "other")}.`);
-    this.part("problems").replaceChildren(...notices.filter(isProblem).map(problem));
-    this.part("notes").querySelector("ul").replaceChildren(...notes.map((note) => element("li", {}, note)));
-    this.part("notes").hidden = !notes.length;
-    if (!read || keepsRows) return;
+    const problems = notices.filter(isProblem).map(problem);
+    const notes = notices.filter((one) => !isProblem(one)).map((one) => element("li", {}, one.message));
+    if (more) notes.push(element("li", {}, `… and ${counted(more, "other")}.`));
+    const folded = this.part("problems");
+    if (problems.length !== folded.querySelectorAll("li").length) folded.open = problems.length <= UNFOLDED_PROBLEMS;
+    folded.querySelector("summary").textContent = counted(problems.length, "warning");
+    for (const [name, items] of Object.entries({ problems, notes })) {
+      this.part(name).querySelector("ul").replaceChildren(...items);
+      this.part(name).hidden = !items.length;
+    }
+  }
 
+  // While the user works in the rows they stay in place, and only new ones are added.
+  #showRows(documents, keepsRows) {
+    const body = this.box.querySelector("tbody");
+    if (!keepsRows) body.replaceChildren();
+    const shown = new Set([...body.rows].map((row) => row.dataset.key));
+    body.append(...documents.filter(({ key }) => !shown.has(key)).map((one) => this.#row(one)));
+    this.#rowsChanged();
+  }
+
+  #showChoices(read) {
     for (const control of this.part("reading").querySelectorAll("[name]")) setValue(control, read.reading[control.name]);
-    this.box.querySelector("tbody").replaceChildren(...read.documents.map((one) => this.#row(one)));
     const isAlike = this.part("search").value || read.unnamed === read.texts;
     this.part("naming").hidden = !("authors" in this && isAlike && read.found > 1);
     this.part("naming").querySelector("span").textContent = `Author of all ${read.found}`;
@@ -197,7 +255,7 @@ export class Texts {
   }
 
   #row({ key, id, author, words, opening }) {
-    const correct = (body) => this.#change(() => call("PATCH", this.address, body), true);
+    const correct = (work) => this.#change(work, true);
     const name = element("input", { type: "text", value: author ?? "", placeholder: "No author", ariaLabel: `Author of ${id}` });
     const remove = element("button", { type: "button", className: "plain", ariaLabel: `Remove ${id}` }, "×");
     const row = element(
@@ -208,12 +266,17 @@ export class Texts {
       element("td", { className: "number" }, words.toLocaleString("en")),
       element("td", { className: "number" }, remove),
     );
-    name.addEventListener("change", () => correct({ authors: { [key]: name.value } }));
-    remove.addEventListener("click", () => {
-      ((row.nextSibling ?? row.previousSibling ?? this.box).querySelector("button")).focus();
-      row.remove();
-      correct({ remove: [key] });
-    });
+    row.dataset.key = key;
+    name.addEventListener("change", () => correct(() => call("PATCH", this.address, { authors: { [key]: name.value } })));
+    remove.addEventListener("click", () =>
+      correct(async () => {
+        await call("PATCH", this.address, { remove: [key] });
+        const near = (row.nextSibling ?? row.previousSibling)?.querySelector("button");
+        this.part("removed").hidden = false;
+        if (row.contains(document.activeElement)) (near ?? this.part("removed").querySelector("button")).focus();
+        row.remove();
+      }),
+    );
     return row;
   }
 }

@@ -1,44 +1,9 @@
-// Forms that start jobs, the page that follows one, and buttons that delete.
-import { call, fieldsOf, recall, remember, setValue, valueOf } from "./api.js";
-import { Texts } from "./texts.js";
+// What every page loads: the page that follows a job, and buttons that delete.
+import { call, explaining, recall, remember } from "./api.js";
+import { setUpForm, setUpReturn } from "./forms.js";
+import { rove } from "./rows.js";
 
 const POLL_MS = 300;
-
-async function explaining(place, work) {
-  const mistake = place.querySelector('[data-part="mistake"]');
-  try {
-    await work();
-    mistake.hidden = true;
-  } catch (error) {
-    Object.assign(mistake, { textContent: error.message, hidden: false });
-  }
-}
-
-function setUpForm(form) {
-  const { analysis } = form.dataset;
-  const inputs = [...form.querySelectorAll(".texts")].map((box) => new Texts(box));
-  const options = form.querySelectorAll("[data-options] [name]");
-  for (const control of analysis === "add" ? [] : options) {
-    const key = `${analysis} ${control.name}`;
-    const usual = valueOf(control);
-    if (recall(key)) setValue(control, recall(key));
-    if (valueOf(control) !== usual) control.closest("details")?.setAttribute("open", "");
-    control.addEventListener("change", () => remember(key, valueOf(control)));
-  }
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy) return;
-    form.ariaBusy = "true";
-    await explaining(form, async () => {
-      const request = fieldsOf(options);
-      for (const input of inputs) request[input.name] = await input.source();
-      const job = await call("POST", `/api/jobs/${analysis}`, request);
-      if (analysis === "add") remember("adding", job.id);
-      location.href = `/results/${job.id}`;
-    });
-    form.ariaBusy = null;
-  });
-}
 
 function follow(panel) {
   const address = `/api/jobs/${panel.dataset.job}`;
@@ -58,18 +23,23 @@ function follow(panel) {
   };
   cancel.addEventListener("click", () =>
     explaining(panel, async () => {
-      await call("POST", `${address}/cancel`);
       cancel.disabled = true;
+      await call("POST", `${address}/cancel`).catch((error) => {
+        cancel.disabled = false;
+        throw error;
+      });
     }),
   );
+  cancel.hidden = false;
   poll();
 }
 
-function setUpDeleting(button) {
+function setUpDeleting(button, number) {
   button.addEventListener("click", () => {
     if (!confirm(button.dataset.confirm)) return;
     explaining(document, async () => {
       await call("DELETE", button.dataset.delete);
+      if (!button.dataset.then) remember("deleted", String(number));
       location.replace(button.dataset.then ?? location.pathname + location.search);
     });
   });
@@ -79,10 +49,17 @@ function setUpDeleting(button) {
 for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
-// Texts that a library has taken in must not be offered to the next one.
-if (document.querySelector("[data-done]")?.dataset.done === recall("adding")) {
-  for (const key of ["adding", "additions", "additions pasted"]) remember(key, "");
-}
 document.querySelectorAll("form[data-analysis]").forEach(setUpForm);
+document.querySelectorAll("[data-return]").forEach(setUpReturn);
 document.querySelectorAll("[data-job]").forEach(follow);
-document.querySelectorAll("[data-delete]").forEach(setUpDeleting);
+document.querySelectorAll("tbody[data-roving]").forEach(rove);
+document.querySelector("[data-sign-out]")?.addEventListener("submit", () => sessionStorage.clear());
+
+const deleting = [...document.querySelectorAll("[data-delete]")];
+deleting.forEach(setUpDeleting);
+// A deletion reloads the page, and the focus goes to what has taken the deleted one's place.
+if (recall("deleted")) {
+  const near = deleting[recall("deleted")] ?? deleting.at(-1);
+  (near && !near.dataset.then ? near : document.querySelector("main")).focus();
+  remember("deleted", "");
+}
