@@ -149,13 +149,15 @@ def _outcome(folder: Path, libraries: Libraries, reporter: _Reporter) -> dict[st
 
 def _main() -> None:
     def listen() -> None:
-        for line in sys.stdin:
+        for line in orders:
             folders.put(Path(json.loads(line)))
         os._exit(0)  # The server is gone, however it ended.
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    events = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # What a library prints must not pass for an event.
+    # Libraries get other streams, so that nothing they read or print passes for an order or an event.
+    orders, events = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     folders: queue.SimpleQueue[Path] = queue.SimpleQueue()
     threading.Thread(target=listen, daemon=True).start()
     libraries = Libraries(Path(sys.argv[1]))

@@ -212,7 +212,7 @@ export class Texts {
     this.#showRows(read?.documents ?? [], keepsRows);
     if (read && !keepsRows) this.#showChoices(read);
     if (hadFocus && !(this.box.contains(document.activeElement) && document.activeElement.offsetParent)) {
-      const places = ['tbody button[tabindex="0"]', '[data-action="files"]'];
+      const places = ['tbody [tabindex="0"]', '[data-action="files"]'];
       places.map((place) => this.box.querySelector(place)).find((one) => one?.offsetParent)?.focus();
     }
   }
