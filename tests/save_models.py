@@ -73,6 +73,9 @@ def recipes():
     two, three = (known_texts(["Ann", "Ben", "Cat"][:count], each=6, words=60) for count in (2, 3))
     numbered = [ord(author[0]) for author in three[1]]
     return {
+        "Attributor": lambda: stylome.Attributor().fit(*two),
+        "Verifier": lambda: stylome.Verifier().fit(*known_texts("ABCDEFGH", each=2, words=80)),
+        "StyleEncoder": lambda: stylome.StyleEncoder(style_only=True),
         "ChangeDetector": lambda: detector(40, 40),
         "ChangeDetector-trained": lambda: detector(150, 20, style_only=True),
         "Clusterer": lambda: stylome.Clusterer(authors=3, words=[30, 40], distance="cosine").fit(three[0]),

@@ -9,6 +9,7 @@ import pytest
 import typer
 from writers import text_by
 
+import stylome
 from stylome.cli.main import app
 from stylome.features import catalogue
 
@@ -86,3 +87,9 @@ def test_every_command_is_in_the_manual():
             )
 
     assert [name for name in commands(typer.main.get_command(app), "stylome") if name not in manual] == []
+
+
+@pytest.mark.parametrize("name", stylome.__all__)
+def test_every_public_name_is_in_the_api_page_and_has_an_example(name):
+    assert f"`{name}" in next(page for page in PAGES if page.name == "api.md").read_text()
+    assert name == "StylomeError" or ">>>" in getattr(stylome, name).__doc__

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from stylome.tasks.describe.description import describe as describe
     from stylome.tasks.describe.table import feature_table as feature_table
     from stylome.tasks.describe.transformer import FeatureTransformer as FeatureTransformer
+    from stylome.tasks.embedding import StyleEncoder as StyleEncoder
+    from stylome.tasks.embedding import embed as embed
+    from stylome.tasks.embedding import train_encoder as train_encoder
     from stylome.tasks.profile.profiler import Profiler as Profiler
     from stylome.tasks.verify.verifier import Verifier as Verifier
 
@@ -38,14 +41,17 @@ _HOMES = {
     "FuzzyFingerprint": "tasks.classic.fuzzy",
     "Library": "library",
     "Profiler": "tasks.profile.profiler",
+    "StyleEncoder": "tasks.embedding",
     "Verifier": "tasks.verify.verifier",
     "compare": "tasks.describe.comparison",
     "compare_methods": "evaluate.comparison",
     "crawl": "ingest.crawl.crawler",
     "describe": "tasks.describe.description",
+    "embed": "tasks.embedding",
     "feature_table": "tasks.describe.table",
     "load": "saving",
     "read": "ingest.reading",
+    "train_encoder": "tasks.embedding",
 }
 __all__ = ["StylomeError", *_HOMES]
 

@@ -42,8 +42,15 @@ def _note(notices: list[Notice]) -> None:
 class Library:
     """A folder, made by the first write. Any number of threads and processes may use one at once.
 
-    `keep_texts=False` starts a library of sketches alone. `scheduler`, the address of a Dask scheduler or a
-    `distributed.Client`, spreads the work.
+    Args:
+        path: The folder.
+        keep_texts: False starts a library of sketches alone.
+        scheduler: The address of a Dask scheduler, or a `distributed.Client`, to spread the work over.
+
+    Example:
+        >>> library = stylome.Library("authors.stylome")
+        >>> library.add(texts, authors)
+        >>> [answer] = library.attribute([letter])
     """
 
     def __init__(self, path: Place, keep_texts: bool | None = None, scheduler: Any = None) -> None:
@@ -125,16 +132,25 @@ class Library:
     def remove(self, *authors: Any) -> Removal:
         """Remove authors, and everything of theirs on the disk."""
         names = sorted({str(author_name(author)) for author in authors})
-        self._filled()
+        if not self.snapshot().manifest:
+            self._filled()
         with writing(self.path, self.snapshot) as write:
             roster = write.contents.roster
-            for name in names:
+            remaining = [name for name in names if not write.has_recovered(name)]
+            for name in remaining:
                 if roster.number(name) is None:
                     near = get_close_matches(name, roster.names, 1)
                     remedy = f"Did you mean {near[0]!r}?" if near else "See `stylome library list`."
                     raise StylomeError(f"There is no author {name!r} in {self.path}. {remedy}")
-            write.remove([roster.number(name) or 0 for name in names])
+            write.remove([roster.number(name) or 0 for name in remaining])
         return Removal(names, len(write.contents.roster))
+
+    def upgrade(self) -> Listing:
+        """Store what a library from an earlier release lacks, as any other write would."""
+        self._filled()
+        with writing(self.path, self.snapshot):
+            pass
+        return self.listing()
 
     def rank(self, texts: Texts, top: int = 10) -> list[Ranking]:
         """For each text the best authors, with their standardised scores; none for a text with no words."""

@@ -1,8 +1,11 @@
+import zlib
+
 import pytest
 from writers import known_texts, text_by
 
 import stylome
-from stylome.tasks.attribute.shortlist import MOST_DIRECT
+from stylome.tasks.attribute import attributor
+from stylome.tasks.attribute.routes import MOST_DIRECT
 
 AUTHORS = [f"writer {number:03}" for number in range(MOST_DIRECT + 10)]
 ASKED = [text_by(author, 100) for author in (AUTHORS[3], AUTHORS[200], "Zed")]
@@ -59,3 +62,31 @@ def test_a_small_library_follows_its_changes(tmp_path):
     library.add(*known_texts(AUTHORS[3:4]))
     assert library.attribute(ASKED[:1])[0].author == AUTHORS[3]
     assert library.attribute(ASKED[:1], threshold=1)[0].author is None
+
+
+def test_a_copy_is_found_in_all_that_a_prolific_author_wrote(known, tmp_path, monkeypatch):
+    essays = [text_by("Prolific", seed, 500) for seed in range(50)]
+    many = stylome.Library(tmp_path / "many")
+    many.add(known[0] + essays, known[1] + ["Prolific"] * 50)
+    monkeypatch.setattr(attributor, "_LIBRARY_WORDS", 6000)
+    few = stylome.Library(tmp_path / "few")
+    few.add(known[0][:6] + essays, known[1][:6] + ["Prolific"] * 50)
+    for library in (many, few):
+        assert all("copy" in answer.reason for answer in library.attribute(essays[::7]))
+
+
+def test_renaming_the_authors_changes_no_answer(known, library, tmp_path):
+    names = {name: f"{zlib.crc32(name.encode())}" for name in AUTHORS}
+    renamed = stylome.Library(tmp_path / "renamed")
+    renamed.add(known[0], [names[name] for name in known[1]])
+    asked = [text_by(author, 100, 40) for author in AUTHORS[:5]]
+    few = [
+        stylome.Attributor().fit(known[0][:24], own[:24])
+        for own in (known[1], [names[one] for one in known[1]])
+    ]
+    for before, after in ((library, renamed), few):
+        for one, other in zip(before.attribute(asked), after.attribute(asked), strict=True):
+            assert names[one.ranking[0][0]] == other.ranking[0][0]
+            assert (one.ranking[0][1], one.other) == pytest.approx(
+                (other.ranking[0][1], other.other), abs=1e-3
+            )

@@ -13,7 +13,8 @@ from writers import known_texts, text_by
 
 import stylome
 from stylome.corpus import as_corpus
-from stylome.tasks.affinity import built_in, centred, in_spreads
+from stylome.engine import calibration
+from stylome.engine.scoring.collection import centred, in_spreads
 from stylome.tasks.changes import contrasts, detector, trained
 from stylome.tasks.changes.untrained import units_of
 
@@ -82,7 +83,7 @@ def test_a_heading_goes_with_what_follows():
 
 
 def test_a_change_in_a_long_document_is_placed_at_its_paragraph(monkeypatch):
-    monkeypatch.setitem(built_in("changes"), "threshold", 0)
+    monkeypatch.setitem(calibration.entry("any_change"), "threshold", 0)
     [changes] = stylome.ChangeDetector().predict([written(["Ann"] * 121 + ["Ben"] * 130, words=80)])
     assert np.flatnonzero(changes).tolist() == [120]
 

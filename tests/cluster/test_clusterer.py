@@ -7,9 +7,9 @@ import pytest
 from writers import known_texts, text_by
 
 import stylome
+from stylome.engine.scoring import collection
 from stylome.features import catalogue
 from stylome.features.family import Measures
-from stylome.tasks import affinity
 from stylome.tasks.cluster import clusterer, selection
 from stylome.tasks.paragraphs import paragraphs_of
 
@@ -87,8 +87,8 @@ def test_tiny_collections(texts, options):
 
 
 def test_the_route_for_large_collections(monkeypatch):
-    monkeypatch.setattr(affinity, "_MOST_WHITENED", 15)
-    monkeypatch.setattr(affinity, "_SAMPLE", 15)
+    monkeypatch.setattr(collection, "_MOST_WHITENED", 15)
+    monkeypatch.setattr(collection, "_SAMPLE", 15)
     monkeypatch.setattr(selection, "MOST_TOKENS", 8000)
     found = stylome.Clusterer(authors=5).cluster(TEXTS)
     assert partition(found.groups) == partition(AUTHORS)

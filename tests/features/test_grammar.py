@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import stylome
+from stylome.engine.representation import Vectorizer
 from stylome.features.choice import FeatureChoice
 from stylome.features.grammar.class_pairs import ClassPairs
 from stylome.features.grammar.class_repetition import ClassRepetition
@@ -14,7 +15,6 @@ from stylome.features.grammar.relations import Relations
 from stylome.features.grammar.stop_lemmas import StopLemmas
 from stylome.features.grammar.trees import Trees
 from stylome.features.grammar.word_classes import WordClasses
-from stylome.features.space import Space
 from stylome.ingest.conllu import documents
 from stylome.text.analysis import analyse
 
@@ -146,7 +146,7 @@ def test_tags_follow_a_cut_and_a_blank(measured, tagged):
 
 
 def test_tags_without_trees_leave_syntax_out(tagged):
-    space = Space(FeatureChoice().families())
+    space = Vectorizer(FeatureChoice().families())
     vectors = space.fit(tagged("Ten/_/DET/_/_ pes/_/NOUN/_/_"))
     assert "word_classes" in vectors
     assert space.left_out["trees"] == "The tags include no trees."

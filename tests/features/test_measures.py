@@ -13,6 +13,7 @@ from writers import text_by
 
 import stylome
 from stylome.corpus import Corpus
+from stylome.engine.representation import Vectorizer
 from stylome.features import catalogue
 from stylome.features.choice import FeatureChoice
 from stylome.features.family import Measures
@@ -33,7 +34,6 @@ from stylome.features.measures.stop_words import StopWords
 from stylome.features.measures.typesetting import Typesetting
 from stylome.features.measures.typography import Typography
 from stylome.features.measures.word_length import WordLength
-from stylome.features.space import Space
 from stylome.features.tally import Found, Tally
 from stylome.text.analysis import analyse
 
@@ -220,7 +220,7 @@ def test_missing_diacritics(language, text, bare):
 
 
 def test_what_is_not_there_is_left_out_with_the_reason():
-    space = Space(FeatureChoice(file_habits=True, language="xx").families())
+    space = Vectorizer(FeatureChoice(file_habits=True, language="xx").families())
     space.fit(analyse(["Some text."]))
     assert "No Hunspell dictionary" in space.left_out["spelling"]
     assert "tagger" in space.left_out["morphology"]

@@ -1,3 +1,4 @@
+import json
 import shutil
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,8 @@ from stylome.store import adding, packs
 from stylome.text.analysis import analyse
 
 AUTHORS = ["Ann", "Ben", "Cat", "Dan"]
+# What the release gave the first two questions, from the library in format-1/.
+RELEASED_SCORES = [[-3.1814, -3.494], [-3.4895, -3.0142]]
 QUESTIONS = [text_by(author, 100) for author in AUTHORS]
 either_kind = pytest.mark.parametrize("keep_texts", [True, False])
 
@@ -254,5 +257,26 @@ def test_a_library_of_format_1_still_opens_and_grows(tmp_path):
     library = Library(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old"))
     texts, authors = known_texts(["Ann", "Ben"], each=2, words=16)
     assert sorted(library.snapshot().documents(["Ann", "Ben"]).texts) == sorted(texts)
-    assert scores(library) == pytest.approx(Scorer.of(texts, authors).scores(analyse(QUESTIONS)), abs=0.02)
     assert library.add([*texts, text_by("Cat")], [*authors, "Cat"]).added == 1
+
+
+def test_a_library_of_format_1_gains_vectors_and_keeps_its_fingerprints(tmp_path, cli):
+    path = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
+    before, manifest = scores(Library(path)), (path / "library.json").read_bytes()
+    assert (path / "library.json").read_bytes() == manifest
+    assert cli("library", "upgrade", path).code == 0
+    store = Library(path).snapshot()
+    assert json.loads(store.manifest)["format"] == 2 and scores(Library(path)) == pytest.approx(before)
+    fresh = Scorer.of(*known_texts(["Ann", "Ben"], each=2, words=16))
+    assert np.array_equal(store.contents.roster.vectors, fresh.styles.vectors)
+    store.styles = None
+    assert store.scores(analyse(QUESTIONS[:2])) == pytest.approx(np.array(RELEASED_SCORES), abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["format-1-sketches", "format-2"])
+def test_the_other_stored_libraries_open_and_grow(tmp_path, name):
+    """They hold the same texts. Never make them again."""
+    library = Library(shutil.copytree(Path(__file__).with_name(name), tmp_path / "old"))
+    assert library.rank(known_texts(["Ann", "Ben"], each=1, words=16)[0], top=1)[1][0][0] == "Ben"
+    assert library.add([text_by("Cat")], ["Cat"]).added == 1
+    assert (library.snapshot().styles is None) == (name == "format-1-sketches")

@@ -63,3 +63,30 @@ def test_bad_input(tmp_path):
     library.add(corpus_of(dict(list(ACCOUNTS.items())[:4])))
     with pytest.raises(stylome.StylomeError, match="keeps no texts"):
         find_links(library.snapshot())
+
+
+@pytest.mark.parametrize("batch", [30, 1000])
+def test_asking_for_more_links_changes_no_probability(monkeypatch, batch):
+    monkeypatch.setattr(links, "_BATCH", batch)
+    monkeypatch.setattr(links, "_FEWEST_PAIRS", 10)
+    few, many = (find_links(corpus_of(ACCOUNTS), top=top) for top in (3, 30))
+    assert few.compared < many.compared
+    assert [link.probability for link in few.links] == pytest.approx(
+        [link.probability for link in many.links[:3]]
+    )
+
+
+def test_style_alone_does_not_see_a_shared_subject():
+    def about(*subjects):
+        """Two strangers write of made-up things, whose names have one length and one ending."""
+        texts = (
+            ACCOUNTS[name].replace("house", word)
+            for name, word in zip(("user 20", "user 21"), subjects, strict=True)
+        )
+        return corpus_of(ACCOUNTS | dict(zip(("user 20", "user 21"), texts, strict=True)))
+
+    alike, unlike = (find_links(about("zorse", word), style_only=True) for word in ("zorse", "blyse"))
+    assert pairs(alike)[:20] == pairs(unlike)[:20]
+    assert [link.probability for link in alike.links[:20]] == pytest.approx(
+        [link.probability for link in unlike.links[:20]], abs=0.005
+    )

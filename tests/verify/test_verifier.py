@@ -11,7 +11,8 @@ from stylome.corpus import as_corpus
 from stylome.features import catalogue
 from stylome.features.family import Measures
 from stylome.features.views.words import Words
-from stylome.tasks.verify.calibration import METHODS
+from stylome.learn.ratios import cllr
+from stylome.tasks.verify.comparison import METHODS
 from stylome.tasks.verify.evaluation import evaluate_verification
 
 ANN = [text_by("Ann", seed, 150) for seed in range(2)]
@@ -196,3 +197,42 @@ def test_evaluation_scores_each_method(population):
 def test_bad_input_is_explained(call, message):
     with pytest.raises(StylomeError, match=message):
         call()
+
+
+def test_the_suspect_in_the_reference_changes_nothing(verifier, population):
+    texts, authors = population
+    with_suspect = Verifier().fit([*texts, *ANN, text_by("Ann", 9, 150)], [*authors, "Ann", "Ann", "Ann"])
+    for text in (HERS, HIS):
+        ours, expected = (one.verify(ANN, text) for one in (with_suspect, verifier))
+        assert ours.evidence.families == pytest.approx(expected.evidence.families)
+        assert ours.validation == expected.validation
+
+
+def test_evidence_belongs_to_its_verdict_whatever_is_calibrated_later(population):
+    model, text = Verifier().fit(*population), text_by("Ann", 101, 400)
+    expected, late = model.verify(ANN, text).evidence, model.verify(ANN, text)
+    model.calibrate(*problems(16))
+    assert late.evidence == expected != model.verify(ANN, text).evidence
+
+
+def test_one_short_labelled_problem_does_not_vouch_for_short_cases(population):
+    names = [f"Person {number}" for number in range(24)]
+    asked = [text_by(name if at % 2 else at, 100, 600 if at else 35) for at, name in enumerate(names)]
+    model = (
+        Verifier()
+        .fit(*population)
+        .calibrate([[text_by(name, 0, 600)] for name in names], asked, [at % 2 == 1 for at in range(24)])
+    )
+    long, short = (model.verify([text_by("Ann", 0, 600)], text_by("Ann", 100, words)) for words in (600, 35))
+    assert (long.settings["calibration"], short.settings["calibration"]) == ("labelled", "reference")
+    assert short.validation.cllr > long.validation.cllr
+
+
+def test_the_stated_record_is_what_new_writers_get():
+    verifier = Verifier().fit(*known_texts([f"Writer {number}" for number in range(80)], each=3, words=40))
+    cases = [
+        ([text_by(at, seed, 40) for seed in (0, 1)], text_by(at + at % 2 * 500, 100, 40)) for at in range(160)
+    ]
+    verdicts = [verifier.verify(*case) for case in cases]
+    observed = cllr(np.array([one.log10_lr for one in verdicts]), np.arange(160) % 2 == 0)
+    assert verdicts[0].validation.cllr == pytest.approx(observed, abs=0.12)

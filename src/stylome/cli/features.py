@@ -35,6 +35,9 @@ class Features(Describing):
     file_habits: Annotated[
         bool, typer.Option("--file-habits", help="Also use formatting, quote marks and publishing time.")
     ] = False
+    encoder: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Use this encoder in place of the built-in one.")
+    ] = None
 
 
 def saved_model(path: str | os.PathLike[str], options: dict[str, Any]) -> Any:

@@ -31,9 +31,20 @@ def compare_methods(
 ) -> Evaluation:
     """How often each method puts the right author first, on texts that it has not seen.
 
-    `split` is "given" (the corpus's own), "date", "folds" or "auto". `groups`, held out whole, may name a
-    column. Each of `options` goes to the named methods that have it. `paper` varies k for fingerprints and
-    Delta, in place of the usual methods.
+    Args:
+        texts: A Corpus, or a list of texts with `authors`.
+        methods: Names, as for `--method`, or unfitted classifiers.
+        split: "given" (the corpus's own), "date", "folds" or "auto".
+        folds: How many, for "folds".
+        groups: What is held out whole; it may name a column.
+        paper: Vary k for fingerprints and Delta, in place of the usual methods.
+        options: Each goes to the named methods that have it.
+
+    Returns:
+        Each method's accuracy, by length and by number of candidates, and its mistakes.
+
+    Example:
+        >>> stylome.compare_methods(corpus, methods=["default", "burrows"]).headline
     """
     corpus = as_corpus(texts, authors)
     named = [row for row, author in enumerate(corpus.authors) if author is not None]

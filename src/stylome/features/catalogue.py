@@ -1,5 +1,8 @@
 """Every feature family. Append a class to `FAMILIES` and each task picks it up."""
 
+import os
+
+from stylome.features.embedding import Embedding
 from stylome.features.family import Family
 from stylome.features.grammar.class_pairs import ClassPairs
 from stylome.features.grammar.class_repetition import ClassRepetition
@@ -42,6 +45,7 @@ FAMILIES: list[type[Family]] = [
     Shapes,
     Pauses,
     Edges,
+    Embedding,
     StopWords,
     WordLength,
     SentenceLength,
@@ -74,11 +78,20 @@ FAMILIES: list[type[Family]] = [
 
 
 def deciding_families(
-    style_only: bool = False, file_habits: bool = False, language: str | None = None
+    style_only: bool = False,
+    file_habits: bool = False,
+    language: str | None = None,
+    encoder: str | os.PathLike[str] | None = None,
 ) -> list[Family]:
     """New instances of the families that a decision may rest on."""
+
+    def made(family: type[Family]) -> Family:
+        if issubclass(family, Embedding):
+            return family(encoder, style_only)
+        return family(language) if issubclass(family, OfLanguage) else family()
+
     return [
-        family(language) if issubclass(family, OfLanguage) else family()
+        made(family)
         for family in FAMILIES
         if not (style_only and family.topical) and (file_habits or not family.of_file)
     ]

@@ -1,7 +1,7 @@
 """The user's choice of features: the one way that a task gets its families and its analysed texts."""
 
 import os
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
 from stylome import progress
@@ -22,23 +22,32 @@ class FeatureChoice:
     """`tagger` is a UDPipe model's file, or the language of an installed one.
 
     Naming the `language` asks for whatever is installed for it: its dictionary, and its tagger.
+    `encoder` is a file from `stylome encoder train`, to use in place of the built-in one.
     """
 
     style_only: bool = False
     file_habits: bool = False
     tagger: str | os.PathLike[str] | None = None
     language: str | None = None
+    encoder: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         self.language = language_code(self.language) if self.language else None
+        self.encoder = os.path.abspath(self.encoder) if self.encoder else None  # noqa: PTH100
         if self.tagger and os.path.isfile(self.tagger):  # noqa: PTH113
             self.tagger = str(tagger_file(self.tagger))  # It must be found from any working folder.
         elif not self.tagger and self.language and place_of(self.language).is_file():
             self.tagger = self.language
 
+    @classmethod
+    def of(cls, estimator: Any, **others: Any) -> Self:
+        """From an estimator's parameters of the same names."""
+        values: dict[str, Any] = {one.name: getattr(estimator, one.name, None) for one in fields(cls)}
+        return cls(**values | others)
+
     def families(self) -> list[Family]:
         """New instances of the families that a decision may rest on."""
-        return deciding_families(self.style_only, self.file_habits, self.language)
+        return deciding_families(self.style_only, self.file_habits, self.language, self.encoder)
 
     def state(self) -> dict[str, Any]:
         return without_paths(asdict(self))

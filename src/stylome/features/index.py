@@ -4,8 +4,8 @@ import numpy as np
 
 from stylome import parallel
 from stylome.jit import kernel
-from stylome.saving import Stored
 from stylome.text import ragged
+from stylome.text.hashing import table_size
 from stylome.text.rows import Rows
 from stylome.text.vocabulary import Vocabulary
 
@@ -15,7 +15,7 @@ _BLOCK_ELEMENTS = 1 << 21
 _MANY_ROWS, _MOST_CELLS = 256, 1 << 25
 
 
-class Index(Stored):
+class Index:
     """Rows arranged for taking their dot products with any others."""
 
     def __init__(self, rows: Rows) -> None:
@@ -79,6 +79,47 @@ class Index(Stored):
         gram = self.dense @ self.dense.T
         _add_pairs(self.offsets, self.holders, self.values, gram)
         return gram
+
+
+def paired_products(left: Rows, right: Rows, pairs: np.ndarray) -> np.ndarray:
+    """float32 `(n_pairs,)`: for each (row of `left`, row of `right`), their dot product."""
+    order = np.argsort(pairs[:, 0], kind="stable")
+    products = np.empty(len(pairs), np.float32)
+    products[order] = _paired(
+        left.offsets, left.keys, left.values, right.offsets, right.keys, right.values, pairs[order]
+    )
+    return products
+
+
+@kernel
+def _paired(
+    rows: np.ndarray,
+    keys: np.ndarray,
+    values: np.ndarray,
+    other_rows: np.ndarray,
+    other_keys: np.ndarray,
+    other_values: np.ndarray,
+    pairs: np.ndarray,
+) -> np.ndarray:
+    """Each left row goes into a hash table once. A slot with the value 0 is free."""
+    products = np.zeros(len(pairs), np.float32)
+    held, weights, mask = np.zeros(1, np.uint32), np.zeros(1, np.float32), np.uint32(0)
+    for pair in range(len(pairs)):
+        left, right = pairs[pair, 0], pairs[pair, 1]
+        if pair == 0 or left != pairs[pair - 1, 0]:
+            size = 4 * table_size(rows[left + 1] - rows[left])
+            held, weights, mask = np.zeros(size, np.uint32), np.zeros(size, np.float32), np.uint32(size - 1)
+            for at in range(rows[left], rows[left + 1]):
+                slot = keys[at] & mask
+                while weights[slot] != 0:
+                    slot = np.uint32(slot + 1) & mask
+                held[slot], weights[slot] = keys[at], values[at]
+        for at in range(other_rows[right], other_rows[right + 1]):
+            slot = other_keys[at] & mask
+            while (weights[slot] != 0) & (held[slot] != other_keys[at]):
+                slot = np.uint32(slot + 1) & mask
+            products[pair] += weights[slot] * other_values[at]
+    return products
 
 
 @kernel

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from stylome.encoder.model import unit
 from stylome.errors import StylomeError
 from stylome.jit import kernel
 from stylome.saving import State
@@ -29,16 +30,23 @@ class Scaling(Protocol):
 
 
 class TfIdf:
-    """Logarithmic counts, weighted by rarity. A key that the population lacks is the rarest."""
+    """Logarithmic counts, weighted by idf. A key that the population lacks is the rarest."""
 
     def __init__(self, power: float = 1.0, binary: bool = False) -> None:
-        """`power` is that of the rarity; `binary` counts a key once, however often a text has it."""
+        """`power` is that of the idf; `binary` counts a key once, however often a text has it."""
         self.power, self.binary = power, binary
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, idf: np.ndarray) -> "TfIdf":
+        """With weights from elsewhere: one for each key, and a last for any other."""
+        scaling = cls()
+        scaling.vocabulary, scaling.idf = vocabulary, idf.astype(np.float32)
+        return scaling
 
     def fit(self, rows: Rows) -> Rows:
         self.vocabulary, columns = Vocabulary.of(rows.keys)
-        holders = np.append(self.vocabulary.counts, 0)  # Column -1 takes the last.
-        self.rarity = ((1 + np.log((1 + len(rows)) / (1 + holders))) ** self.power).astype(np.float32)
+        frequencies = np.append(self.vocabulary.counts, 0)  # Column -1 takes the last.
+        self.idf = ((1 + np.log((1 + len(rows)) / (1 + frequencies))) ** self.power).astype(np.float32)
         return self._weighted(rows, columns)
 
     def scaled(self, rows: Rows) -> Rows:
@@ -46,15 +54,15 @@ class TfIdf:
         return self._weighted(rows, columns)
 
     def state(self) -> dict[str, Any]:
-        return {"keys": self.vocabulary.keys, "idf": self.rarity}
+        return {"keys": self.vocabulary.keys, "idf": self.idf}
 
     def restore(self, state: State, n_features: int | None) -> None:
         self.vocabulary = Vocabulary.restored(state, "keys")
-        self.rarity = state.array("idf", np.float32, len(self.vocabulary) + 1, low=1e-6, high=1e6)
+        self.idf = state.array("idf", np.float32, len(self.vocabulary) + 1, low=1e-6, high=1e6)
 
     def _weighted(self, rows: Rows, columns: np.ndarray) -> Rows:
         counts = np.minimum(rows.values, 1) if self.binary else rows.values
-        return rows.with_values(_weighted(rows.offsets, columns, counts, self.rarity, _SUBLINEAR))
+        return rows.with_values(_weighted(rows.offsets, columns, counts, self.idf, _SUBLINEAR))
 
 
 class ZScores:
@@ -80,6 +88,26 @@ class ZScores:
     def restore(self, state: State, n_features: int | None) -> None:
         self.mean = state.array("mean", np.float64, n_features)
         self.deviation = state.array("deviation", np.float64, len(self.mean), low=1e-12, high=np.inf)
+
+
+class Centred:
+    """Directions, less the population's mean direction. What is NaN counts as 0."""
+
+    def fit(self, rows: Rows) -> Rows:
+        # As if two more rows were zeros, so that a population of a few keeps something of each.
+        self.mean = unit(np.nan_to_num(rows.dense())).sum(axis=0) / (len(rows) + 2)
+        return self.scaled(rows)
+
+    def scaled(self, rows: Rows) -> Rows:
+        if not len(rows):
+            return rows
+        return rows.with_values(unit(unit(np.nan_to_num(rows.dense())) - self.mean).ravel())
+
+    def state(self) -> dict[str, Any]:
+        return {"mean": self.mean}
+
+    def restore(self, state: State, n_features: int | None) -> None:
+        self.mean = state.array("mean", np.float32, n_features, low=-1, high=1)
 
 
 class Commonest:
@@ -124,14 +152,14 @@ def _spread_roots(offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, 
 
 @kernel
 def _weighted(
-    offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, rarity: np.ndarray, sublinear: np.ndarray
+    offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, idf: np.ndarray, sublinear: np.ndarray
 ) -> np.ndarray:
     values = np.empty(len(counts), np.float32)
     for row in range(len(offsets) - 1):
         squares = 0.0
         for at in range(offsets[row], offsets[row + 1]):
             count = counts[at]
-            value = (sublinear[int(count)] if count < len(sublinear) else 1 + np.log(count)) * rarity[
+            value = (sublinear[int(count)] if count < len(sublinear) else 1 + np.log(count)) * idf[
                 columns[at]
             ]
             values[at] = value

@@ -102,7 +102,7 @@ class Cohort:
 
 def _sampled(materials: Sequence[Material], owners: np.ndarray, each: int) -> dict[int, Rows]:
     def sample(first: int, counts: Counts) -> Rows:
-        return sampling.samples(counts, owners[first : first + len(counts.words)], each)
+        return sampling.samples(counts, each)
 
     samples, size = Rows.stacked(each_block(sample, materials)), each * _LENGTHS
     return {owner: samples.part(at * size, (at + 1) * size) for at, owner in enumerate(owners.tolist())}

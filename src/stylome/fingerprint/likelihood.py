@@ -9,18 +9,17 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
-from scipy.special import gammaln, logsumexp
+from scipy.special import gammaln, logsumexp, softmax
 
 from stylome.fingerprint.sketch import Sketch
 from stylome.fingerprint.tally import runs
 from stylome.text import ragged
 
-# A stream's concentration round an actor, in multiples of the actors' round the population. A stream that
-# is no closer to an actor than the second range allows is taken for a look-alike's.
-_OWN, _LOOK_ALIKE = np.array([20.0, 100, 10_000]), np.array([1.0, 3, 8])
-_LOOK_ALIKE_CHANCE = 0.05
+# A stream's concentration round an actor, in multiples of the actors' round the population. The low end
+# is for events that come in bursts, as words do.
+_OWN = np.array([0.1, 0.3, 1, 3, 8, 20, 100, 10_000])
 _NEIGHBOURS = 12
-_STRANGER = np.array([0.25, 0.5, 1, 2, 4])
+_STRANGER = np.array([0.08, 0.25, 0.5, 1, 2, 4])
 _MOST_MEASURED = 64
 _UNSEEN_KINDS = 100
 _BLOCK_ENTRIES, _BLOCK_SCORES = 2_000_000, 8_000_000
@@ -61,16 +60,30 @@ class Population:
             first += len(run)
         return places
 
-    def weigh(self, stream: Sketch, actors: Sequence[Sketch], everyone: int) -> tuple[np.ndarray, float]:
-        """The log likelihood of each of these best actors out of `everyone`, and of someone else."""
-        usual = self._usual(stream.keys)
-        own, alike = np.transpose([self._fits(stream, actor, usual) for actor in actors])
-        # Someone else may be a look-alike, or fit as the runners-up do, or be one more of their kind.
-        rivals = np.argsort(-own, kind="stable")[1 : _NEIGHBOURS + 1]
-        others = [*(alike + np.log(_LOOK_ALIKE_CHANCE)), *own[rivals]]
-        if len(rivals) > 1:
-            others.append(Population([actors[at] for at in rivals]).stranger(stream) + np.log(len(rivals)))
-        return own, float(np.logaddexp(self.stranger(stream), logsumexp(others) - np.log(everyone)))
+    def weigh(self, stream: Sketch, actors: Sequence[Sketch]) -> tuple[np.ndarray, dict[str, float]]:
+        """The log likelihood of each of these actors, and named inputs that say how the best stands out.
+
+        Someone else may be any new member of the population, or one more of the runners-up's kind.
+        """
+        usual, stranger = self._usual(stream.keys), self.stranger(stream)
+        chances = np.array([self._chances(stream, actor, usual) for actor in actors])
+        own = logsumexp(chances, axis=1) - np.log(len(_OWN))
+        best, *rivals = np.argsort(-own, kind="stable")[: _NEIGHBOURS + 1].tolist()
+        field = own[rivals] if rivals else np.array([stranger])
+        kindred = Population([actors[at] for at in rivals]).stranger(stream) if len(rivals) > 1 else stranger
+        tightness = softmax(chances, axis=1) @ np.log(_OWN.clip(max=300))
+        return own, {
+            "beyond_stranger": np.arcsinh(own[best] - stranger),
+            "beyond_kindred": np.arcsinh(own[best] - kindred),
+            "margin": np.arcsinh(own[best] - field[0]),
+            "standing": np.arcsinh((own[best] - field.mean()) / (field.std() + 3)),
+            "runner_up": np.arcsinh(field[0] - stranger),
+            "tightness": tightness[best],
+            "rivals_tightness": tightness[rivals or [best]].mean(),
+            "events": np.log(_sure(stream).sum()),
+            "kinds_of_event": np.log(len(stream.keys)),
+            "known_events": np.log(_sure(actors[best]).sum()),
+        }
 
     def stranger(self, stream: Sketch) -> float:
         """The log likelihood of a new member of this population."""
@@ -82,11 +95,10 @@ class Population:
         other = usual if rival is None else self._expected(stream.keys, rival, usual)
         return _sure(stream) * np.log(self._expected(stream.keys, actor, usual) / other)
 
-    def _fits(self, stream: Sketch, actor: Sketch, usual: np.ndarray) -> tuple[float, float]:
+    def _chances(self, stream: Sketch, actor: Sketch, usual: np.ndarray) -> np.ndarray:
         seen = _sure(actor).sum() + self.concentration
-        concentrations = 1 / (1 / seen + 1 / (self.concentration * np.append(_OWN, _LOOK_ALIKE)))
-        chances = _log_chance(_sure(stream), self._expected(stream.keys, actor, usual), concentrations)
-        return _log_mean(chances[: len(_OWN)]), _log_mean(chances[len(_OWN) :])
+        concentrations = 1 / (1 / seen + 1 / (self.concentration * _OWN))
+        return _log_chance(_sure(stream), self._expected(stream.keys, actor, usual), concentrations)
 
     def _expected(self, keys: np.ndarray, actor: Sketch, usual: np.ndarray) -> np.ndarray:
         order, counts = np.argsort(actor.keys), _sure(actor)

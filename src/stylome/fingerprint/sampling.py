@@ -13,14 +13,16 @@ from stylome.text.rows import Rows
 
 LENGTHS = LONG, SHORT = 500, 64  # Words.
 _NEARLY_LONG = 1.3
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SCATTER = np.uint32(0x9E3779B1)
 
 
-def samples(counts: Counts, owners: np.ndarray, each: int) -> Rows:
+def samples(counts: Counts, each: int) -> Rows:
     """For each author, `each` times a sample of each length."""
     lengths = np.tile(LENGTHS, each)
     shares = np.minimum(lengths / np.maximum(counts.words, 1)[:, None], 0.5).astype(np.float32)
-    salts = (owners[:, None] * np.arange(1, 2 * len(lengths), 2, dtype=np.uint64) >> 32).astype(np.uint32)
+    contents = ragged.row_sums(counts.views[0].keys, counts.views[0].offsets).astype(np.uint64) * _MIXER
+    salts = (contents[:, None] * np.arange(1, 2 * len(lengths), 2, dtype=np.uint64) >> 32).astype(np.uint32)
     drawn = [
         joined([_thinned(rows, shares[:, turn], salts[:, turn]) for rows in counts.views])
         for turn in range(len(lengths))

@@ -16,6 +16,7 @@ from stylome.fingerprint.index import Index
 from stylome.fingerprint.indexing import indexed, joined, view_keys
 from stylome.fingerprint.postings import MOST_ROWS, VIEWS
 from stylome.fingerprint.sampling import shortness
+from stylome.fingerprint.vectors import WORDS_EACH, StyleIndex, content_hashes, vectors_of
 from stylome.fingerprint.views import TEXT_VIEWS, counted
 from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
@@ -49,11 +50,25 @@ def _at_length(pair: np.ndarray, words: int) -> np.ndarray:
     return pair[0] + share * (pair[1] - pair[0]) if share else pair[0]
 
 
+def _openings(texts: list[str]) -> list[str]:
+    """Of each text, so that together they have about as many words as a vector needs."""
+    share = WORDS_EACH / max(1, sum(text.count(" ") for text in texts))
+    return texts if share >= 1 else [text[: int(share * len(text))] for text in texts]
+
+
 class Scorer:
     """`authors` is sorted, and gives the order of `words` and of the columns of `scores`."""
 
-    def __init__(self, authors: list[Any], words: np.ndarray, index: Index, norms: np.ndarray) -> None:
+    def __init__(
+        self,
+        authors: list[Any],
+        words: np.ndarray,
+        index: Index,
+        norms: np.ndarray,
+        vectors: np.ndarray | None = None,
+    ) -> None:
         self.authors, self.words, self.index = authors, words, index
+        self._vectors = vectors
         shares = [view.weight for view in TEXT_VIEWS]
         self.scales = np.array(shares, np.float32)[:, None] / norms[1]
         self.shifts = (self.scales * norms[0]).sum(axis=1)
@@ -70,11 +85,17 @@ class Scorer:
         homes, rows = np.divmod(np.arange(len(names)), MOST_ROWS)
         index = Index([postings for postings, _ in parts], homes, rows)
         words, hashes = np.concatenate([words for _, words in parts]), name_hashes(names)
-        members = members_of(hashes, words)
+        vectors = vectors_of(len(names), lambda own: [_openings(materials[at]) for at in own])
+        members = members_of(content_hashes(vectors), words)
         _, norms = Cohort.drawn(
             index, members, hashes[members], lambda own: [materials[at] for at in own], {}
         )
-        return Scorer(names, words, index, norms)
+        return Scorer(names, words, index, norms, vectors)
+
+    @cached_property
+    def styles(self) -> StyleIndex | None:
+        """None where there were no texts to take vectors from."""
+        return None if self._vectors is None else StyleIndex(self._vectors)
 
     @property
     def cohort(self) -> list[Any]:
@@ -105,14 +126,18 @@ class Scorer:
         return [ranking if words else [] for ranking, words in zip(rankings, analysis.words, strict=True)]
 
     def _each_scored(self, work: Callable[[np.ndarray], Out], analysis: Analysis) -> list[Out]:
-        queries, words = joined(counted(analysis)), analysis.words
+        queries, words, styles = joined(counted(analysis)), analysis.words, self.styles
+        asked = styles.queries(analysis) if styles else None
 
         def score(first: int) -> list[Out]:
             stop, results = min(first + _BLOCK_QUERIES, len(queries)), []
             matches = self.index.matches(queries.part(first, stop), words[first:stop])[0]
-            for own, size in zip(matches, words[first:stop].tolist(), strict=True):
+            for row, own, size in zip(range(first, stop), matches, words[first:stop].tolist(), strict=True):
                 own *= _at_length(self.scales, size)
-                results.append(work(own.sum(axis=0) - _at_length(self.shifts, size)))
+                scores = own.sum(axis=0) - _at_length(self.shifts, size)
+                if styles and asked is not None:
+                    scores += styles.weight(size) * styles.scores(asked[row])
+                results.append(work(scores))
             return results
 
         return list(chain.from_iterable(parallel.each(score, range(0, len(queries), _BLOCK_QUERIES))))
@@ -150,7 +175,8 @@ class Scorer:
 
     @cached_property
     def _cohort(self) -> list[Any]:
-        return [self.authors[member] for member in members_of(name_hashes(self.authors), self.words).tolist()]
+        hashes = content_hashes(self.styles.vectors) if self.styles else name_hashes(self.authors)
+        return [self.authors[member] for member in members_of(hashes, self.words).tolist()]
 
     @cached_property
     def _numbers(self) -> dict[Any, int]:

@@ -4,8 +4,6 @@ from typing import Self
 
 import numpy as np
 
-from stylome.saving import Stored
-
 _STEPS = 40
 
 
@@ -77,7 +75,7 @@ def fit_choice(
     return weights
 
 
-class Logistic(Stored):
+class Logistic:
     """Log-odds as a weighted sum of scores, plus a constant."""
 
     def __init__(self, weights: np.ndarray | list[float], constant: float = 0.0) -> None:
@@ -91,11 +89,12 @@ class Logistic(Stored):
         strength: float | np.ndarray = 1.0,
         balanced: bool = True,
         non_negative: bool | np.ndarray = False,
+        has_constant: bool = True,
     ) -> Self:
         """`balanced` gives both outcomes equal weight, which makes the log-odds a log likelihood ratio."""
         truth = np.asarray(truth, bool)
         options = np.zeros((len(truth), 2, len(self.weights) + 1))
-        options[:, 1, :-1], options[:, 1, -1] = scores, 1
+        options[:, 1, :-1], options[:, 1, -1] = scores, has_constant
         sizes = np.bincount(truth, minlength=2)
         # No more weight in all than the rarer outcome can bear out.
         importance = (max(1, sizes.min()) / sizes[truth.astype(int)]) if balanced else None

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylome.saving import Stored
-
 _Z = 1.959964  # 95% of a normal distribution lies within this many deviations.
 
 
 @dataclass(frozen=True)
-class Share(Stored):
+class Share:
     """A proportion with its 95% interval."""
 
     value: float
@@ -22,7 +20,7 @@ class Share(Stored):
 
 
 @dataclass(frozen=True)
-class Bin(Stored):
+class Bin:
     """`count` answers that claimed `confidence` on average, of which the share `accuracy` was right."""
 
     confidence: float

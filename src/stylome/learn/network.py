@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from stylome import parallel
-from stylome.saving import Stored
 
 _FURTHEST = 5.0
 
 
 @dataclass(eq=False, repr=False)
-class Network(Stored):
+class Network:
     """One hidden layer over standardised inputs. It holds plain arrays, and needs only numpy to run."""
 
     mean: np.ndarray

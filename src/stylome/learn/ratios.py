@@ -10,6 +10,7 @@ import numpy as np
 
 _TIPPETT_POINTS = 81
 _BOUND_STEP = 0.01
+_FEWEST_NEAR = 20
 
 
 def auc(ratios: np.ndarray, same: np.ndarray) -> float:
@@ -77,6 +78,24 @@ class Validation:
     misleading_same: float
     misleading_different: float
     tippett: Tippett
+
+    def misleading_near(self, log10_lr: float) -> tuple[float, int]:
+        """Of the ratios on this side of 1 and within a factor of 3 of this one: the share that pointed the
+        wrong way, with both kinds of problem equally common, and their number.
+
+        The band widens if they are few.
+        """
+        side, grid = np.sign(log10_lr), np.array(self.tippett.log10_lr)
+        for reach in (0.5, 1, np.inf):
+            edges = np.sort(side * np.array([max(abs(log10_lr) - reach, 1e-9), abs(log10_lr) + reach]))
+            same, different = (
+                -np.diff(np.interp(edges, grid, own))[0]
+                for own in (self.tippett.same, self.tippett.different)
+            )
+            count = round(same * self.same_problems + different * self.different_problems)
+            if count >= _FEWEST_NEAR:
+                break
+        return float((different if side > 0 else same) / (same + different or 1)), count
 
     @classmethod
     def of(cls, ratios: np.ndarray, same: np.ndarray) -> Self:

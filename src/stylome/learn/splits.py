@@ -66,3 +66,11 @@ def with_copies(texts: Sequence[str], groups: np.ndarray) -> np.ndarray:
     return joined_groups(
         groups, np.where(is_long, duplicate_groups(texts), len(texts) + np.arange(len(texts)))
     )
+
+
+def linked_groups(groups: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """The groups, numbered from 0, joined wherever `pairs` `(n_pairs, 2)` links two of their documents."""
+    size, ends = len(groups), np.asarray(pairs, np.int64).ravel()
+    # Each pair becomes two further documents, in a group of their own and in their originals' groups.
+    links = np.append(np.arange(size), size + np.arange(len(ends)) // 2)
+    return joined_groups(np.append(groups, groups[ends]), links)[:size]

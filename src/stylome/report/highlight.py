@@ -8,7 +8,7 @@ from itertools import filterfalse
 
 import numpy as np
 
-from stylome.tasks.attribute.answer import Habit, Stretch
+from stylome.engine.evidence import Habit, Stretch
 
 SHOWN_CHARACTERS = 1_500_000  # In a whole report, which keeps it under 5 MB in most scripts.
 _SHADES = (0.2, 0.45, 0.75)

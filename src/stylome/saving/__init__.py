@@ -6,7 +6,3 @@ from stylome.saving.model import Model
 from stylome.saving.state import State
 
 __all__ = ["FORMAT", "Model", "State", "is_model", "load", "replacing"]
-
-
-class Stored:
-    """Has no effect: a model file holds only what a `state` method gives."""

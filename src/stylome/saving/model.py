@@ -23,6 +23,7 @@ KINDS = {
     "feature_transformer": "stylome:FeatureTransformer",
     "fuzzy_fingerprint": "stylome:FuzzyFingerprint",
     "profiler": "stylome:Profiler",
+    "style_encoder": "stylome:StyleEncoder",
     "tuned": "stylome.tasks.classic.tuned:Tuned",
     "verifier": "stylome:Verifier",
 }

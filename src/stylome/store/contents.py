@@ -9,13 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from stylome.encoder.model import STYLE_DIMENSIONS, load_encoder
 from stylome.fingerprint.index import Index
 from stylome.fingerprint.postings import VIEWS
 from stylome.fingerprint.sampling import LENGTHS
 from stylome.fingerprint.tally import Tally
+from stylome.fingerprint.vectors import WORDS_EACH, vectors_of
 from stylome.store.files import ArrayFile, damaged
 from stylome.store.folder import DATA_FILE, FORMAT, MANIFEST, check_format
-from stylome.store.packs import shelves
+from stylome.store.packs import Record, sampled, shelves
 from stylome.store.segments import Packed, postings_of, tally_in
 from stylome.version import VERSION
 
@@ -37,6 +39,7 @@ class Roster:
     homes: np.ndarray
     rows: np.ndarray
     norms: np.ndarray  # By mean or spread, length, view and author.
+    vectors: np.ndarray  # (n_authors, 256), taken with the norms; with no columns where there are none.
 
     @classmethod
     def of(
@@ -46,11 +49,17 @@ class Roster:
         size = len(names)
         places = np.full(size, home, np.int32), np.arange(size, dtype=np.int32)
         norms = np.full((2, len(LENGTHS), VIEWS, size), np.nan, np.float32)
-        return cls(names, owners, words, np.array(documents, np.int64), *places, norms)
+        return cls(
+            names, owners, words, np.array(documents, np.int64), *places, norms, np.zeros((size, 0), np.int8)
+        )
 
     @classmethod
     def read(cls, file: ArrayFile) -> "Roster":
-        return cls(json.loads(file["names"].tobytes()), *(file[one.name] for one in fields(cls)[1:]))
+        names = json.loads(file["names"].tobytes())
+        vectors = file.arrays.get("vectors", np.zeros((len(names), 0), np.int8))  # Format 1 has none.
+        if vectors.dtype != np.int8 or vectors.shape not in ((len(names), 0), (len(names), STYLE_DIMENSIONS)):
+            raise ValueError("the vectors have the wrong shape")
+        return cls(names, **{one.name: file[one.name] for one in fields(cls)[1:-1]}, vectors=vectors)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -63,14 +72,16 @@ class Roster:
         return at if at < len(self) and self.names[at] == name else None
 
     def select(self, numbers: np.ndarray) -> "Roster":
-        names, *arrays = vars(self).values()
-        return Roster(
-            list(map(names.__getitem__, numbers.tolist())), *(one.take(numbers, -1) for one in arrays)
-        )
+        names, *arrays, vectors = vars(self).values()
+        chosen = list(map(names.__getitem__, numbers.tolist()))
+        return Roster(chosen, *(one.take(numbers, -1) for one in arrays), vectors=vectors[numbers])  # type: ignore[misc]
 
     def updated(self, newer: "Roster") -> "Roster":
-        pairs = list(zip(vars(self).values(), vars(newer).values(), strict=True))[1:]
-        both = Roster(self.names + newer.names, *(np.concatenate(pair, axis=-1) for pair in pairs))
+        pairs = list(zip(vars(self).values(), vars(newer).values(), strict=True))[1:-1]
+        vectors = np.pad(self.vectors, ((0, len(newer)), (0, 0)))
+        both = Roster(
+            self.names + newer.names, *(np.concatenate(pair, axis=-1) for pair in pairs), vectors=vectors
+        )  # type: ignore[misc]
         kept = np.append(~np.isin(self.owners, newer.owners), np.ones(len(newer), bool))
         return both.select(
             np.array(sorted(np.flatnonzero(kept).tolist(), key=both.names.__getitem__), np.int64)
@@ -79,12 +90,16 @@ class Roster:
 
 @dataclass(eq=False, repr=False)
 class Contents:
-    """`changes` counts the authors added, changed or removed since the cohort was drawn."""
+    """`changes` counts the authors added, changed or removed since the cohort was drawn.
+
+    `encoder` is the digest of the one that made the roster's vectors.
+    """
 
     folder: Path
     kind: Kind | None = None
     stamp: str = ""
     changes: int = 0
+    encoder: str | None = None
     packs: list[ArrayFile] = field(default_factory=list)
     segments: list[ArrayFile] = field(default_factory=list)
     authors: ArrayFile | None = None
@@ -109,7 +124,13 @@ class Contents:
                 files[file.path.suffix].append(file)
             kind = stated["kind"] and Kind(stated["kind"])
             contents = cls(
-                folder, kind, str(stated["stamp"]), int(stated["changes"]), files[".texts"], files[".index"]
+                folder,
+                kind,
+                str(stated["stamp"]),
+                int(stated["changes"]),
+                stated.get("encoder"),
+                files[".texts"],
+                files[".index"],
             )
             if stated["files"]:
                 [contents.authors] = files[".authors"]
@@ -124,7 +145,12 @@ class Contents:
     def manifest(self) -> bytes:
         files = {file.path.name: [file.size, file.modified] for file in self.files()}
         stated = {"format": FORMAT, "stylome": VERSION, "kind": self.kind, "stamp": self.stamp}
-        return json.dumps(stated | {"changes": self.changes, "files": files}, indent=1).encode() + b"\n"
+        return (
+            json.dumps(
+                stated | {"changes": self.changes, "encoder": self.encoder, "files": files}, indent=1
+            ).encode()
+            + b"\n"
+        )
 
     def files(self) -> Iterator[ArrayFile]:
         return filter(None, [*self.packs, *self.segments, self.authors, self.cohort])
@@ -148,6 +174,27 @@ class Contents:
             self.tally(number) or [bundle.fetched() for bundle in shelf]
             for number, shelf in zip(numbers.tolist(), found, strict=True)
         ]
+
+    def records(self, numbers: np.ndarray, words: int | None) -> list[list[Record]]:
+        """Each of these authors' documents, or about so many words of them."""
+        found, totals = shelves(self.packs, self.roster.owners[numbers]), self.roster.words[numbers].tolist()
+        return [
+            list(sampled(shelf, 1.0 if words is None else words / max(1, total)))
+            for shelf, total in zip(found, totals, strict=True)
+        ]
+
+    @property
+    def lacks_vectors(self) -> bool:
+        """Whether there are texts whose vectors were never taken, or were taken by another encoder."""
+        has_texts = self.kind is Kind.texts and len(self.roster) > 0
+        return has_texts and (self.encoder != load_encoder().digest or not self.roster.vectors.size)
+
+    def vectors(self, numbers: np.ndarray) -> np.ndarray:
+        """Of these authors, from their texts."""
+        return vectors_of(
+            len(numbers),
+            lambda own: [[one.text for one in records] for records in self.records(numbers[own], WORDS_EACH)],
+        )
 
     def _check(self) -> None:
         """The kernels trust the roster's rows, so the manifest must name the files that they are in."""

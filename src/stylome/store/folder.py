@@ -11,7 +11,7 @@ from stylome import progress
 from stylome.errors import StylomeError
 from stylome.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, _LOCK = "library.json", "writer.lock"
 DATA_FILE = re.compile(r"[0-9a-f]{32}\.(texts|index|authors|cohort)")
 _DRAFT = re.compile(rf"({DATA_FILE.pattern}|{MANIFEST})\.draft")

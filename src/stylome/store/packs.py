@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -136,3 +137,22 @@ def _shelved(pack: ArrayFile, numbers: np.ndarray) -> Iterator[Shelved]:
     digests, sizes = pack["digests"][documents].tolist(), pack["sizes"][documents].tolist()
     for number, (first, stop) in zip(numbers.tolist(), pairwise(offsets.tolist()), strict=True):
         yield Shelved(pack, number, digests[first:stop], sizes[first:stop])
+
+
+def sampled(shelf: list[Shelved], share: float) -> Iterator[Record]:
+    """Documents in order of digest until they make that share of the whole. One that alone is more is cut."""
+    places = sorted(
+        (digest, size, bundle, place)
+        for bundle, shelved in enumerate(shelf)
+        for place, (digest, size) in enumerate(zip(shelved.digests, shelved.sizes, strict=True))
+    )
+    read = cache(lambda bundle: shelf[bundle].records())
+    wanted, taken = share * sum(size for _, size, _, _ in places), 0
+    for _, size, bundle, place in places:
+        record = read(bundle)[place]
+        if size > wanted:
+            text = record.text[: max(1, round(len(record.text) * (wanted - taken) / size))]
+            record = record._replace(text=text.rpartition(" ")[0] or text)
+        yield record
+        if (taken := taken + size) >= wanted:
+            return

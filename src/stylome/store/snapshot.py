@@ -1,19 +1,20 @@
 """A library as it stood at one moment. It never changes, so any number of threads may read it."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from stylome import progress
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.fingerprint.scorer import Scorer
-from stylome.store import packs
+from stylome.fingerprint.vectors import StyleIndex
 from stylome.store.contents import Contents, Kind
 from stylome.store.files import damaged
 from stylome.store.folder import manifest_of
-from stylome.store.packs import Record, Shelved
+from stylome.store.packs import Record
 
 
 class Snapshot(Scorer):
@@ -25,6 +26,16 @@ class Snapshot(Scorer):
         self.contents, self.manifest = contents, manifest
         self.stamp, self.document_counts = contents.stamp, roster.documents
         self.keeps_texts, self.holds_events = contents.kind is Kind.texts, contents.kind is Kind.events
+
+    @cached_property
+    def styles(self) -> StyleIndex | None:
+        if not self.contents.lacks_vectors:
+            return StyleIndex(self.contents.roster.vectors) if self.keeps_texts and self.authors else None
+        progress.note(
+            f"The library {self.contents.folder} is from an earlier Stylome, so its style vectors are taken "
+            "at every opening. Store them with `stylome library upgrade`, or with any other write."
+        )
+        return StyleIndex(self.contents.vectors(np.arange(len(self.authors))))
 
     @staticmethod
     def current(folder: Path, earlier: "Snapshot | None" = None) -> "Snapshot":
@@ -53,16 +64,8 @@ class Snapshot(Scorer):
         if self.authors and not self.keeps_texts:
             raise StylomeError(f"The library {self.contents.folder} keeps no texts. Read their sources.")
         numbers = np.array([self.number(name) for name in names], np.int64)
-        shelves = packs.shelves(self.contents.packs, self.contents.roster.owners[numbers])
-        return corpus_of(
-            [
-                (self.authors[number], record)
-                for number, shelf in zip(numbers.tolist(), shelves, strict=True)
-                for record in _sampled(
-                    shelf, 1.0 if words is None else words / max(1, int(self.words[number]))
-                )
-            ]
-        )
+        found = zip(numbers.tolist(), self.contents.records(numbers, words), strict=True)
+        return corpus_of([(self.authors[number], record) for number, records in found for record in records])
 
 
 def corpus_of(found: list[tuple[str, Record]]) -> Corpus:
@@ -74,22 +77,3 @@ def corpus_of(found: list[tuple[str, Record]]) -> Corpus:
         [author for author, _ in found],
         {name: [record.columns.get(name) for _, record in found] for name in columns},
     )
-
-
-def _sampled(shelf: list[Shelved], share: float) -> Iterator[Record]:
-    """Documents in order of digest until they make that share of the whole. One that alone is more is cut."""
-    places = sorted(
-        (digest, size, bundle, place)
-        for bundle, shelved in enumerate(shelf)
-        for place, (digest, size) in enumerate(zip(shelved.digests, shelved.sizes, strict=True))
-    )
-    read = cache(lambda bundle: shelf[bundle].records())
-    wanted, taken = share * sum(size for _, size, _, _ in places), 0
-    for _, size, bundle, place in places:
-        record = read(bundle)[place]
-        if size > wanted:
-            text = record.text[: max(1, round(len(record.text) * (wanted - taken) / size))]
-            record = record._replace(text=text.rpartition(" ")[0] or text)
-        yield record
-        if (taken := taken + size) >= wanted:
-            return

@@ -10,9 +10,11 @@ import numpy as np
 import xxhash
 
 from stylome import progress
+from stylome.encoder.model import load_encoder
 from stylome.errors import StylomeError
 from stylome.fingerprint.cohort import Cohort, members_of, name_hashes
 from stylome.fingerprint.postings import MOST_ROWS
+from stylome.fingerprint.vectors import content_hashes
 from stylome.store import packs, segments
 from stylome.store.contents import Contents, Kind, Roster
 from stylome.store.files import ArrayFile, write_whole
@@ -117,11 +119,12 @@ class Transaction:
 
     def commit(self) -> None:
         contents = self.contents
-        if contents.roster is not self.base.roster:
+        if contents.roster is not self.base.roster or contents.lacks_vectors:
             self._tidy_segments(_NOBODY)
             self.tidy_packs()
             if len(contents.roster):
                 if contents.kind is not Kind.events:
+                    self._encode()
                     self._standardise()
                 contents.authors = self._written(".authors", contents.roster.arrays())
             else:
@@ -191,10 +194,23 @@ class Transaction:
             if segment not in self.base.segments:
                 segment.path.unlink(missing_ok=True)
 
+    def _encode(self) -> None:
+        """Take the vectors of the authors who lack them: of everyone, in a library of format 1."""
+        contents, roster = self.contents, self.contents.roster
+        if contents.kind is not Kind.texts:
+            return
+        if contents.lacks_vectors:
+            vectors = contents.vectors(np.arange(len(roster)))
+        else:
+            changed, vectors = np.flatnonzero(np.isnan(roster.norms[0, 0, 0])), roster.vectors.copy()
+            vectors[changed] = contents.vectors(changed)
+        contents.roster, contents.encoder = replace(roster, vectors=vectors), load_encoder().digest
+
     def _standardise(self) -> None:
         """Take the norms of the authors who lack them, or of everyone if the cohort must be drawn again."""
         contents, roster = self.contents, self.contents.roster
-        is_new, members = np.isnan(roster.norms[0, 0, 0]), members_of(roster.owners, roster.words)
+        hashes = content_hashes(roster.vectors) if contents.kind is Kind.texts else roster.owners
+        is_new, members = np.isnan(roster.norms[0, 0, 0]), members_of(hashes, roster.words)
         cohort = Cohort(**contents.cohort.arrays) if contents.cohort else None
         if (
             cohort

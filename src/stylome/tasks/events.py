@@ -1,6 +1,7 @@
 """Whose stream of events is this: one pass over the sketches picks a few actors, to be weighed with care."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from os import PathLike
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from stylome import progress
+from stylome.engine import open_set
+from stylome.engine.evidence import Habit
 from stylome.errors import StylomeError
 from stylome.fingerprint.likelihood import Population
 from stylome.fingerprint.scorer import best_first
@@ -16,9 +19,8 @@ from stylome.fingerprint.tally import Tally
 from stylome.ingest.events import EventSource, read_events
 from stylome.store.actors import with_events
 from stylome.store.snapshot import Snapshot
-from stylome.tasks.attribute.answer import Answers, Evidence, Habit
-from stylome.tasks.attribute.doubt import LONGEST_LOG_ODDS
-from stylome.tasks.attribute.finding import Finding, Terms
+from stylome.tasks.attribute.answer import Answers, Evidence
+from stylome.tasks.attribute.policy import DecisionPolicy, Prediction
 
 FEWEST_EVENTS = 10
 _SHORTLISTED = 30
@@ -36,24 +38,41 @@ def attribute_events(
     evidence: bool = True,
     **reading: Any,
 ) -> Answers:
-    terms = Terms(
+    policy = DecisionPolicy(
         threshold, prior_other, closed, top, evidence, {"method": "events", "candidates": len(store.authors)}
     )
+    return Answers(policy.answer(one.name, "", _prediction(one)) for one in weighed(store, sources, reading))
+
+
+@dataclass(eq=False)
+class Weighed:
+    """A stream beside its shortlist of `actors`, with their log likelihoods and the calibrations' inputs."""
+
+    name: str
+    tally: Tally
+    spellings: dict[int, str]
+    population: Population
+    actors: dict[str, Sketch]
+    likelihoods: np.ndarray
+    inputs: dict[str, np.ndarray]
+
+
+def weighed(store: Snapshot, sources: Iterable[EventSource], reading: dict[str, Any]) -> Iterator[Weighed]:
     streams, spellings = _streams(sources, reading)
     if not streams:
         raise StylomeError("Every questioned event has a weight of 0. Give some with more.")
-    sketch = lru_cache(1024)(partial(_sketch, store))
+    sketch, everyone = lru_cache(1024)(partial(_sketch, store)), len(store.authors)
     population = Population([sketch(store.number(name)) for name in store.cohort])
     asked = [tally.sketches[0] for tally in streams.values()]
-    shortlists = population.likeliest(asked, map(sketch, range(len(store.authors))), _SHORTLISTED)
-    answers = Answers()
+    shortlists = population.likeliest(asked, map(sketch, range(everyone)), _SHORTLISTED)
     with progress.stage("Attributing", len(streams)) as advance:
         for (name, tally), chosen in zip(streams.items(), shortlists.tolist(), strict=True):
             actors = {store.authors[number]: sketch(number) for number in chosen}
-            finding = _find(population, tally, actors, len(store.authors), spellings[name])
-            answers.append(terms.answer(name, "", finding))
+            likelihoods, found = population.weigh(tally.sketches[0], list(actors.values()))
+            found |= {"classes": np.log(everyone), "fewness": 1 / everyone}
+            inputs = {which: np.array([value]) for which, value in found.items()}
+            yield Weighed(name, tally, spellings[name], population, actors, likelihoods, inputs)
             advance(1)
-    return answers
 
 
 def _streams(
@@ -82,22 +101,22 @@ def _sketch(store: Snapshot, number: int) -> Sketch:
     return tally.sketches[0]
 
 
-def _find(
-    population: Population,
-    tally: Tally,
-    shortlist: dict[str, Sketch],
-    everyone: int,
-    spellings: dict[int, str],
-) -> Finding:
-    [stream] = tally.sketches
-    if max(tally.words, stream.counts.sum()) < FEWEST_EVENTS:
-        return Finding(
-            [], np.zeros(0), refusal=f"too few events. There are {tally.words}, and it takes {FEWEST_EVENTS}."
+def _prediction(found: Weighed) -> Prediction:
+    [stream], own, population, spellings = (
+        found.tally.sketches,
+        found.likelihoods,
+        found.population,
+        found.spellings,
+    )
+    if max(found.tally.words, stream.counts.sum()) < FEWEST_EVENTS:
+        return Prediction.refused(
+            f"too few events. There are {found.tally.words}, and it takes {FEWEST_EVENTS}."
         )
-    names, actors = list(shortlist), list(shortlist.values())
-    own, other = population.weigh(stream, actors, everyone)
-    shares = np.exp((own - own.max()).clip(-LONGEST_LOG_ODDS - np.log(len(own))))
-    anyone = np.logaddexp.reduce(own) - np.log(everyone)
+    names, actors = list(found.actors), list(found.actors.values())
+    # A sole actor gets a rival in name only, since the calibration ranks two at least.
+    scores = np.append(own, own - 1) if len(own) == 1 else own
+    probabilities = open_set.calibrated("events", np.arcsinh(scores - scores.max())[None], found.inputs)
+    shares = probabilities.classes[0, : len(own)]
 
     first, *second = best_first(own, 2).tolist()
     weights = population.contrasts(stream, actors[first], actors[second[0]] if second else None)
@@ -107,4 +126,4 @@ def _find(
     heaviest = best_first(np.abs(weights), _HABITS).tolist()
     habits = [Habit(_FAMILY, spellings[int(stream.keys[at])], float(weights[at])) for at in heaviest]
     evidence = Evidence(names[first], names[second[0]] if second else None, {_FAMILY: lead}, habits, [])
-    return Finding(names, shares / shares.sum(), other - anyone, explain=lambda: evidence)
+    return Prediction(names, shares / shares.sum(), probabilities.known[0], explain=lambda: evidence)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
@@ -11,26 +12,30 @@ import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, as_known
+from stylome.encoder.model import load_encoder, style_of, unit
+from stylome.engine.background import Background
+from stylome.engine.calibration import built_in, shortness
+from stylome.engine.copies import ShingleIndex, copies, without
+from stylome.engine.population import standardised
+from stylome.engine.sampling import Samples
+from stylome.engine.scoring.collection import Collection
+from stylome.engine.screening import FEWEST_WORDS, weighable
 from stylome.errors import StylomeError
-from stylome.features import shared
 from stylome.features.choice import FeatureChoice
-from stylome.features.index import Index
+from stylome.features.index import paired_products
 from stylome.features.scaling import TfIdf
 from stylome.features.views.words import Words
-from stylome.fingerprint.scorer import Scorer
+from stylome.fingerprint.scorer import Scorer, best_first
 from stylome.learn.logistic import sigmoid
-from stylome.learn.network import Network
 from stylome.results import Result, Table, percent
 from stylome.store.snapshot import Snapshot
-from stylome.tasks.affinity import Affinity, built_in
 from stylome.tasks.cluster.result import Link, listed
-from stylome.tasks.similarity import standardised
 from stylome.text.analysis import Analysis, analyse
 
-MOST_ACCOUNTS, MOST_LINKS, FEWEST_WORDS, MOST_WORDS = 100_000, 10_000, 30, 2000
+MOST_ACCOUNTS, MOST_LINKS, MOST_WORDS = 100_000, 10_000, 2000
 _CHARACTERS_EACH = 12_000
-_NEIGHBOURS, _RIVALS, _PAIRS_A_LINK, _FEWEST_PAIRS = 3, 6, 4, 1200
-_WHITENED, _PARTS = 0.8, 4
+_NEIGHBOURS, _RIVALS, _PAIRS_A_LINK, _FEWEST_PAIRS = 3, 6, 4, 1000
+_PARTS = 4
 _BATCH, _SCORES, _SHOWN = 1000, 20_000_000, 25
 
 
@@ -79,31 +84,30 @@ def find_links(
     file_habits: bool = False,
     tagger: str | os.PathLike[str] | None = None,
     language: str | None = None,
+    encoder: str | os.PathLike[str] | None = None,
 ) -> Links:
     """The `top` likeliest pairs among the authors of a library or a corpus."""
     if not isinstance(top, Integral) or not 1 <= top <= MOST_LINKS:
         raise StylomeError(f"The number of links is {top!r}. Give a whole number from 1 to {MOST_LINKS:,}.")
-    choice = FeatureChoice(style_only, file_habits, tagger, language)
+    choice = FeatureChoice(style_only, file_habits, tagger, language, encoder)
     search = Search(accounts, choice)
     pairs, inputs = search.evidence(max(_FEWEST_PAIRS, _PAIRS_A_LINK * top))
-    probabilities = (
-        sigmoid(Network.of(built_in("links")["pairs"]).log_odds(inputs)) if len(pairs) else np.zeros(0)
-    )
+    probabilities = sigmoid(built_in("link_of_style" if style_only else "link").log_odds(inputs))
     names = [str(name) for name in search.scorer.authors]
     links = [
         Link(names[pairs[at, 0]], names[pairs[at, 1]], float(probabilities[at]))
         for at in np.argsort(-probabilities, kind="stable")[:top]
     ]
-    copies = [(names[one], names[other]) for one, other in sorted(search.copies)]
+    copied = [(names[one], names[other]) for one, other in sorted(search.copies)]
     noted = [
         (
-            f"Left out, with under {FEWEST_WORDS} words",
-            np.array(names)[search.scorer.words < FEWEST_WORDS].tolist(),
+            f"Left out, as no prose or under {FEWEST_WORDS} words",
+            np.array(names)[~search.is_weighable].tolist(),
         ),
-        ("Mostly the same text, which is no evidence of style", [" and ".join(pair) for pair in copies]),
+        ("Mostly the same text, which is no evidence of style", [" and ".join(pair) for pair in copied]),
     ]
     cautions = [f"{what}: {listed(which, 5)}." for what, which in noted if which]
-    return Links(links, len(names), len(pairs), copies, cautions, {"top": int(top), **asdict(choice)})
+    return Links(links, len(names), len(pairs), copied, cautions, {"top": int(top), **asdict(choice)})
 
 
 class Search:
@@ -113,21 +117,24 @@ class Search:
         self.choice, self.copies = choice, set[tuple[int, int]]()
         self.scorer, self._documents = _opened(accounts)
         self.judged = np.flatnonzero(self.scorer.words >= FEWEST_WORDS)
+        self.is_weighable = self.scorer.words >= FEWEST_WORDS
         if not 3 <= len(self.judged) <= MOST_ACCOUNTS:
             raise StylomeError(
                 f"There are {len(self.judged):,} accounts of {FEWEST_WORDS} words or more. "
                 f"Links need from 3 to {MOST_ACCOUNTS:,}. For one pair, use `stylome verify`."
             )
 
-    def evidence(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The `count` most promising pairs, and a row of evidence for each."""
-        batches = list(self._batches(self._promising(count)))
+    def evidence(self, count: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """At least the `count` most promising pairs, and named inputs for each."""
+        batches = list(self._batches(self._promising(), count))
         with progress.stage("Comparing pairs in full", len(batches)) as advance:
             found = []
             for members, pairs in batches:
                 found.append(self._compared(members, pairs))
                 advance(1)
-        return np.vstack([pairs for pairs, _ in found]), np.vstack([inputs for _, inputs in found])
+        return np.vstack([pairs for pairs, _ in found]), {
+            name: np.concatenate([own[name] for _, own in found]) for name in found[0][1]
+        }
 
     def _texts(self, numbers: np.ndarray) -> list[str]:
         texts: dict[Any, list[str]] = {self.scorer.authors[number]: [] for number in numbers}
@@ -136,78 +143,112 @@ class Search:
             texts[author].append(text)
         return ["\n\n".join(sorted(own))[:_CHARACTERS_EACH] for own in texts.values()]
 
+    def _read(self) -> Iterator[tuple[np.ndarray, Analysis]]:
+        """The accounts in batches, without the passages that several in a batch have."""
+        for numbers in np.array_split(self.judged, -(-len(self.judged) // _BATCH)):
+            analysis = analyse(self._texts(numbers))
+            yield numbers, without(analysis, ShingleIndex(analysis, numbers).shared())
+
+    def _styles_of(self, analysis: Analysis) -> np.ndarray:
+        return style_of(load_encoder(self.choice.encoder).sums(analysis, style_only=True))
+
+    @cached_property
+    def _styles(self) -> tuple[np.ndarray, np.ndarray]:
+        """The accounts' mean vector of style alone, and each one's direction from it."""
+        styles = np.concatenate([self._styles_of(analysis) for _, analysis in self._read()])
+        vectors = np.zeros((len(self.scorer.authors), styles.shape[1]), np.float32)
+        vectors[self.judged] = unit(styles - (mean := styles.sum(axis=0) / (len(styles) + 2)))
+        return mean, vectors
+
     def _scores(self, analysis: Analysis, numbers: np.ndarray) -> Iterator[np.ndarray]:
-        """For each text, every account's score in deviations, with its own at the bottom."""
+        """For each text, every account's score, with its own at the bottom. Fingerprints follow the topic."""
         step = max(1, _SCORES // len(self.scorer.authors))
         for first in range(0, len(numbers), step):
             rows = np.arange(first, min(first + step, len(numbers)))
-            scores = self.scorer.scores(analysis if len(rows) == len(numbers) else analysis.select(rows))
+            part = analysis if len(rows) == len(numbers) else analysis.select(rows)
+            if self.choice.style_only:
+                scores = 10 * unit(self._styles_of(part) - self._styles[0]) @ self._styles[1].T
+            else:
+                scores = self.scorer.scores(part)
             for own, number in zip(scores, numbers[rows], strict=True):
-                own[self.scorer.words < FEWEST_WORDS] = own[number] = own.min()
-                yield (own - own.mean()) / (own.std() + 1e-6)
+                own[number] = own.min()
+                yield own
 
-    def _promising(self, count: int) -> np.ndarray:
-        """Pairs in which one account's text stands out for the other, by the library's index."""
+    def _promising(self) -> np.ndarray:
+        """Pairs, by how far each stands above its accounts' other neighbours."""
         leads: dict[tuple[int, int], float] = {}
         with progress.stage("Searching for pairs", len(self.judged)) as advance:
-            for numbers in np.array_split(self.judged, -(-len(self.judged) // _BATCH)):
-                analysis = analyse(self._texts(numbers))
-                analysis = shared.without(analysis, shared.Wording(analysis, numbers).shared())
+            for numbers, analysis in self._read():
+                # A copy has no words left here. It is kept, so that it is found and reported.
+                self.is_weighable[numbers] = weighable(analysis, 1) | (analysis.words < FEWEST_WORDS)
                 for number, scores in zip(numbers.tolist(), self._scores(analysis, numbers), strict=True):
-                    best = _highest(scores, _RIVALS)
+                    best = best_first(scores, _RIVALS)
                     for other in best[:_NEIGHBOURS].tolist():
-                        if other != number and self.scorer.words[other] >= FEWEST_WORDS:
+                        if other != number:
                             pair = (min(number, other), max(number, other))
                             leads[pair] = leads.get(pair, 0) + scores[other] - scores[best[-1]]
                 advance(len(numbers))
-        return np.array(sorted(leads, key=lambda pair: (-leads[pair], pair))[:count], np.int64).reshape(-1, 2)
+        pairs = np.array(sorted(leads, key=lambda pair: (-leads[pair], pair)), np.int64).reshape(-1, 2)
+        return pairs[self.is_weighable[pairs].all(axis=1)]
 
-    def _batches(self, pairs: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Sets of accounts small enough to compare all with all, and the pairs that each is for."""
+    def _batches(self, pairs: np.ndarray, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Sets of accounts small enough to compare all with all, and the pairs that each is for.
+
+        A pair's set follows from its place in the list alone, so asking for more changes no probability.
+        """
         if len(self.judged) <= _BATCH:
-            yield self.judged, pairs
+            yield self.judged, pairs[:count]
             return
-        count = max(1, -(-2 * len(pairs) // (_BATCH + _BATCH // 5)))
-        for own in (pairs[first::count] for first in range(count)):
-            members = np.unique(own)
-            others = np.setdiff1d(self.judged, members)
-            filling = others[np.linspace(0, len(others) - 1, max(0, _BATCH - len(members))).astype(int)]
-            yield np.union1d(members, filling), own
+        for first in range(0, max(1, min(count, len(pairs))), _BATCH // 2):
+            own = pairs[first : first + _BATCH // 2]
+            others = np.setdiff1d(self.judged, own)
+            filling = others[np.linspace(0, len(others) - 1, _BATCH - len(np.unique(own))).astype(int)]
+            yield np.union1d(own, filling), own
 
-    def _compared(self, members: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _compared(self, members: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         analysis = self.choice.analyse(self._texts(members))
-        passages = shared.Wording(analysis, members).shared()
-        for copy, source in shared.copies(analysis, passages).items():
+        passages = ShingleIndex(analysis, members).shared()
+        for copy, source in copies(analysis, passages).items():
             self.copies.add((int(members[min(copy, source)]), int(members[max(copy, source)])))
-        analysis = shared.without(analysis, passages)
-        places = np.searchsorted(members, pairs)
-        kept = (analysis.words[places] >= FEWEST_WORDS).all(axis=1)
-        affinity = Affinity(analysis, self.choice.families(), _WHITENED)
-        weights = affinity.weights(built_in("cluster")["weights"])
-        matrices = [standardised(affinity.sampled(own)) for own in (weights, affinity.of_style(weights))]
-        for matrix in matrices:
+        analysis = without(analysis, passages)
+        pairs = pairs[weighable(analysis, FEWEST_WORDS)[np.searchsorted(members, pairs)].all(axis=1)]
+        places, samples = np.searchsorted(members, pairs), Samples.of(analysis)
+        collection, background = Collection(samples, self.choice.families()), Background(self.choice)
+        leads = {"search": _leads(self._scores(analysis, members), places, members)}
+        for name, matrix in zip(("likeness", "style"), map(standardised, collection.likeness()), strict=True):
             np.fill_diagonal(matrix, matrix.min())
-        sides = [_leads(iter(matrix), places) for matrix in matrices]
-        sides.append(_leads(self._scores(analysis, members), places, members))
-        sides.append(self._by_parts(analysis, members, places))
-        sides.append(np.log1p(analysis.words[places])[..., None])
-        both = np.sort(np.concatenate(sides, axis=2), axis=1).reshape(len(pairs), -1)
-        overall = np.full((len(pairs), 1), np.log(min(len(self.judged), 2 * _BATCH)))
-        return pairs[kept], np.hstack([both, _phrases_shared(analysis, places), overall])[kept]
+            leads[name] = _leads(iter(matrix), places)
+        profiles, quarters = background.profiles(samples), self._by_parts(analysis, members, places)
+        inputs = {
+            "background": background.log_odds(profiles, profiles, places),
+            "weakest_quarter": quarters.min(axis=2).mean(axis=1),
+            "strongest_quarter": quarters.max(axis=2).mean(axis=1),
+            "shortness": shortness(analysis.words[places]).mean(axis=1),
+            "accounts": np.full(len(pairs), np.log(min(len(self.judged), 2 * _BATCH))),
+            "crowding": np.full(len(pairs), collection.conditions["crowding"]),
+        }
+        for name, own in leads.items():
+            inputs |= {
+                name: own[..., 0].mean(axis=1),
+                f"{name}_margin": own[..., 1].mean(axis=1),
+                f"{name}_least_margin": own[..., 1].min(axis=1),
+                f"{name}_lead": own[..., 2].mean(axis=1),
+            }
+        return pairs, inputs if self.choice.style_only else inputs | _phrases_shared(analysis, places)
 
     def _by_parts(self, analysis: Analysis, members: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """The other's score on each quarter of a text, lowest first. A pasted quiz shows in just one."""
+        """`(n_pairs, 2, 4)`: the other's score on each quarter of a text. A pasted quiz shows in just one."""
         cuts = np.linspace(analysis.offsets[:-1], analysis.offsets[1:], _PARTS + 1).astype(np.int64)
         parts = (analysis.cut(np.arange(len(members)), *bounds) for bounds in pairwise(cuts))
-        scores = [_leads(self._scores(part, members), places, members)[..., 0] for part in parts]
-        return np.sort(np.stack(scores, axis=2), axis=2)
+        return np.stack(
+            [_leads(self._scores(part, members), places, members)[..., 0] for part in parts], axis=2
+        )
 
 
-def _phrases_shared(analysis: Analysis, places: np.ndarray) -> np.ndarray:
+def _phrases_shared(analysis: Analysis, places: np.ndarray) -> dict[str, np.ndarray]:
     """How much rare phrasing each pair has in common. Past a little, it comes from a common source."""
-    views = (Words(3, 3), Words(5, 5))
-    cosines = [Index(TfIdf(power=2).fit(view.count(analysis))).gram()[tuple(places.T)] for view in views]
-    return np.log(np.column_stack(cosines) + 1e-3)
+    rows = {f"phrases_of_{size}": TfIdf(power=2).fit(Words(size, size).count(analysis)) for size in (3, 5)}
+    return {name: np.log(paired_products(own, own, places) + 1e-3) for name, own in rows.items()}
 
 
 def _opened(accounts: Snapshot | Corpus) -> tuple[Scorer, Callable[[list[Any]], Corpus]]:
@@ -219,16 +260,11 @@ def _opened(accounts: Snapshot | Corpus) -> tuple[Scorer, Callable[[list[Any]], 
     return Scorer.of(corpus), lambda names: corpus.select(row for name in names for row in rows[name])
 
 
-def _highest(scores: np.ndarray, count: int) -> np.ndarray:
-    chosen = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
-    return chosen[np.argsort(-scores[chosen], kind="stable")]
-
-
 def _leads(rows: Iterator[np.ndarray], places: np.ndarray, columns: np.ndarray | None = None) -> np.ndarray:
     """From each side of each pair: the other's score, and its lead over the best rival and the next few."""
     leads = np.zeros((len(places), 2, 3))
     for place, scores in enumerate(rows):
-        best = _highest(scores, _RIVALS)
+        best = best_first(scores, _RIVALS)
         for pair, side in np.argwhere(places == place).tolist():
             other = places[pair, 1 - side] if columns is None else columns[places[pair, 1 - side]]
             rivals = scores[best[best != other]]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from stylome.corpus import Corpus, Notice
-from stylome.features.shared import Wording
+from stylome.engine.copies import ShingleIndex
 from stylome.ingest.batches import Removal
 from stylome.ingest.notices import abridged
 from stylome.ingest.writing import rows
@@ -204,7 +204,7 @@ def _shared(sample: list[tuple[str, str, str]]) -> list[SharedPassage]:
         return []
     analysis = analyse([text for _, _, text in sample])
     found: dict[tuple[str, ...], tuple[str, int, dict[str, None]]] = {}
-    for passage in Wording(analysis, authors).shared():
+    for passage in ShingleIndex(analysis, authors).shared():
         text = analysis.texts[passage.text][passage.start : passage.end]
         ids = found.setdefault(tuple(re.findall(r"\w+", text.lower())), (text, passage.words, {}))[2]
         ids |= dict.fromkeys((sample[passage.text][0], sample[passage.source][0]))

@@ -68,8 +68,12 @@ class Analysis:
         return self.cut(rows, self.offsets[rows], self.offsets[rows + 1])
 
     def alone(self, row: int) -> "Analysis":
-        """One text whole, so that its places stay valid; `select` trims outer space."""
-        return self._spanned(np.array([row]), np.zeros(1, np.int64), np.array([len(self.texts[row])]))
+        return self if len(self) == 1 else self.wholly([row])
+
+    def wholly(self, rows: Sequence[int]) -> "Analysis":
+        """These texts whole, so that their places stay valid; `select` trims outer space."""
+        chosen = np.array(rows, np.int64)
+        return self._spanned(chosen, np.zeros_like(chosen), np.diff(self.bounds)[chosen])
 
     def cut(self, rows: np.ndarray, firsts: np.ndarray, stops: np.ndarray) -> "Analysis":
         """New texts, each made of the tokens first..stop (indices into the flat arrays) of a row."""

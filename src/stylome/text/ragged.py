@@ -32,3 +32,11 @@ def row_sums(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 def joined_offsets(parts: Sequence[np.ndarray]) -> np.ndarray:
     return offsets_of(np.concatenate([np.diff(part) for part in parts]))
+
+
+def subdivided(offsets: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """The offsets once row `i` is cut into `parts[i]` equal rows."""
+    bounds = offsets_of(parts)
+    rows = owners(bounds)
+    steps = np.diff(offsets)[rows] * (np.arange(len(rows)) - bounds[rows]) // parts[rows]
+    return np.append(offsets[rows] + steps, offsets[-1])

@@ -80,6 +80,13 @@ def merge(
 
 @library.command()
 @with_groups
+def upgrade(folder: Folder, output: Output) -> None:
+    """Store what a library from an earlier release lacks, as any other write would."""
+    output.emit(stylome.Library(folder).upgrade())
+
+
+@library.command()
+@with_groups
 def links(
     folder: Folder,
     features: Features,

@@ -66,6 +66,9 @@ def predict(
     tagger: Annotated[
         str | None, typer.Option(metavar="FILE", help="The tagger's file, if the model was trained with one.")
     ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The encoder file that the model was trained with.")
+    ] = None,
 ) -> None:
     """Estimate the label of each text, check declared labels, or filter a corpus."""
     from stylome.ingest import writing
@@ -76,7 +79,7 @@ def predict(
         raise StylomeError("--keep and --out go together, as in --keep human --out human.csv.")
     if out:
         writing.writer_for(out)
-    if not isinstance(profiler := load(model, tagger=tagger), Profiler):
+    if not isinstance(profiler := load(model, tagger=tagger, encoder=encoder), Profiler):
         raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
     profiler.as_trained |= as_trained
     profiler.threshold = profiler.threshold if threshold is None else threshold

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from stylome.features.common import commonest
 from stylome.features.language import OfLanguage, frequencies
 from stylome.features.measures.parts import plain_word
 from stylome.features.tally import Found
 from stylome.saving import State
 from stylome.text import tokens
 from stylome.text.analysis import Analysis, analyse
+from stylome.text.common import commonest
 from stylome.text.vocabulary import Vocabulary
 
 _FEWEST, _MOST, _FROM_LANGUAGE = 20, 200, 100

@@ -4,10 +4,10 @@ from typing import Self
 
 import numpy as np
 
-from stylome.features.common import commonest
 from stylome.features.family import View
 from stylome.text import tokens, unicode
 from stylome.text.analysis import Analysis, analyse
+from stylome.text.common import commonest
 from stylome.text.symbols import Symbols, token_symbols
 from stylome.text.vocabulary import Vocabulary
 

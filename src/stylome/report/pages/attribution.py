@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from stylome import progress
+from stylome.engine.evidence import Habit
 from stylome.report import highlight
 from stylome.report.charts import bars
 from stylome.report.charts.bars import Bar
 from stylome.report.charts.drawing import BLUE, GREY, ORANGE, Chart
 from stylome.results import Table, counted, percent
-from stylome.tasks.attribute.answer import Answer, Answers, Evidence, Habit
+from stylome.tasks.attribute.answer import Answer, Answers, Evidence
 
 MOST_CASES = 12
 _CANDIDATES, _FAMILIES, _HABITS_FOR, _HABITS_AGAINST = 8, 10, 8, 4
@@ -87,7 +88,7 @@ def _evidence(evidence: Evidence, text: str, characters: int) -> dict[str, Any]:
 
 
 def _candidates(answer: Answer) -> Chart | None:
-    if not answer.ranking:
+    if not answer.ranking or answer.other is None:
         return None
     rows = [Bar(str(name), share, percent(share)) for name, share in answer.ranking[:_CANDIDATES]]
     rest = 1 - answer.other - sum(bar.value for bar in rows)
@@ -102,7 +103,7 @@ def _candidates(answer: Answer) -> Chart | None:
 
 
 def _trust(answer: Answer) -> str:
-    if not answer.ranking:
+    if not answer.ranking or answer.other is None:
         return "This says nothing for or against any candidate."
     if answer.author is None and answer.other > answer.ranking[0][1]:
         return (

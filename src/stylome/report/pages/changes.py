@@ -98,7 +98,7 @@ def _rolling(result: Changes) -> Chart | None:
     banded = {name: PALETTE[writer % len(PALETTE)] for writer, name in enumerate(result.names)}
     spare = (colour for colour in [*PALETTE[max(result.writers) + 1 :], *PALETTE[::-1]])
     colours = [banded.get(name) or next(spare) for name in series] + [GREY]
-    series["(someone else)"] = {at: round(window.other, 3) for at, window in judged.items()}
+    series["(someone else)"] = {at: round(window.other or 0, 3) for at, window in judged.items()}
     return fluid(
         "rolling",
         "The probability of each known author, in a window around each paragraph.",

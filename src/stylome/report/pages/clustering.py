@@ -46,7 +46,7 @@ def context(result: Clustering) -> dict[str, Any]:
         "heat_map": _heat_map(result),
         "links": Table("", ["Text", "Text", "Same author"], links),
         "settings": result.settings,
-    } | _paragraphs(getattr(result, "paragraphs", None) or [], groups)
+    } | _paragraphs(result.paragraphs or [], groups)
 
 
 def _paragraphs(texts: list[str], groups: list[int | None]) -> dict[str, Any]:

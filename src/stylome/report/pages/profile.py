@@ -25,7 +25,7 @@ def context(result: Validation | Profiles) -> dict[str, Any]:
     return _record(result.validation) | {
         "answer": opening["answer"],
         "trust": f"{opening['trust']} {result.assumed}",
-        "texts": None if is_one else _overview(result),
+        "texts": None if is_one else result.overview(),
         "cases": [_case(one) for one in shown if one.probabilities] if len(shown) <= _IN_FULL else [],
         "cautions": result.notes,
     }

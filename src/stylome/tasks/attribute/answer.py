@@ -5,30 +5,10 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
+from stylome.engine.evidence import Habit, Stretch
 from stylome.results import Result, Table, percent
 
 SHOWN_IN_FULL = 3
-
-
-@dataclass(frozen=True)
-class Habit:
-    """A feature of the questioned text. A positive weight favours the first candidate over the runner-up."""
-
-    family: str
-    feature: str
-    weight: float
-    places: list[tuple[int, int]] = field(default_factory=list)
-    examples: list[str] = field(default_factory=list)  # From the known texts of the one it favours,
-    marks: list[tuple[int, int]] = field(default_factory=list)  # and where it stands in each.
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Characters start..end of the questioned text, weighed like a habit."""
-
-    start: int
-    end: int
-    weight: float
 
 
 @dataclass(frozen=True)
@@ -51,13 +31,16 @@ class Evidence:
 
 @dataclass(repr=False)
 class Answer(Result):
-    """`ranking` holds the likeliest candidates, and `other` is the probability of someone else."""
+    """`ranking` holds the likeliest candidates, and `other` is the probability of someone else.
+
+    Where a text could not be weighed at all, `ranking` is empty and `other` is None.
+    """
 
     id: str
     text: str
     author: str | None
     reason: str
-    other: float
+    other: float | None
     ranking: list[tuple[str, float]]
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
@@ -96,7 +79,7 @@ class Answer(Result):
         if self.ranking:
             shares = [
                 *self.ranking[:5],
-                *([] if self.settings.get("closed") else [("(someone else)", self.other)]),
+                *([] if self.settings.get("closed") else [("(someone else)", self.other or 0)]),
             ]
             rows = [(author, percent(share)) for author, share in sorted(shares, key=lambda row: -row[1])]
             parts.append(Table("", ["Candidate", "Probability"], rows))

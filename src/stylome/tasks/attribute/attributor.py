@@ -14,25 +14,36 @@ from stylome.fingerprint.scorer import Scorer
 from stylome.saving import State
 from stylome.store.snapshot import Snapshot
 from stylome.tasks.attribute.answer import Answers
-from stylome.tasks.attribute.direct import Direct
-from stylome.tasks.attribute.finding import Finding, Terms
-from stylome.tasks.attribute.fingerprints import Fingerprints
 from stylome.tasks.attribute.model import AuthorModel
+from stylome.tasks.attribute.policy import DecisionPolicy, Prediction
 from stylome.tasks.attribute.reference import with_outsiders
-from stylome.tasks.attribute.shortlist import MOST_DIRECT, MemoryShelf, Shortlist
+from stylome.tasks.attribute.routes import MOST_DIRECT, Direct, Fingerprints, Shortlist
+from stylome.tasks.attribute.shelves import CopyFinder, MemoryShelf
 from stylome.tasks.classifier import Classifier
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 
 _BATCH_CHARACTERS = 12_000_000
-_LIBRARY_WORDS = 2_000_000
+_LIBRARY_WORDS, _SEARCHED = 2_000_000, 3
 
 
 class Attributor(Classifier):
     """Names the author of a text among known candidates, or says that it is none of them.
 
-    `reference` is a population of outsiders. `prior_other` is the chance, before reading a text, that its
-    author is not a candidate; `closed` asserts that there is none. A name needs the probability `threshold`.
+    Args:
+        reference: Texts by outsiders, of the candidates' kind. Needed with one candidate.
+        prior_other: The chance, before reading a text, that its author is not a candidate.
+        threshold: The probability that a name needs.
+        closed: Assert that the author is a candidate.
+        style_only: Leave out the features that follow the topic.
+        file_habits: Also use formatting, quote marks and publishing time.
+        tagger: A UDPipe model's file, or the language of an installed one, for grammar features.
+        language: A code such as "cs", to use its dictionary and installed tagger.
+        encoder: A file from `train_encoder`, in place of the built-in one.
+
+    Example:
+        >>> [answer] = stylome.Attributor().fit(texts, authors).attribute([letter])
+        >>> answer.author, answer.reason
     """
 
     kind = "attributor"
@@ -48,11 +59,12 @@ class Attributor(Classifier):
         file_habits: bool = False,
         tagger: str | os.PathLike[str] | None = None,
         language: str | None = None,
+        encoder: str | os.PathLike[str] | None = None,
     ) -> None:
         self.reference, self.prior_other = reference, prior_other
         self.threshold, self.closed = threshold, closed
         self.style_only, self.file_habits = style_only, file_habits
-        self.tagger, self.language = tagger, language
+        self.tagger, self.language, self.encoder = tagger, language, encoder
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
         self._begin(len(known))
@@ -65,14 +77,22 @@ class Attributor(Classifier):
             reference, used = as_corpus(self.reference), set(known.ids)
             self.inputs_["reference"] = reference[[f"reference text {id}" in used for id in reference.ids]]
         self._require_rivals(labels.max() + 1)
-        self.route_ = Direct(AuthorModel(self.classes_.tolist(), self.choice_).fit(known, labels, groups))
+        self.route_ = Direct(AuthorModel(self.classes_.tolist(), self.choice_, known, labels, groups))
+        self.route_.model.fit_for(np.median([text.count(" ") for text in known.texts]))
 
     def fit_library(self, store: Snapshot) -> Self:
         """Take a library's authors as the candidates."""
         if store.keeps_texts and len(store.authors) <= MOST_DIRECT:
-            self.fit(store.documents(store.authors, _LIBRARY_WORDS // len(store.authors)))
+            words = _LIBRARY_WORDS // len(store.authors)
+            self.fit(store.documents(store.authors, words))
+            if store.words.max() > words and isinstance(self.route_, Direct):
+                # A snapshot of its own, since a model that held this one could never be dropped with it.
+                own = Snapshot(store.contents, store.manifest)
+                self.route_ = Direct(self.route_.model, CopyFinder(own, own, _SEARCHED))
             return self
-        if not store.keeps_texts and (self.reference is not None or self._choice() != FeatureChoice()):
+        if not store.keeps_texts and (
+            self.reference is not None or FeatureChoice.of(self) != FeatureChoice()
+        ):
             raise StylomeError(
                 "This library keeps no texts, so it takes no reference and no choice of features."
             )
@@ -84,23 +104,36 @@ class Attributor(Classifier):
         return self
 
     def scores(self, questioned: Corpus) -> np.ndarray:
-        assert not isinstance(self.route_, Fingerprints)
-        return np.log(np.concatenate([self.route_.shares(part) for _, part in self._batches(questioned)]))
+        return self._scores(questioned, calibrated=True)
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        """The best candidate for each text, `(n_texts,)`, however poor the match."""
+        self.require_fitted()
+        return self.classes_[self._scores(as_corpus(texts), calibrated=False).argmax(axis=1)]
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
-        """A column for each of `classes_`, given that the author is a candidate."""
+        """`(n_texts, n_candidates)`, in the order of `classes_`, given that the author is a candidate."""
         return np.exp(self.class_scores(texts))
 
     def attribute(self, texts: Texts, top: int = 100, evidence: bool = True) -> Answers:
-        """An answer for each text, with its `top` candidates."""
-        self.require_fitted()
-        terms = Terms(self.threshold, self.prior_other, self.closed, top, evidence, self.facts_)
-        return Answers(terms.answer(*found) for found in self.findings(as_corpus(texts)))
+        """Name each text's author, or say why not.
 
-    def findings(self, questioned: Corpus) -> Iterator[tuple[str, str, Finding]]:
-        """Each text's id, its normal form, and what was found."""
+        Args:
+            texts: A list or a column of texts, or a Corpus.
+            top: How many candidates to rank.
+            evidence: Whether answers can work out their evidence, for which they hold on to the model.
+
+        Returns:
+            A list with an `Answer` for each text.
+        """
+        self.require_fitted()
+        policy = DecisionPolicy(self.threshold, self.prior_other, self.closed, top, evidence, self.facts_)
+        return Answers(policy.answer(*found) for found in self.predictions(as_corpus(texts)))
+
+    def predictions(self, questioned: Corpus) -> Iterator[tuple[str, str, Prediction]]:
+        """Each text's id, its normal form, and what the model predicts of it."""
         for ids, part in self._batches(questioned):
-            yield from zip(ids, part.texts, self.route_.find(part), strict=True)
+            yield from zip(ids, part.texts, self.route_.predictions(part), strict=True)
 
     def saved_params(self) -> dict[str, Any]:
         """A fitted model's state holds the part of the reference that it uses."""
@@ -118,14 +151,16 @@ class Attributor(Classifier):
         self.reference = state.corpus("reference") if state.has("reference") else None
         self.defer_fit(known, groups=state.array("groups", int, len(known)).tolist())
 
-    def _choice(self) -> FeatureChoice:
-        return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+    def _scores(self, questioned: Corpus, calibrated: bool) -> np.ndarray:
+        assert not isinstance(self.route_, Fingerprints)
+        parts = [self.route_.scores(part, calibrated) for _, part in self._batches(questioned)]
+        return np.concatenate(parts) if parts else np.zeros((0, len(self.classes_)))
 
     def _begin(self, documents: int) -> None:
-        Terms(self.threshold, self.prior_other)
-        self.choice_ = self._choice()
+        DecisionPolicy(self.threshold, self.prior_other)
+        self.choice_ = FeatureChoice.of(self)
         options = {
-            name: str(value) if name == "tagger" else value
+            name: str(value) if isinstance(value, os.PathLike) else value
             for name, value in vars(self.choice_).items()
             if value
         }

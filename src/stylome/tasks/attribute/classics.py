@@ -8,13 +8,15 @@ import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, as_known
+from stylome.engine.calibration import LONGEST_LOG_ODDS
+from stylome.engine.open_set import inverse_temperature
+from stylome.engine.screening import objection
 from stylome.errors import StylomeError
 from stylome.learn.logistic import fit_choice, softmax
 from stylome.learn.splits import grouped_folds
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.attributor import Attributor
-from stylome.tasks.attribute.doubt import LONGEST_LOG_ODDS, sharpness_for
-from stylome.tasks.attribute.finding import Finding, Terms, too_little
+from stylome.tasks.attribute.policy import DecisionPolicy, Prediction
 from stylome.tasks.classic.counts import is_tabled
 from stylome.tasks.classic.methods import check_reads, classic_method
 from stylome.tasks.classifier import Classifier, in_order
@@ -22,7 +24,7 @@ from stylome.text.analysis import analyse
 
 _FOLDS = 4
 _MOST_CASES = 1000
-_UNTESTED_SHARPNESS = 1.0
+_UNTESTED_SCALE = 1.0
 
 
 class ClassicAttributor:
@@ -43,7 +45,7 @@ class ClassicAttributor:
         known, _, labels, groups = in_order(as_known(known), None)
         self.facts |= {"candidates": labels.max().item() + 1, "known_documents": len(known)}
         self.has_texts = not is_tabled(known)
-        self.sharpness = _sharpness(self.classifier, known, labels, groups)
+        self.scale = _held_out_scale(self.classifier, known, labels, groups)
         self.classifier.fit(known)
         if self.has_texts:
             self.guard.fit(known)
@@ -52,25 +54,29 @@ class ClassicAttributor:
     def attribute(self, texts: Corpus, top: int = 100, evidence: bool = True) -> Answers:
         check_reads(self.classifier, texts)
         guard = self.guard
-        terms = Terms(guard.threshold, guard.prior_other, guard.closed, top, False, self.facts)
+        policy = DecisionPolicy(guard.threshold, guard.prior_other, guard.closed, top, False, self.facts)
         if self.has_texts and not is_tabled(texts):
-            guarded = list(guard.findings(texts))
+            guarded = list(guard.predictions(texts))
         elif guard.closed:
             analysis = analyse(texts.texts)
-            refusals = [None if is_tabled(texts) else too_little(analysis, row) for row in range(len(texts))]
-            findings = [Finding([], np.zeros(0), refusal=why) for why in refusals]
-            guarded = list(zip(texts.ids, analysis.texts, findings, strict=True))
+            refusals = [None if is_tabled(texts) else objection(analysis, row) for row in range(len(texts))]
+            predictions = [
+                Prediction([], np.zeros(0), refusal=why and f"the text {why}.") for why in refusals
+            ]
+            guarded = list(zip(texts.ids, analysis.texts, predictions, strict=True))
         else:
             raise StylomeError(
                 "A frequency table cannot show whether the author is someone else. "
                 "Add --closed if the author must be a candidate, or give the texts."
             )
         scores = _comparable(self.classifier.class_scores(texts))
-        surest = sharpness_for(scores, np.full(len(scores), LONGEST_LOG_ODDS))
-        shares = softmax(scores * np.minimum(self.sharpness, surest)[:, None])
+        surest = inverse_temperature(scores, np.full(len(scores), LONGEST_LOG_ODDS))
+        probabilities = softmax(scores * np.minimum(self.scale, surest)[:, None])
         return Answers(
-            terms.answer(name, text, replace(finding, names=self.classifier.classes_.tolist(), shares=own))
-            for (name, text, finding), own in zip(guarded, shares, strict=True)
+            policy.answer(
+                name, text, replace(prediction, names=self.classifier.classes_.tolist(), probabilities=own)
+            )
+            for (name, text, prediction), own in zip(guarded, probabilities, strict=True)
         )
 
 
@@ -86,7 +92,7 @@ def _comparable(scores: np.ndarray) -> np.ndarray:
     return centred / np.maximum(spread, 1e-12)
 
 
-def _sharpness(classifier: Classifier, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> float:
+def _held_out_scale(classifier: Classifier, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> float:
     """The softmax factor that best fits held-out documents."""
     folds, scores, truth = grouped_folds(labels, groups, _FOLDS), [], []
     with progress.stage("Measuring the method's error", _FOLDS) as advance:
@@ -100,6 +106,6 @@ def _sharpness(classifier: Classifier, known: Corpus, labels: np.ndarray, groups
                 truth.append(labels[asked])
             advance(1)
     if not scores:
-        return _UNTESTED_SHARPNESS
-    prior = np.full(1, _UNTESTED_SHARPNESS)
+        return _UNTESTED_SCALE
+    prior = np.full(1, _UNTESTED_SCALE)
     return max(0.01, fit_choice(np.concatenate(scores)[..., None], np.concatenate(truth), prior, 0.1)[0])

@@ -9,7 +9,7 @@ from stylome.corpus import Texts, as_corpus
 from stylome.store.snapshot import Snapshot
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.attributor import Attributor
-from stylome.tasks.attribute.direct import Direct
+from stylome.tasks.attribute.routes import Direct
 
 _TERMS = ("prior_other", "threshold", "closed")
 _models: WeakKeyDictionary[Snapshot, tuple[dict[str, Any], Attributor]] = WeakKeyDictionary()

@@ -1,144 +1,300 @@
-"""The two-layer model of a set of authors, and what it makes of a text."""
+"""A model of up to a few hundred authors: ridge says which, and the population whether it is any of them."""
 
+import threading
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from stylome.corpus import Corpus
+from stylome.engine import open_set
+from stylome.engine.background import Background, Profiles
+from stylome.engine.copies import ShingleIndex, Uncopied, copies, without
+from stylome.engine.coverage import rival_coverage
+from stylome.engine.ensemble import BaseScores, StackedEnsemble
+from stylome.engine.evidence import by_family, contributions_of, habits_and_passages
+from stylome.engine.open_set import OutOfFold, Probabilities
+from stylome.engine.packing import MOST_SAMPLES, TrainingSet, packed
+from stylome.engine.sampling import Cutter, Samples, thinned
+from stylome.engine.screening import FEWEST_WORDS, agree, languages_of, objection
+from stylome.engine.works import with_works_joined
 from stylome.features.choice import FeatureChoice
-from stylome.features.family import Span
-from stylome.features.shared import Passage, copies, without
-from stylome.saving import Stored
-from stylome.tasks.attribute import doubt, languages
+from stylome.learn.splits import linked_groups
 from stylome.tasks.attribute.answer import Evidence
-from stylome.tasks.attribute.evidence import by_family, habits_and_passages, leaning_of
-from stylome.tasks.attribute.finding import FEWEST_WORDS, too_little
-from stylome.tasks.attribute.panel import Opinions, Panel
-from stylome.tasks.attribute.samples import Samples, samples_of
+from stylome.tasks.attribute.policy import Prediction
 from stylome.text.analysis import Analysis
 
-_QUOTED_CHARACTERS = 60_000
-_EXPLAINED_PASSAGES = 16
-_STRANGE_DEVIATIONS = 2.0
-_SHORT_SHARE = 0.35
+# Texts under the first length are judged by a model of samples of the second; the rest, of the third.
+_SHORT_TEXT, _SHORT_SAMPLE, _SAMPLE_WORDS = 150, 90, 600
+_PROFILED_WORDS, _QUOTED_CHARACTERS, _EXPLAINED_PASSAGES = 6000, 60_000, 16
+_STRANGE_DEVIATIONS, _SHORT_SHARE = 2.0, 0.35
+_COMMON_LANGUAGE = 0.8
 
 
 @dataclass(eq=False)
-class Hearing:
-    """Texts before a model. `rest` lacks what they share with known texts, unless they are copies."""
+class Fit:
+    """The authors as learnt from samples of one length."""
 
-    whole: Analysis
-    rest: Analysis
-    shared: dict[int, list[Span]]
-    originals: dict[int, int]
-    opinions: Opinions
+    training: TrainingSet
+    ensemble: StackedEnsemble
+    out_of_fold: OutOfFold
+
+
+@dataclass(eq=False)
+class ScoredBatch:
+    """Texts that one fit has scored. `fused` is `(n_texts, n_labels)`."""
+
+    texts: Uncopied
+    fit: Fit
+    base: BaseScores
     fused: np.ndarray
 
 
-class AuthorModel(Stored):
+class AuthorModel:
     """Labels below `len(names)` are candidates; any above are outsiders from a reference population."""
 
-    def __init__(self, names: list[Any], choice: FeatureChoice) -> None:
-        self.names, self.choice = names, choice
-
-    def fit(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> Self:
-        samples, held_out = self.fit_experts(known, labels, groups)
-        self.weigh(held_out, samples.tested, doubt.built_in()["weights"])
-        return self
-
-    def fit_experts(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> tuple[Samples, Opinions]:
-        samples = samples_of(known, labels, groups, self.choice)
-        families = self.choice.families()
-        self.left_out = {
-            family.title: why for family in families if (why := family.missing(samples.analysis))
-        }
-        self.panel = Panel([family for family in families if family.title not in self.left_out])
-        self.wording, self.sources, self.source_labels = (
-            samples.wording,
-            samples.sources,
-            samples.source_labels,
+    def __init__(
+        self, names: list[Any], choice: FeatureChoice, known: Corpus, labels: np.ndarray, groups: np.ndarray
+    ) -> None:
+        """`known` is sorted by label and text."""
+        self.names, self.choice, self.background = names, choice, Background(choice)
+        # Authors are numbered by their texts, so that their names have no say in folds or ties.
+        firsts = np.searchsorted(labels, np.arange(labels[-1] + 1))
+        self._numbers = np.argsort(sorted(range(len(firsts)), key=lambda label: known.texts[firsts[label]]))
+        is_new = [
+            not row or (labels[row], known.texts[row]) != (labels[row - 1], known.texts[row - 1])
+            for row in range(len(known))
+        ]
+        rows = [row for row in np.argsort(self._numbers[labels], kind="stable").tolist() if is_new[row]]
+        self.known, self.labels, authors = known.select(rows), labels[rows], self._numbers[labels[rows]]
+        analysis = choice.analyse(self.known)
+        self.shingles = ShingleIndex(analysis, authors)
+        analysis = without(analysis, self.shingles.shared())
+        repeated = copies(analysis, self.shingles.repeated(), share=0.5)
+        self.groups = with_works_joined(
+            analysis, authors, linked_groups(groups[rows], np.array(list(repeated.items())))
         )
-        self.texts, self.labels, self.groups = samples.analysis.texts, samples.labels, samples.groups
-        self.words = np.bincount(samples.labels, samples.analysis.words)
-        return samples, self.panel.fit(samples)
+        self._cutter, self._authors = Cutter(analysis), authors
+        self.words = np.bincount(self.labels, analysis.words)
+        self._fits: dict[float, Fit] = {}
+        self._by_language: dict[tuple[int, ...], AuthorModel] = {}
+        self._fitting = threading.RLock()
 
-    def weigh(self, held_out: Opinions, tested: np.ndarray, weights: dict[str, float]) -> None:
-        self.panel.weigh(held_out, self.labels, tested, weights)
-        fused = self.panel.fused(held_out)
-        self.record = doubt.Record(held_out, fused, self.labels, tested, self.choice.style_only)
+    def fit_for(self, words: float) -> Fit:
+        """For questioned texts of this length. Each fit is made when first needed."""
+        size = self._sample_words(words)
+        with self._fitting:
+            if size not in self._fits:
+                training = packed(self._cutter, self._authors, self.groups, size)
+                ensemble = StackedEnsemble(self.choice.families(), training)
+                self._fits[size] = Fit(training, ensemble, OutOfFold(ensemble, training))
+        return self._fits[size]
 
-    def hear(self, whole: Analysis) -> Hearing:
-        passages: list[Passage] = self.wording.found_in(whole)
-        originals, shared = copies(whole, passages), defaultdict(list)
-        for passage in passages:
-            shared[passage.text].append((passage.start, passage.end))
-        rest = without(whole, [passage for passage in passages if passage.text not in originals])
-        opinions = self.panel.judge(rest)
-        return Hearing(whole, rest, dict(shared), originals, opinions, self.panel.fused(opinions))
+    def uncopied(self, whole: Analysis) -> Uncopied:
+        return Uncopied.of(whole, self.shingles.found_in(whole), self.known.ids)
 
-    def texts_of(self, author: int) -> list[str]:
-        return self.texts[slice(*np.searchsorted(self.labels, [author, author + 1]))]
+    def scored(self, texts: Uncopied) -> Iterator[tuple[list[int], ScoredBatch]]:
+        """The rows that each fit is for, and their scores."""
+        by_size = defaultdict(list)
+        for row, words in enumerate(texts.rest.words.tolist()):
+            by_size[self._sample_words(words)].append(row)
+        for rows in by_size.values():
+            part, fit = texts.select(rows), self.fit_for(texts.rest.words[rows[0]])
+            base = fit.ensemble.base_scores(part.rest)
+            yield rows, ScoredBatch(part, fit, base, self.by_label(fit.ensemble.fused(base)))
 
-    def speakers(self, language: str) -> list[int]:
-        """The authors who have known texts in a language."""
-        return [author for author, spoken in enumerate(self._spoken) if languages.speaks(spoken, language)]
+    def by_label(self, scores: np.ndarray) -> np.ndarray:
+        """An ensemble's scores, with their second axis in the order of the labels."""
+        return scores[:, self._numbers]
 
-    @cached_property
-    def _spoken(self) -> list[set[str | None]]:
-        return [languages.spoken_in(self.texts_of(author)) for author in range(len(self.words))]
+    def inputs(self, batch: ScoredBatch, best: np.ndarray) -> dict[str, np.ndarray]:
+        """What the calibrations judge each text's `best` label by."""
+        numbers, profiles = self._numbers[best], self.background.profiles(Samples.of(batch.texts.rest))
+        pairs = np.column_stack([numbers, np.arange(len(best))])
+        rivals = np.where(np.arange(len(self.words)) == best[:, None], -np.inf, batch.fused).argmax(axis=1)
+        own = self.background.log_odds(self._profiles, profiles, pairs)
+        runner_up = self.background.log_odds(
+            self._profiles, profiles, np.column_stack([self._numbers[rivals], pairs[:, 1]])
+        )
+        return batch.fit.out_of_fold.inputs(
+            batch.base, batch.fused[:, np.argsort(self._numbers)], numbers
+        ) | {
+            "background": own,
+            "background_runner_up": runner_up,
+            "coverage": self._coverage[numbers],
+            "style_only": np.full(len(best), self.choice.style_only),
+        }
 
-    def refusal(self, hearing: Hearing, row: int, best: int | None = None) -> str | None:
-        """Why a text cannot be given a name, whatever its scores."""
-        if why := too_little(hearing.whole, row):
-            return why
-        if row in hearing.originals:
-            original = self.sources[hearing.originals[row]]
-            return f"most of it is a copy of {original}, and a copy is no evidence of style."
-        if best is not None and self.words[best] < FEWEST_WORDS:
-            return f"the closest candidate, {self.names[best]}, has too little known text."
-        return too_little(hearing.rest, row, " that no known text has too") if row in hearing.shared else None
+    def probabilities(self, batch: ScoredBatch) -> tuple[Probabilities, dict[str, np.ndarray]]:
+        """For the candidates: the reference's authors count as someone else."""
+        inputs = self.inputs(batch, batch.fused.argmax(axis=1))
+        found, count = open_set.calibrated("attribution", batch.fused, inputs), len(self.names)
+        inside, part = found.classes[:, :count].sum(axis=1), count / len(self.words)
+        # The candidates were to have even odds beforehand, and not only their share of them.
+        outside = (np.exp(-found.known) + found.classes[:, count:].sum(axis=1)) / (2 - part)
+        return Probabilities(
+            found.classes[:, :count] / inside[:, None], np.log(inside / part / outside), found.scale
+        ), inputs
 
-    def cautions(self, hearing: Hearing) -> list[list[str]]:
-        strangeness = self.record.strangeness(hearing.opinions).max(axis=0)
-        cautions: list[list[str]] = []
-        for whole, words, strange in zip(hearing.whole.words, hearing.rest.words, strangeness, strict=True):
-            own = []
-            if words < whole:
-                own.append(
-                    f"{whole - words:,} of its words also stand in a known text, and were not weighed."
+    def predictions(self, texts: Uncopied) -> list[Prediction]:
+        """Where few write a text's language, it is judged among those who do: a language is not a style."""
+        predictions, by_speakers = self._predictions(texts), defaultdict(list)
+        for row, prediction in enumerate(predictions):
+            if not prediction.refusal:
+                languages = languages_of(texts.whole.texts[row : row + 1])
+                if (
+                    speakers := self.sole_speakers(languages, int(prediction.probabilities.argmax()))
+                ) is not None:
+                    by_speakers[speakers, languages[0]].append(row)
+        for (speakers, language), rows in by_speakers.items():
+            for row, prediction in zip(rows, self.among(speakers, language, texts.select(rows)), strict=True):
+                predictions[row] = prediction
+        return predictions
+
+    def sole_speakers(self, languages: Sequence[str], best: int) -> tuple[int, ...] | None:
+        """The labels that write a text's language, if so few do that it would decide, or `best` does not."""
+        speakers = tuple(label for label, own in enumerate(self._languages) if agree(own, languages))
+        return (
+            speakers if len(speakers) < _COMMON_LANGUAGE * len(self.words) or best not in speakers else None
+        )
+
+    def among(self, speakers: tuple[int, ...], language: str, texts: Uncopied) -> list[Prediction]:
+        names = [self.names[label] for label in speakers if label < len(self.names)]
+        if len(speakers) < 2 or not names:
+            refusal = (
+                f"only one candidate writes its language ({language}), and a language is not a style."
+                if names
+                else f"it is in another language ({language}) than the known texts."
+            )
+            return [Prediction.refused(refusal) for _ in texts.whole.texts]
+        with self._fitting:
+            if speakers not in self._by_language:
+                rows = [row for label in speakers for row in np.flatnonzero(self.labels == label).tolist()]
+                labels = np.searchsorted(speakers, self.labels[rows])
+                self._by_language[speakers] = AuthorModel(
+                    names, self.choice, self.known.select(rows), labels, self.groups[rows]
                 )
-            if words < _SHORT_SHARE * self.record.sample_words:
-                own.append(
-                    f"At {words} words it is far shorter than the known texts, which lowers confidence."
-                )
-            elif strange > _STRANGE_DEVIATIONS:
-                own.append("It is unlike all the known texts, perhaps in genre, which lowers confidence.")
-            cautions.append(own)
-        return cautions
+        predictions = self._by_language[speakers]._predictions(texts)
+        for prediction in predictions:
+            prediction.cautions.append(
+                f"Compared only with the {len(names)} who write its language ({language})."
+            )
+        return predictions
 
-    def evidence(self, hearing: Hearing, row: int, pair: list[int], sharpness: float) -> Evidence:
-        """Why the first of two authors stands above the second, once scores are scaled by `sharpness`."""
-        text = hearing.rest.alone(row)
+    def prediction(
+        self,
+        batch: ScoredBatch,
+        row: int,
+        best: int,
+        names: Sequence[Any],
+        found: Probabilities,
+        inputs: dict[str, np.ndarray],
+        explain: Callable[[], Evidence],
+    ) -> Prediction:
+        """`found` and `inputs` have the batch's rows, and `found` a column for each of `names`."""
+        texts, cautions = batch.texts, []
+        whole, words = texts.whole.words[row], texts.rest.words[row]
+        if refusal := objection(texts.whole, row):
+            return Prediction.refused(f"the text {refusal}.")
+        if row in texts.originals:
+            return Prediction.refused(
+                f"most of it is a copy of {texts.originals[row]}, and a copy is no evidence of style."
+            )
+        if self.words[best] < FEWEST_WORDS:
+            return Prediction.refused(
+                f"the closest candidate, {self.names[best]}, has too little known text."
+            )
+        if words < whole:
+            if refusal := objection(texts.rest, row, which=" that no known text has too"):
+                return Prediction.refused(f"the text {refusal}.")
+            cautions.append(
+                f"{whole - words:,} of its words also stand in a known text, and were not weighed."
+            )
+        if inputs["coverage"][row] < 0:
+            cautions.append(
+                f"The other candidates' known texts are much shorter than {self.names[best]}'s, or of "
+                "another kind, so the text was weighed against built-in writers instead: known texts of one "
+                "kind for everyone, or a reference of this kind, would say more."
+            )
+        elif words < _SHORT_SHARE * batch.fit.ensemble.sample_words:
+            cautions.append(
+                f"At {words} words it is far shorter than the known texts, which lowers confidence."
+            )
+        elif max(inputs["strangeness_ngrams"][row], inputs["strangeness_common"][row]) > np.arcsinh(
+            _STRANGE_DEVIATIONS
+        ):
+            cautions.append("It is unlike all the known texts, perhaps in genre, which lowers confidence.")
+        return Prediction(
+            names,
+            found.classes[row],
+            float(found.known[row]),
+            None,
+            cautions,
+            explain,
+        )
+
+    def evidence(self, batch: ScoredBatch, row: int, pair: list[int], scale: float) -> Evidence:
+        """Why the first of two labels stands above the second, once scores are multiplied by `scale`."""
+        text, ensemble = batch.texts.rest.alone(row), batch.fit.ensemble
         contrast = np.zeros(len(self.words))
-        contrast[pair] = sharpness, -sharpness
-        passages = self.panel.passages(text)[0]
+        contrast[self._numbers[pair]] = scale, -scale
+        passages = ensemble.passages(text)[0]
         if len(passages) > _EXPLAINED_PASSAGES:
             passages = passages.select(np.linspace(0, len(passages) - 1, _EXPLAINED_PASSAGES).astype(int))
-        leanings = [
-            leaning_of(expert, passages, contrast * weight)
-            for expert, weight in zip(self.panel.experts, self.panel.weights[:-1], strict=True)
+        by_learner = [
+            contributions_of(learner, passages, contrast * weight)
+            for learner, weight in zip(ensemble.learners, ensemble.weights[:-1], strict=True)
             if weight > 0
         ]
-        quoted = ["\n\n".join(self.texts_of(author))[:_QUOTED_CHARACTERS] for author in pair]
+        quoted = ["\n\n".join(self._texts_of(label))[:_QUOTED_CHARACTERS] for label in pair]
         habits, stretches = habits_and_passages(
-            leanings, text, [self.choice.analyse([one]) for one in quoted]
+            by_learner, text, [self.choice.analyse([one]) for one in quoted]
         )
-        titles = [*(expert.family.title for expert in self.panel.experts), "Similarity ranking"]
-        families = by_family(titles, contrast @ hearing.opinions.scores[row] * self.panel.weights)
+        titles = [*(learner.family.title for learner in ensemble.learners), "Similarity ranking"]
+        families = by_family(titles, contrast @ batch.base.scores[row] * ensemble.weights)
         first, second = self.names[pair[0]], self.names[pair[1]] if pair[1] < len(self.names) else None
         return Evidence(
-            first, second, families, habits, stretches, hearing.shared.get(row, []), self.left_out
+            first, second, families, habits, stretches, batch.texts.shared.get(row, []), ensemble.left_out
         )
+
+    def _predictions(self, texts: Uncopied) -> list[Prediction]:
+        predictions: dict[int, Prediction] = {}
+        for rows, batch in self.scored(texts):
+            found, inputs = self.probabilities(batch)
+            for at, row in enumerate(rows):
+                order = np.argsort(-batch.fused[at], kind="stable")
+                # Candidates first: an outsider is the runner-up only to a sole candidate.
+                pair = order[np.argsort(order >= len(self.names), kind="stable")][:2].tolist()
+                explain = partial(self.evidence, batch, at, pair, found.scale[at])
+                predictions[row] = self.prediction(batch, at, pair[0], self.names, found, inputs, explain)
+        return [predictions[row] for row in range(len(predictions))]
+
+    def _sample_words(self, questioned: float) -> float:
+        least = self.words.sum() / MOST_SAMPLES
+        is_short = questioned < _SHORT_TEXT and least < _SAMPLE_WORDS / 2
+        return max(least, _SHORT_SAMPLE if is_short else _SAMPLE_WORDS)
+
+    def _texts_of(self, label: int) -> list[str]:
+        number = self._numbers[label]
+        return self._cutter.analysis.texts[slice(*np.searchsorted(self._authors, [number, number + 1]))]
+
+    @cached_property
+    def _profiles(self) -> Profiles:
+        words, rows = (
+            self._cutter.analysis.words,
+            np.split(np.arange(len(self._authors)), np.cumsum(np.bincount(self._authors))[:-1]),
+        )
+        return self.background.profiles(
+            self._cutter.samples([thinned(words, own.tolist(), _PROFILED_WORDS) for own in rows])
+        )
+
+    @cached_property
+    def _coverage(self) -> np.ndarray:
+        return rival_coverage(self.background, self._profiles)
+
+    @cached_property
+    def _languages(self) -> list[list[str]]:
+        return [languages_of(self._texts_of(label)) for label in range(len(self.words))]

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from stylome.corpus import Corpus
-from stylome.features.shared import Wording, copies
+from stylome.engine.copies import ShingleIndex, copies
 from stylome.text.analysis import analyse
 
 MOST_OUTSIDERS = 200
@@ -31,7 +31,7 @@ def with_outsiders(
         rows += [row for _, row in taken]
         numbers += [number] * len(taken)
     analysis = analyse([reference.texts[row][:_CHARACTERS_EACH] for row in rows])
-    copied = copies(analysis, Wording(analyse(known.texts), labels).found_in(analysis))
+    copied = copies(analysis, ShingleIndex(analyse(known.texts), labels).found_in(analysis))
     kept = [at for at in range(len(rows)) if at not in copied]
     joined = Corpus(
         known.ids + [f"reference text {reference.ids[rows[at]]}" for at in kept],

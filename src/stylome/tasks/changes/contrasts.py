@@ -5,66 +5,102 @@ from itertools import combinations
 
 import numpy as np
 
+from stylome.engine.background import Background
+from stylome.engine.calibration import shortness
+from stylome.engine.sampling import Samples
+from stylome.engine.scoring.collection import Collection, centred, in_spreads
+from stylome.features.choice import FeatureChoice
 from stylome.features.index import Index
 from stylome.features.scaling import TfIdf
 from stylome.features.views.characters import Characters
-from stylome.learn.logistic import log_sum_exp, sigmoid
-from stylome.tasks.affinity import Affinity, centred, in_spreads
+from stylome.learn.logistic import log_sum_exp
 from stylome.text.analysis import Analysis
 
 # How many paragraphs on each side of a boundary are compared.
-_WIDTHS = [1, 2, 3, 6, 15]
-# How far likeness is trusted, and how much a change costs, in each weighing of all ways to cut the document.
-_TEMPERS = [(0.4, 0.5), (1.0, 1.5)]
+_WIDTHS = [1, 3, 10]
+# How far likeness is trusted, and how much a change costs, in weighing all ways to cut the document.
+_TRUST, _COST = 0.7, 1.0
 # The share of likeness that lasts from one paragraph to the next, in a quick drift and a slow one.
 _DRIFTS = [0.3, 0.8]
-_MOST_PARAGRAPHS, _MOST_WORDS, _INSERTION_EDGES = 60, 500, 12
+_INSERTION_EDGES = 12
 _SLIGHT = 0.004
 
 
 @dataclass(eq=False, repr=False)
 class Contrasts:
-    """`boundaries` has a row of evidence for each boundary, and `document` the evidence for any change.
+    """Named inputs: `boundaries` has a value for each, and `document` one for whether there is any change.
 
-    `order` is that without how varied the paragraphs are, which misleads where writers share a vocabulary.
+    `collection` has the compared units.
     """
 
+    collection: Collection
     likeness: np.ndarray
-    boundaries: np.ndarray
-    document: np.ndarray
-    order: np.ndarray
+    boundaries: dict[str, np.ndarray]
+    document: dict[str, float]
 
     @classmethod
-    def of(cls, affinity: Affinity, weights: dict[str, float], carried: np.ndarray) -> "Contrasts":
-        """For two paragraphs or more. `carried` is their `continuity`."""
-        whole = affinity.sampled(weights)
-        style = affinity.sampled(affinity.of_style(weights))
-        lengths = np.log1p(np.minimum(affinity.words, _MOST_WORDS))
-        overall = [
-            np.log(min(len(whole), _MOST_PARAGRAPHS)),
-            lengths.mean(),
-            lengths.std(),
-            *carried.mean(axis=0),
-            np.median(carried[:, 0] - carried[:, 2]),
-            carried[:, 0].min(),
-            carried[:, 0].std(),
-        ]
-        places = np.arange(1, len(whole))
-        own = [lengths[:-1], lengths[1:], 1 / np.minimum(places, places[::-1]), *carried.T]
-        for matrix in (in_spreads(whole), in_spreads(style)):
+    def of(cls, units: Analysis, choice: FeatureChoice) -> "Contrasts":
+        """For two paragraphs, or runs of them, or more."""
+        collection, carried = Collection(Samples.of(units), choice.families()), _continuity(units)
+        whole, style = map(in_spreads, collection.likeness())
+        lengths, places = shortness(units.words), np.arange(1, len(units))
+        own = {
+            "shortness": (lengths[:-1] + lengths[1:]) / 2,
+            "edge": 1 / np.minimum(places, places[::-1]),
+            **carried,
+        }
+        document = {
+            "units": np.log(len(units)),
+            "mean_shortness": lengths.mean(),
+            "agreement": collection.agreement(),
+            "crowding": collection.conditions["crowding"],
+            "least_continuity": carried["continuity"].min(),
+            **{f"mean_{name}": values.mean() for name, values in carried.items()},
+        }
+        for name, matrix in (("", whole), ("style_", style)):
             sums = np.pad(matrix.cumsum(axis=0, dtype=np.float64).cumsum(axis=1), (1, 0))
-            gaps = [_gaps(sums, width) for width in _WIDTHS]
-            marginals, evidence = zip(*(_segmentations(sums, *temper) for temper in _TEMPERS), strict=True)
-            own += [*gaps, *marginals, _alike_to_others(matrix), gaps[-1] - gaps[-1].max()]
-            own += [_neighbours_most(values) for values in (gaps[0], gaps[2], marginals[-1])]
-            overall += [*np.arcsinh(evidence), gaps[0].mean(), gaps[0].std(), *(gap.max() for gap in gaps)]
-            overall += [sigmoid(marginals[-1]).mean(), _strongest_direction(matrix)]
-        steps, summary = _steps(in_spreads(whole))
-        own += [steps, steps - steps.max()]
-        overall += summary
-        document = np.array([*overall, affinity.agreement(), *affinity.yardsticks])
-        rows = np.column_stack([*own, np.tile(document, (len(places), 1))])
-        return cls(in_spreads(whole), rows, document, np.array(overall))
+            gaps = {f"{name}gap_{width}": _gaps(sums, width) for width in _WIDTHS}
+            marginals, evidence = _segmentations(sums, _TRUST, _COST)
+            own |= gaps | {f"{name}marginal": marginals, f"{name}rival_marginal": _neighbours_most(marginals)}
+            document |= {f"widest_{gap}": values.max() for gap, values in gaps.items()}
+            document |= {
+                f"{name}segmentation": np.arcsinh(evidence),
+                f"{name}direction": _strongest_direction(matrix),
+            }
+        steps, summary = _steps(whole)
+        own |= {"step": steps, "step_shortfall": steps - steps.max(), "same_company": _alike_to_others(whole)}
+        outside, overall = _against_background(units, choice, int(own["marginal"].argmax()))
+        document |= summary | overall
+        return cls(
+            collection,
+            whole,
+            own | outside | {name: np.full(len(places), value) for name, value in document.items()},
+            document,
+        )
+
+
+def _against_background(
+    units: Analysis, choice: FeatureChoice, likeliest: int
+) -> tuple[dict[str, np.ndarray], dict[str, float]]:
+    """Log likelihood ratios of one writer across each boundary, by the built-in writers.
+
+    A document alone cannot tell a varied writer from two alike ones.
+    """
+    background, size = Background(choice), len(units)
+    profiles, pairs = background.profiles(Samples.of(units)), np.column_stack(np.triu_indices(size, 1))
+    matrix = np.zeros((size, size))
+    matrix[tuple(pairs.T)] = background.log_odds(profiles, profiles, pairs)
+    sums, at = np.pad(matrix.cumsum(axis=0).cumsum(axis=1), (1, 0)), np.arange(1, size)
+    first, stop = np.maximum(at - _WIDTHS[1], 0), np.minimum(at + _WIDTHS[1], size)
+    across = _block(sums, first, at, at, stop) / ((at - first) * (stop - at))
+    # The likeliest seam's two sides are weighed whole, which says far more than their paragraphs do.
+    sides = background.profiles(Samples(units, np.array([0, likeliest + 1, size])))
+    return {"background": matrix.diagonal(1), "background_across": across}, {
+        "mean_background": matrix[tuple(pairs.T)].mean(),
+        "near_background": matrix.diagonal(1).mean(),
+        "least_background": across.min(),
+        "seam_background": background.log_odds(sides, sides, np.array([[0, 1]]))[0],
+    }
 
 
 def _block(
@@ -98,7 +134,7 @@ def _segmentations(sums: np.ndarray, trust: float, cost: float) -> tuple[np.ndar
     return np.log(shares / (1 - shares)), float(forward[-1] - scores[0, -1])
 
 
-def _steps(matrix: np.ndarray) -> tuple[np.ndarray, list[float]]:
+def _steps(matrix: np.ndarray) -> tuple[np.ndarray, dict[str, float]]:
     """How well a cut at each boundary explains likeness beyond what drift does, and a summary of the best.
 
     As a subject drifts, likeness fades with distance. At a new writer it falls in one step.
@@ -115,9 +151,13 @@ def _steps(matrix: np.ndarray) -> tuple[np.ndarray, list[float]]:
     plain, steps = _along(cuts, likeness), _along(beyond_drift(cuts), beyond_drift(likeness))
     best = int(plain.argmax())
     beyond_cut = likeness - cuts[best] * (cuts[best] @ likeness) / (cuts[best] @ cuts[best] + 1e-6)
-    evidence = np.arcsinh([steps.max(), steps[best], *_along(drifts, likeness), *_along(drifts, beyond_cut)])
-    explained = np.array([plain[best], steps.max()]) / np.sqrt(len(likeness))
-    return np.arcsinh(steps[: len(matrix) - 1]), [*evidence, *explained]
+    return np.arcsinh(steps[: len(matrix) - 1]), {
+        "best_step": np.arcsinh(steps.max()),
+        "drift": np.arcsinh(_along(drifts, likeness).mean()),
+        "drift_beyond_cut": np.arcsinh(_along(drifts, beyond_cut).mean()),
+        "explained_by_cut": plain[best] / np.sqrt(len(likeness)),
+        "explained_by_step": steps.max() / np.sqrt(len(likeness)),
+    }
 
 
 def _sides(size: int) -> list[np.ndarray]:
@@ -146,7 +186,7 @@ def _strongest_direction(matrix: np.ndarray) -> float:
     return float(np.log(1e-3 + max(0, np.linalg.eigvalsh(matrix)[-1]) / np.sqrt(len(matrix))))
 
 
-def continuity(paragraphs: Analysis) -> np.ndarray:
+def _continuity(paragraphs: Analysis) -> dict[str, np.ndarray]:
     """How far wording carries on over each boundary, and over the middle of each paragraph beside it.
 
     One text drifts from subject to subject, and that must not pass for a change of writer.
@@ -159,5 +199,5 @@ def continuity(paragraphs: Analysis) -> np.ndarray:
     across = cosines[: len(paragraphs), len(paragraphs) :]
     own, usual = across.diagonal(), across[~np.eye(len(across), dtype=bool)].mean()
     onward = (across.diagonal(-1) + across.diagonal(1)) / 2
-    found = np.column_stack([across.diagonal(-1), onward, (own[:-1] + own[1:]) / 2])
-    return np.log((found + _SLIGHT) / (usual + _SLIGHT))
+    found = {"continuity": across.diagonal(-1), "onward": onward, "cohesion": (own[:-1] + own[1:]) / 2}
+    return {name: np.log((values + _SLIGHT) / (usual + _SLIGHT)) for name, values in found.items()}

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from stylome import parallel
+from stylome.engine.representation import Vectors
 from stylome.features.family import Family, Measures
-from stylome.features.space import Vectors
 from stylome.saving import State
 from stylome.text import ragged
 from stylome.text.analysis import Analysis

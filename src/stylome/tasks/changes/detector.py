@@ -13,7 +13,8 @@ from stylome.corpus import Corpus, as_corpus, one_column
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
-from stylome.tasks.changes.passages import Attributes, passages_of, rolling
+from stylome.tasks.changes.known import Attributes, rolling, with_known
+from stylome.tasks.changes.passages import passages_of
 from stylome.tasks.changes.result import Changes
 from stylome.tasks.changes.untrained import FEWEST_WORDS, MOST_UNITS, Judgement, Untrained
 from stylome.tasks.classifier import Estimator
@@ -26,9 +27,15 @@ Document = str | Sequence[str]
 
 
 class ChangeDetector(Estimator):
-    """A document is a list of paragraphs, or a text that holds them. `fit` is optional.
+    """Finds where the writer changes. A document is a list of paragraphs, or a text that holds them.
 
-    Left at None, `file_habits` count only after `fit`, which learns whether they mark a change.
+    Args:
+        file_habits: Also use quote marks and spacing as saved. Left at None, they count only after `fit`,
+            which is optional and learns whether they mark a change.
+        style_only, tagger, language, encoder: The features, as for `Attributor`.
+
+    Example:
+        >>> stylome.ChangeDetector().detect(essay).passages
     """
 
     kind = "change_detector"
@@ -39,9 +46,10 @@ class ChangeDetector(Estimator):
         file_habits: bool | None = None,
         tagger: str | os.PathLike[str] | None = None,
         language: str | None = None,
+        encoder: str | os.PathLike[str] | None = None,
     ) -> None:
         self.style_only, self.file_habits = style_only, file_habits
-        self.tagger, self.language = tagger, language
+        self.tagger, self.language, self.encoder = tagger, language, encoder
 
     def fit(self, documents: Iterable[Document] | Corpus, changes: Iterable[Sequence[int]]) -> Self:
         """Learn from documents whose changes of writer are known.
@@ -105,7 +113,14 @@ class ChangeDetector(Estimator):
         choice, fitted = self._choice(), hasattr(self, "model_")
         untrained = Untrained(choice.analyse(paragraphs), choice)
         judgement = self._judgements([paragraphs])[0] if fitted else untrained.judgement()
-        passages = passages_of(judgement.changes, untrained)
+        if isinstance(known, Corpus):
+            from stylome.tasks.attribute.attributor import Attributor
+
+            known = Attributor(**asdict(choice)).fit(known)
+        writers = None
+        if known is not None:
+            judgement, writers = with_known(untrained.paragraphs, judgement, known)
+        passages = passages_of(judgement.changes, untrained, writers)
         result = Changes(
             name,
             untrained.paragraphs.texts,
@@ -119,17 +134,13 @@ class ChangeDetector(Estimator):
                 "left_out": untrained.left_out,
             },
         )
-        if isinstance(known, Corpus):
-            from stylome.tasks.attribute.attributor import Attributor
-
-            known = Attributor(**asdict(choice)).fit(known)
         if known is not None:
             result.rolling, result.names = rolling(untrained.paragraphs, passages, known)
         return result
 
     def _choice(self, file_habits: bool = False) -> FeatureChoice:
         habits = file_habits if self.file_habits is None else self.file_habits
-        return FeatureChoice(self.style_only, habits, self.tagger, self.language)
+        return FeatureChoice.of(self, file_habits=habits)
 
     def _judgements(self, documents: list[list[str]]) -> list[Judgement]:
         judged, choice = [document for document in documents if len(document) > 1], self._choice()

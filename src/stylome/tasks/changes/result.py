@@ -36,7 +36,7 @@ class Window:
     first: int
     stop: int
     author: str | None
-    other: float
+    other: float | None
     ranking: list[tuple[str, float]]
 
 

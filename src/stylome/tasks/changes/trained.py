@@ -9,9 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from stylome import parallel, progress
+from stylome.engine.population import Between, Population
+from stylome.engine.representation import Vectorizer
 from stylome.features.choice import FeatureChoice
 from stylome.features.family import Family, View
-from stylome.features.space import Space
 from stylome.learn.logistic import Logistic, sigmoid
 from stylome.learn.metrics import macro_f1
 from stylome.learn.network import Network
@@ -19,7 +20,6 @@ from stylome.saving import State
 from stylome.tasks.changes.cues import Cues, Matrices, cue_matrices
 from stylome.tasks.changes.habits import Habits, presence
 from stylome.tasks.changes.untrained import Judgement, Untrained
-from stylome.tasks.similarity import Background, Between
 from stylome.text import ragged
 from stylome.text.rows import Rows
 
@@ -173,8 +173,8 @@ class Trained:
         wanted = min(_POPULATION, _POPULATION_SHARE * paragraphs[-1])
         aside = min(1 + int(np.searchsorted(paragraphs, wanted)), len(documents) - 1)
         population = [paragraph for document in documents[:aside] for paragraph in document][:_POPULATION]
-        self.space = Space(self.choice.families())
-        self.population = self.space.fit(self.choice.analyse(population))
+        self.vectorizer = Vectorizer(self.choice.families())
+        self.population = self.vectorizer.fit(self.choice.analyse(population))
         documents, truth, folds = documents[aside:], np.concatenate(changes[aside:]), _folds(changes[aside:])
         self.uses_built_in = len(truth) < _AMPLE_BOUNDARIES
         features = self._features(documents)
@@ -204,7 +204,7 @@ class Trained:
 
     def state(self) -> dict[str, Any]:
         return {
-            "space": self.space.state(),
+            "space": self.vectorizer.state(),
             "population": {name: rows.state() for name, rows in self.population.items()},
             "uses_built_in": self.uses_built_in,
             "cues": self.cues.state(),
@@ -214,8 +214,8 @@ class Trained:
         }
 
     def restore(self, state: State) -> None:
-        self.space = Space.restored(state.part("space"), self.choice)
-        families, population = self.space.families, state.part("population")
+        self.vectorizer = Vectorizer.restored(state.part("space"), self.choice)
+        families, population = self.vectorizer.families, state.part("population")
         self.population = {
             one.name: Rows.restored(population.part(one.name), None, -1.01, 1.01) for one in families
         }
@@ -228,8 +228,8 @@ class Trained:
         self.stacker = Stacker.restored(state, pairs + others)
 
     @cached_property
-    def _backgrounds(self) -> dict[str, Background]:
-        return dict(zip(self.population, parallel.each(Background, self.population.values()), strict=True))
+    def _populations(self) -> dict[str, Population]:
+        return dict(zip(self.population, parallel.each(Population, self.population.values()), strict=True))
 
     def _fit_habits(self, features: BoundaryFeatures, truth: np.ndarray, folds: np.ndarray) -> np.ndarray:
         """Returns each boundary's evidence from habits that were learnt without its fold."""
@@ -244,7 +244,7 @@ class Trained:
 
     def _features(self, documents: Documents) -> BoundaryFeatures:
         analysis = self.choice.analyse([paragraph for document in documents for paragraph in document])
-        vectors, families = self.space.vectors(analysis), self.space.families
+        vectors, families = self.vectorizer.vectors(analysis), self.vectorizer.families
         with progress.stage("Comparing paragraphs", len(families)) as advance:
             pairs = []
             for family in families:
@@ -260,11 +260,11 @@ class Trained:
 
     def _neighbours(self, family: Family, rows: Rows) -> np.ndarray:
         """One family's likeness of each paragraph to the next few."""
-        background, names = self._backgrounds[family.name], _similarities(family)
+        population, names = self._populations[family.name], _similarities(family)
         found = np.zeros((_REACH, len(rows), len(names)), np.float32)
 
         def fill(first: int) -> None:
-            placed = background.place(rows.part(first, min(first + _BLOCK + _REACH, len(rows))))
+            placed = population.place(rows.part(first, min(first + _BLOCK + _REACH, len(rows))))
             between = Between(placed, placed)
             kinds = [getattr(between, name) for name in names]
             for step in range(_REACH):

@@ -1,19 +1,18 @@
-"""Changes of writer judged from the document alone, on the built-in coefficients."""
+"""Changes of writer judged from the document alone, on the built-in calibrations."""
 
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
+from stylome.engine.calibration import built_in, entry
+from stylome.engine.screening import FEWEST_AMONG_OTHERS, weighable
 from stylome.features.choice import FeatureChoice
 from stylome.learn.logistic import sigmoid
-from stylome.learn.network import Network
-from stylome.tasks.affinity import Affinity, built_in
-from stylome.tasks.changes.contrasts import Contrasts, continuity
+from stylome.tasks.changes.contrasts import Contrasts
 from stylome.text.analysis import Analysis
 
-FEWEST_WORDS, MOST_UNITS = 10, 60
+FEWEST_WORDS, MOST_UNITS = 2 * FEWEST_AMONG_OTHERS, 60
 _LIKELY_PLACE, _PLACE_POWER = 0.4, 0.25
 
 
@@ -26,9 +25,9 @@ class Judgement:
     any_change: float
 
 
-def units_of(words: np.ndarray, most: int = MOST_UNITS) -> np.ndarray:
+def units_of(words: np.ndarray, most: int = MOST_UNITS, fewest: int = FEWEST_WORDS) -> np.ndarray:
     """Offsets of the runs of paragraphs that are judged together. A heading goes with what follows it."""
-    least = max(FEWEST_WORDS, words.sum() / most if len(words) > most else 0)
+    least = max(fewest, words.sum() / most if len(words) > most else 0)
     offsets, held = [0], 0
     for stop, count in enumerate(words.tolist(), 1):
         if (held := held + count) >= least:
@@ -37,14 +36,22 @@ def units_of(words: np.ndarray, most: int = MOST_UNITS) -> np.ndarray:
     return np.array([0, *offsets[1:-1], len(words)])
 
 
-def joined(paragraphs: list[str], offsets: np.ndarray) -> list[str]:
-    return ["\n\n".join(paragraphs[first:stop]) for first, stop in pairwise(offsets)]
+def compared(paragraphs: Analysis, units: np.ndarray, choice: FeatureChoice) -> Analysis:
+    """A text for each unit, without the paragraphs that are not prose, such as a table of figures."""
+    is_prose = weighable(paragraphs, 1)
+    if len(units) > len(paragraphs) and is_prose.all():
+        return paragraphs
+    runs = (compress(paragraphs.texts[first:stop], is_prose[first:stop]) for first, stop in pairwise(units))
+    return choice.analyse(["\n\n".join(run) for run in runs])
 
 
-def chances(contrasts: Contrasts, networks: dict[str, Network]) -> tuple[float, np.ndarray]:
+def chances(contrasts: Contrasts) -> tuple[float, np.ndarray]:
     """The probability of any change and, if there is one, that of each boundary."""
-    whether = networks["document"].log_odds(contrasts.document) + networks["order"].log_odds(contrasts.order)
-    return float(sigmoid(whether / 2)), sigmoid(networks["boundaries"].log_odds(contrasts.boundaries))
+    whether, where = (
+        built_in("any_change").log_odds(contrasts.document),
+        built_in("boundary").log_odds(contrasts.boundaries),
+    )
+    return float(sigmoid(whether)), sigmoid(where)
 
 
 def worth_reporting(any_change: float, where: np.ndarray) -> float:
@@ -57,18 +64,13 @@ class Untrained:
 
     def __init__(self, paragraphs: Analysis, choice: FeatureChoice) -> None:
         self.paragraphs, self.choice = paragraphs, choice
-        self.units = units_of(paragraphs.words)
+        self.units = units_of(paragraphs.words * weighable(paragraphs, 1))
         self.likeness, self.any_change, self.where = np.zeros((1, 1)), 0.0, np.zeros(0)
         self.left_out: dict[str, str] = {}
         if len(self.units) > 2:
-            pooled = len(self.units) <= len(paragraphs)
-            analysis = choice.analyse(joined(paragraphs.texts, self.units)) if pooled else paragraphs
-            affinity = Affinity(analysis, choice.families())
-            contrasts = Contrasts.of(
-                affinity, affinity.weights(built_in("changes")["weights"]), continuity(analysis)
-            )
-            self.likeness, self.left_out = contrasts.likeness, affinity.left_out
-            self.any_change, self.where = chances(contrasts, _networks())
+            contrasts = Contrasts.of(compared(paragraphs, self.units, choice), choice)
+            self.likeness, self.left_out = contrasts.likeness, contrasts.collection.left_out
+            self.any_change, self.where = chances(contrasts)
 
     def judgement(self) -> Judgement:
         probabilities = np.zeros(max(0, len(self.paragraphs) - 1))
@@ -82,7 +84,7 @@ class Untrained:
 
     def _reported(self) -> np.ndarray:
         """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
-        reported = worth_reporting(self.any_change, self.where) > built_in("changes")["threshold"]
+        reported = worth_reporting(self.any_change, self.where) > entry("any_change")["threshold"]
         return reported & (self.where >= min(_LIKELY_PLACE, self.where.max(initial=0)))
 
     def _exact_place(self, unit: int) -> int:
@@ -94,8 +96,3 @@ class Untrained:
         places = first + closer.units[1:-1]
         near = (self.units[unit - 1] < places) & (places < self.units[unit + 1])
         return places[near][closer.where[near].argmax()] if near.any() else self.units[unit]
-
-
-@cache
-def _networks() -> dict[str, Network]:
-    return {name: Network.of(data) for name, data in built_in("changes")["networks"].items()}

@@ -10,14 +10,15 @@ import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
+from stylome.engine.calibration import entry
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
-from stylome.tasks.affinity import Affinity, built_in
 from stylome.tasks.classic.distances import distance_matrix, distance_name
 from stylome.tasks.classic.frequencies import frequency_table
 from stylome.tasks.classifier import Estimator
 from stylome.tasks.cluster import layout
+from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.grouping import Grouping, confidence, likeliest_groups
 from stylome.tasks.cluster.merges import Merges
 from stylome.tasks.cluster.result import Clustering, Link
@@ -45,10 +46,18 @@ class _Solution:
 
 
 class Clusterer(Estimator):
-    """Finds the number of `authors` unless told.
+    """Groups texts by author, with no suspects.
 
-    `distance` names a Delta to build the tree on, over the commonest `words` words; several counts also
-    give a consensus tree. With `paragraphs`, the texts to group are the paragraphs of one document.
+    Args:
+        authors: The number of groups; found from the texts if left out.
+        distance: A Delta to build the tree on, such as "burrows" or "cosine".
+        words: How many of the commonest words that Delta uses. Several counts also give a consensus tree.
+        culling: The percentage of the texts that such a word must stand in.
+        paragraphs: Group the paragraphs of one document.
+        style_only, file_habits, tagger, language, encoder: The features, as for `Attributor`.
+
+    Example:
+        >>> stylome.Clusterer().cluster(texts).members
     """
 
     kind = "clusterer"
@@ -64,11 +73,12 @@ class Clusterer(Estimator):
         file_habits: bool = False,
         tagger: str | os.PathLike[str] | None = None,
         language: str | None = None,
+        encoder: str | os.PathLike[str] | None = None,
     ) -> None:
         self.authors, self.paragraphs = authors, paragraphs
         self.distance, self.words, self.culling = distance, words, culling
         self.style_only, self.file_habits = style_only, file_habits
-        self.tagger, self.language = tagger, language
+        self.tagger, self.language, self.encoder = tagger, language, encoder
 
     def fit(self, texts: Texts, y: Any = None) -> Self:
         """Set `labels_`: a group for each text, from 0 for the largest."""
@@ -113,13 +123,11 @@ class Clusterer(Estimator):
                 "words": self._counts(),
                 "culling": self.culling,
                 "paragraphs": self.paragraphs,
-                **asdict(self._choice()),
+                **asdict(FeatureChoice.of(self)),
                 "left_out": found.left_out,
             },
+            corpus.texts if self.paragraphs else None,
         )
-
-    def _choice(self) -> FeatureChoice:
-        return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
 
     def _distance(self) -> str | None:
         asked = self.distance or self.words is not None or self.culling
@@ -155,17 +163,17 @@ class Clusterer(Estimator):
         return corpus
 
     def _solve(self, corpus: Corpus) -> _Solution:
-        choice, grouping, left_out = self._choice(), Grouping.of_one(), {}
+        choice, grouping, left_out = FeatureChoice.of(self), Grouping.of_one(), {}
         with progress.stage("Grouping the texts", 3) as advance:
             selection = Selection(choice.analyse(corpus))
             advance(1)
             if len(selection.judged) > 1:
-                affinity = Affinity(selection.analysis, choice.families())
+                forks = Forks.of(selection.analysis, choice)
                 advance(1)
-                grouping, left_out = Grouping.of(affinity, built_in("cluster")), affinity.left_out
+                grouping, left_out = Grouping.of(forks), forks.left_out
         merges, shares = selection.widened(grouping.merges, grouping.shares)
         if self.authors is None:
-            groups = likeliest_groups(merges, shares, grouping.least_share)
+            groups = likeliest_groups(merges, shares, entry("fork")["threshold"])
         else:
             groups = merges.cut(min(len(corpus), self.authors + len(selection.short)))
         solution = _Solution(selection, grouping, merges, shares, groups, left_out)

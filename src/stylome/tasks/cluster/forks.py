@@ -4,92 +4,113 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylome import parallel
-from stylome.tasks.affinity import Affinity, spread_of
+from stylome.engine.background import Background, Profiles
+from stylome.engine.calibration import built_in, shortness
+from stylome.engine.population import standardised
+from stylome.engine.sampling import Samples
+from stylome.engine.scoring.collection import FEWEST_TEXTS, Collection, spread_of
+from stylome.features.choice import FeatureChoice
 from stylome.tasks.cluster.merges import Merges
-from stylome.tasks.similarity import standardised
+from stylome.text.analysis import Analysis
 
-_SHARES = [0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0]
-_SPECTRUM = 4
-# Past this, how clearly authors stand apart depends on the kind of text and hardly on its length.
-_AMPLE_WORDS = 700
-_AMPLE_TEXTS = 2500
+_PAIRS_A_FORK, _AMPLE_TEXTS = 6, 2500
+_QUANTILES = {"least": 0.0, "low": 0.15, "median": 0.5, "high": 0.85}
 
 
 @dataclass(eq=False, repr=False)
 class Forks:
-    """`distances` are in deviations below the likest pair. `inputs` has a row of evidence for each merge."""
+    """`distances` are in deviations, from 1 for the likest pair. `inputs` has a value for each merge."""
 
     distances: np.ndarray
     merges: Merges
-    inputs: np.ndarray
+    inputs: dict[str, np.ndarray]
+    left_out: dict[str, str]
 
     @classmethod
-    def of(cls, affinity: Affinity, weights: dict[str, float]) -> "Forks":
-        """For two texts or more."""
-        of_style = affinity.of_style(weights)
-        topical = {name: weight for name, weight in weights.items() if name not in of_style}
-        fused, style = parallel.each(affinity.fused, [topical, of_style])
-        fused += style
-        distances = standardised(fused)
-        np.fill_diagonal(distances, 0)
-        likest = distances.max()
-        np.subtract(likest, distances, out=distances)
-        np.fill_diagonal(distances, 0)
+    def of(cls, analysis: Analysis, choice: FeatureChoice) -> "Forks":
+        """For two texts or more. A few are compared with the built-in writers alone."""
+        samples, background = Samples.of(analysis), Background(choice)
+        if len(samples) < FEWEST_TEXTS:
+            profiles, pairs = background.profiles(samples), np.argwhere(np.ones((len(samples),) * 2))
+            log_odds = (
+                background.log_odds(profiles, profiles, pairs).reshape(len(samples), -1).astype(np.float32)
+            )
+            distances, likest = _distances(log_odds)
+            merges = Merges.of(distances)
+            size = np.full(len(merges.pairs), np.log(merges.size))
+            return cls(distances, merges, {"background": likest - merges.heights, "texts": size}, {})
+        collection = Collection(samples, choice.families())
+        whole, style = collection.likeness()
+        distances, likest = _distances(standardised(whole))
         merges = Merges.of(distances)
-        standard, plain = likest - merges.heights, merges.means(fused) / (spread_of(fused) + 1e-6)
-        del fused
-        # Texts on one subject are alike whoever wrote them, but not in style alone.
-        stylish = merges.means(standardised(style))
-        lengths = np.log1p(np.minimum(affinity.words, _AMPLE_WORDS))
-        overall = [
-            np.log(min(merges.size, _AMPLE_TEXTS)),
-            lengths.mean(),
-            affinity.agreement(),
-            *affinity.yardsticks,
-            *np.quantile(standard, _SHARES),
-            *np.quantile(plain, _SHARES),
-            *(np.mean((stylish - standard)[: 1 + len(standard) // part]) for part in (2, 8)),
-            *_spectrum(affinity.sampled(weights)),
-        ]
-        own = [*_around(merges, standard), *_around(merges, plain), *_sides(merges, lengths)]
+        likeness = {
+            "standard": likest - merges.heights,
+            "plain": merges.means(whole) / (spread_of(whole) + 1e-6),
+            # Texts on one subject are alike whoever wrote them, but not in style alone.
+            "style": merges.means(standardised(style)),
+        }
+        del whole, style
+        likeness["background"] = _across(merges, background, background.profiles(samples))
+        return cls(distances, merges, _inputs(merges, likeness, collection), collection.left_out)
+
+    def log_odds(self) -> np.ndarray:
+        """For each merge, that a text from each side have one author."""
+        return built_in("fork" if self.merges.size >= FEWEST_TEXTS else "fork_of_few").log_odds(self.inputs)
+
+
+def _distances(likeness: np.ndarray) -> tuple[np.ndarray, float]:
+    """In place, with the likeness that distance 0 stands for. Only a copy is at no distance."""
+    np.fill_diagonal(likeness, likeness.min())
+    likest = float(likeness.max()) + 1
+    np.subtract(likest, likeness, out=likeness)
+    np.fill_diagonal(likeness, 0)
+    return likeness, likest
+
+
+def _across(merges: Merges, background: Background, profiles: Profiles) -> np.ndarray:
+    """For each merge, the mean log likelihood ratio of a few of the pairs that it brings together."""
+    sizes = merges.counts[merges.pairs]
+    counts = np.minimum(sizes.prod(axis=1), _PAIRS_A_FORK)
+    forks = np.repeat(np.arange(len(sizes)), counts)
+    turns = np.arange(len(forks)) - np.repeat(np.cumsum(counts) - counts, counts)
+    cells = ((turns + 0.5) * sizes.prod(axis=1)[forks] / counts[forks]).astype(np.int64)
+    places = np.column_stack(
+        [cells // sizes[forks, 1], (cells + turns * (counts == _PAIRS_A_FORK)[forks]) % sizes[forks, 1]]
+    )
+    pairs = merges.order[merges.starts[merges.pairs[forks]] + places]
+    return np.bincount(forks, background.log_odds(profiles, profiles, pairs)) / counts
+
+
+def _inputs(merges: Merges, likeness: dict[str, np.ndarray], collection: Collection) -> dict[str, np.ndarray]:
+    above, sizes = merges.parents[merges.size :], np.sort(merges.counts[merges.pairs], axis=1)
+    lengths = np.sort((merges.totals(shortness(collection.words)) / merges.counts)[merges.pairs], axis=1)
+    pairs = collection.sampled(collection.weights)
+    pairs /= spread_of(pairs) + 1e-9
+    values = np.linalg.eigvalsh(pairs)
+    inputs: dict[str, np.ndarray | float] = {
+        "texts": np.log(min(merges.size, _AMPLE_TEXTS)),
+        "shortness": shortness(collection.words).mean(),
+        "crowding": collection.conditions["crowding"],
+        "agreement": collection.agreement(),
+        # Few authors with many texts show in a strong direction, and many with a few in the skew.
+        "strongest_direction": values[-1] / (np.linalg.norm(values) + 1e-9),
+        "skew": np.cbrt(np.mean(pairs**3)),
+        "style_shortfall": np.mean((likeness["standard"] - likeness["style"])[: 1 + merges.size // 4]),
+        "fewer": np.log(sizes[:, 0]),
+        "more": np.log(sizes[:, 1]),
+        "longer": lengths[:, 0],
+        "shorter": lengths[:, 1],
+        "growth": np.log(merges.counts[merges.size + above] / sizes.sum(axis=1)),
+        "lateness": np.arange(1, merges.size) / merges.size,
         # Of more texts, the nearest stranger is nearer.
-        own += [likeness / np.sqrt(2 * np.log(merges.size)) for likeness in (standard, stylish)]
-        own += [stylish, stylish - standard]
-        return cls(distances, merges, np.column_stack([*own, np.tile(overall, (len(standard), 1))]))
-
-
-def _around(merges: Merges, likeness: np.ndarray) -> list[np.ndarray]:
-    """Each merge's likeness, how far above the next one up it is, and how far below its children's."""
-    above = merges.parents[merges.size :]
-    below = np.append(np.full(merges.size, np.nan), likeness)[merges.pairs] - likeness[:, None]
-    return [
-        likeness,
-        likeness - likeness[above],
-        likeness[above] - likeness[above[above]],
-        np.nan_to_num(np.fmin(*below.T)),
-        np.nan_to_num(np.fmax(*below.T)),
-    ]
-
-
-def _sides(merges: Merges, lengths: np.ndarray) -> list[np.ndarray]:
-    """How many texts each side holds, how long they are, and how late the merge comes."""
-    counts = np.sort(merges.counts[merges.pairs], axis=1)
-    means = np.sort((merges.totals(lengths) / merges.counts)[merges.pairs], axis=1)
-    above = merges.counts[merges.size + merges.parents[merges.size :]]
-    return [
-        *np.log(counts).T,
-        *(counts == 1).T,
-        *means.T,
-        np.log(above / counts.sum(axis=1)),
-        counts.sum(axis=1) / merges.size,
-        np.arange(1, merges.size) / merges.size,
-    ]
-
-
-def _spectrum(matrix: np.ndarray) -> np.ndarray:
-    """The shares of the strongest directions, and the skew: few authors with many texts show in both."""
-    values = np.linalg.eigvalsh(matrix)[::-1]
-    length = np.linalg.norm(values) + 1e-9
-    pairs = matrix / (spread_of(matrix) + 1e-9)
-    return np.append(np.pad(values / length, (0, _SPECTRUM))[:_SPECTRUM], np.cbrt(np.mean(pairs**3)))
+        "beyond_chance": likeness["standard"] / np.sqrt(2 * np.log(merges.size)),
+    }
+    for name, own in likeness.items():
+        below = np.append(np.full(merges.size, np.nan), own)[merges.pairs] - own[:, None]
+        inputs |= {
+            name: own,
+            f"{name}_lead": own - own[above],
+            f"{name}_drop": np.nan_to_num(np.fmin(*below.T)),
+        }
+        inputs |= {f"{name}_{which}": np.quantile(own, share) for which, share in _QUANTILES.items()}
+    return {name: np.broadcast_to(own, len(above)) for name, own in inputs.items()}

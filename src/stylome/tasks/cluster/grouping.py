@@ -1,21 +1,14 @@
 """From the evidence at each fork to probabilities, groups and links."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from stylome.learn.logistic import Logistic, sigmoid
-from stylome.learn.network import Network
-from stylome.tasks.affinity import Affinity
+from stylome.engine.calibration import built_in
+from stylome.learn.logistic import sigmoid
 from stylome.tasks.cluster.forks import Forks
 from stylome.tasks.cluster.layout import nearest
 from stylome.tasks.cluster.merges import Merges
-
-# The least probability at which a merge served B-cubed F, for short texts, articles and long works.
-_LEAST_SHARES = [0.37, 0.55, 0.35]
-# The network never saw long works, and understates their log-odds by about this much.
-_IF_LONG = 0.9
 
 Pair = tuple[int, int]
 
@@ -28,21 +21,14 @@ class Grouping:
     merges: Merges
     shares: np.ndarray
     links: dict[Pair, float]
-    least_share: float = 0.5
 
     @classmethod
-    def of(cls, affinity: Affinity, coefficients: dict[str, Any]) -> "Grouping":
-        forks = Forks.of(affinity, affinity.weights(coefficients["weights"]))
-        log_odds = Network.of(coefficients["forks"]).log_odds(forks.inputs)
-        log_odds += _IF_LONG * affinity.lengths[-1]
+    def of(cls, forks: Forks) -> "Grouping":
+        log_odds = forks.log_odds()
         pairs, inputs = link_inputs(forks, log_odds)
-        links = sigmoid(Logistic(*coefficients["links"]).log_odds(inputs))
+        links = sigmoid(built_in("neighbours").log_odds(inputs))
         return cls(
-            forks.distances,
-            forks.merges,
-            sigmoid(log_odds),
-            dict(zip(pairs, links.tolist(), strict=True)),
-            float(affinity.lengths @ _LEAST_SHARES),
+            forks.distances, forks.merges, sigmoid(log_odds), dict(zip(pairs, links.tolist(), strict=True))
         )
 
     @classmethod
@@ -52,13 +38,13 @@ class Grouping:
         )
 
 
-def link_inputs(forks: Forks, log_odds: np.ndarray) -> tuple[list[Pair], np.ndarray]:
+def link_inputs(forks: Forks, log_odds: np.ndarray) -> tuple[list[Pair], dict[str, np.ndarray]]:
     """Each text with its nearest others: their fork's log-odds, and how much nearer they are than it."""
     neighbours = enumerate(nearest(forks.distances).tolist())
     pairs = sorted({(min(text, other), max(text, other)) for text, others in neighbours for other in others})
     joining = [forks.merges.joining(*pair) for pair in pairs]
     nearer = forks.merges.heights[joining] - forks.distances[tuple(np.transpose(pairs))]
-    return pairs, np.column_stack([log_odds[joining], nearer])
+    return pairs, {"fork": log_odds[joining], "nearer": nearer}
 
 
 def likeliest_groups(merges: Merges, shares: np.ndarray, least_share: float) -> list[int]:

@@ -43,6 +43,7 @@ class Clustering(Result):
     edges: list[Edge]
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
+    paragraphs: list[str] | None = None  # The texts, where they are one document's paragraphs.
 
     def __repr__(self) -> str:
         return f"<Clustering: {self.headline}>"

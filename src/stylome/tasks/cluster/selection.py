@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from stylome.features import shared
+from stylome.engine.copies import ShingleIndex, copies, without
+from stylome.engine.screening import FEWEST_AMONG_OTHERS, weighable
 from stylome.tasks.cluster.merges import Merges
 from stylome.tasks.cluster.result import listed
 from stylome.text.analysis import Analysis
 
-FEWEST_WORDS = 5
 MOST_TOKENS_EACH, MOST_TOKENS = 40_000, 5_000_000
 _COPY_SHARE = 0.9
 
@@ -15,7 +15,7 @@ _COPY_SHARE = 0.9
 class Selection:
     """`judged` are rows of the collection, in an order that depends on content alone; `analysis` is theirs.
 
-    `copies` maps a row to the judged row that it repeats. Those in `short` have too few words of their own.
+    `copies` maps a row to the judged row that it repeats. Those in `short` cannot be weighed.
     """
 
     def __init__(self, analysis: Analysis) -> None:
@@ -30,10 +30,10 @@ class Selection:
         analysis = analysis.cut(
             order, firsts, np.minimum(analysis.offsets[order + 1], firsts + self.most_tokens)
         )
-        repeated = shared.Wording(analysis, np.arange(self.size)).repeated()
-        sources = shared.copies(analysis, repeated, _COPY_SHARE)
-        analysis = shared.without(analysis, repeated)
-        kept = analysis.words >= FEWEST_WORDS
+        repeated = ShingleIndex(analysis, np.arange(self.size)).repeated()
+        sources = copies(analysis, repeated, _COPY_SHARE)
+        analysis = without(analysis, repeated)
+        kept = weighable(analysis, FEWEST_AMONG_OTHERS)
         kept[list(sources)] = False
         for copy in sorted(sources):
             sources[copy] = sources.get(sources[copy], sources[copy])
@@ -77,7 +77,7 @@ class Selection:
         counted = [
             ("Grouped with the text that they repeat", [ids[row] for row in sorted(self.copies)]),
             (
-                f"Left alone, with under {FEWEST_WORDS} words of their own",
+                f"Left alone, as no prose or under {FEWEST_AMONG_OTHERS} words of their own",
                 [ids[row] for row in sorted(self.short)],
             ),
         ]

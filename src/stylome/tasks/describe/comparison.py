@@ -34,7 +34,19 @@ def compare(
     tagger: str | os.PathLike[str] | None = None,
     language: str | None = None,
 ) -> Comparison:
-    """Several texts on one side are joined. `reference` holds other people's texts of the same kind."""
+    """Set two texts side by side, feature by feature.
+
+    Args:
+        text_a, text_b: A text each. Several texts on one side are joined.
+        reference: Other people's texts of the same kind, to show what is usual.
+        style_only, file_habits, tagger, language: The features, as for `Attributor`.
+
+    Returns:
+        How alike they are in each family, and the habits that they share or differ in.
+
+    Example:
+        >>> stylome.compare(letter, essay).summary()
+    """
     sides = [as_corpus([side] if isinstance(side, str) else side) for side in (text_a, text_b)]
     pair = joined([_as_one(side, name) for side, name in zip(sides, "AB", strict=True)])
     choice = FeatureChoice(style_only, file_habits, tagger, language)

@@ -36,7 +36,20 @@ def describe(
     tagger: str | os.PathLike[str] | None = None,
     language: str | None = None,
 ) -> Description:
-    """Each author against all the others, or `author` alone. `by` names a column of groups to use instead."""
+    """What marks each author beside all the others.
+
+    Args:
+        corpus: A Corpus, or a list of texts with `authors`.
+        author: Describe this one alone.
+        by: A column of groups to describe in place of the authors.
+        style_only, file_habits, tagger, language: The features, as for `Attributor`.
+
+    Returns:
+        Each one's most telling habits, with their rates and examples.
+
+    Example:
+        >>> stylome.describe(stylome.read("known/"), author="Ann").summary()
+    """
     corpus = _by_author(as_corpus(corpus, authors), by)
     names = list(dict.fromkeys(map(str, corpus.authors)))
     wanted = _wanted(names, author)

@@ -1,7 +1,6 @@
 """The feature table as a scikit-learn transformer."""
 
 import os
-import sys
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +9,11 @@ from stylome.corpus import Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
-from stylome.tasks.classifier import Estimator
 from stylome.tasks.describe.matrix import FeatureMatrix
+from stylome.tasks.transformer import Transformer
 
 
-class FeatureTransformer(Estimator):
+class FeatureTransformer(Transformer):
     """Texts into a matrix of named features. `fit` chooses the common words and n-grams.
 
     Args:
@@ -56,7 +55,7 @@ class FeatureTransformer(Estimator):
         corpus = as_corpus(texts)
         if not len(corpus):
             raise StylomeError("There are no texts to measure. Give at least one.")
-        self.choice_ = FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+        self.choice_ = FeatureChoice.of(self)
         analysis = self.choice_.analyse(corpus)
         self.matrix_ = FeatureMatrix.fitted(self.choice_.families(), analysis)
         self.left_out_ = self.matrix_.left_out
@@ -72,15 +71,6 @@ class FeatureTransformer(Estimator):
         """The name of each column, such as "stop_words: “the” (per 1,000 words)"."""
         return np.array([feature.column for feature in self._fitted().features], object)
 
-    def set_output(self, *, transform: str | None = None) -> Self:
-        """Make `transform` give a "pandas" or a "polars" frame, or by "default" an array."""
-        if transform not in (None, "default", "pandas", "polars"):
-            raise StylomeError(f"There is no output {transform!r}. Use default, pandas or polars.")
-        if transform:
-            # scikit-learn's `clone` and `ColumnTransformer` look for it under this name.
-            self._sklearn_output_config = {"transform": transform}
-        return self
-
     def state(self) -> dict[str, Any]:
         return {"features": self.choice_.state(), **self.matrix_.state(), "means": self.means_}
 
@@ -90,13 +80,6 @@ class FeatureTransformer(Estimator):
         self.left_out_ = self.matrix_.left_out
         self.means_ = state.array("means", float, len(self.matrix_.features))
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
-
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags(preserves_dtype=[])
-        return tags
-
     def _fitted(self) -> FeatureMatrix:
         if not hasattr(self, "matrix_"):
             raise StylomeError("This FeatureTransformer has seen no texts yet. Call fit first.")
@@ -105,16 +88,4 @@ class FeatureTransformer(Estimator):
     def _output(self, matrix: np.ndarray, texts: Any) -> Any:
         if self.fill:
             np.copyto(matrix, self.means_, where=np.isnan(matrix))
-        # Nobody can have changed scikit-learn's global setting without importing it.
-        usual = sys.modules["sklearn"].get_config()["transform_output"] if "sklearn" in sys.modules else None
-        match getattr(self, "_sklearn_output_config", {}).get("transform", usual):
-            case "pandas":
-                import pandas as pd
-
-                index = texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None
-                return pd.DataFrame(matrix, index, self.get_feature_names_out(), copy=False)
-            case "polars":
-                import polars as pl
-
-                return pl.DataFrame(matrix, self.get_feature_names_out().tolist(), orient="row")
-        return matrix
+        return self._framed(matrix, texts)

@@ -7,9 +7,10 @@ from typing import Any, cast
 import numpy as np
 from scipy import sparse
 
+from stylome.engine.representation import Vectorizer, Vectors
 from stylome.features.choice import FeatureChoice
+from stylome.features.embedding import Embedding
 from stylome.features.family import Family, View
-from stylome.features.space import Space, Vectors
 from stylome.features.views.characters import Characters
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
@@ -60,8 +61,9 @@ def learners_for(families: list[Family]) -> list[BaseLearner]:
         if isinstance(family, View):
             kind: Any = type(family)
             views += [kind(*size) for size in _SIZES.get(kind, [])] or [family]
-    measures = [family for family in families if not isinstance(family, View)]
-    return [*map(NGrams, views), Measurements(Space(measures))]
+    embeddings: list[list[Family]] = [[family] for family in families if isinstance(family, Embedding)]
+    measures = [family for family in families if not isinstance(family, View | Embedding)]
+    return [*map(NGrams, views), *(Measurements(Vectorizer(own)) for own in [measures, *embeddings])]
 
 
 def restored_learner(state: State, choice: FeatureChoice, labels: int) -> BaseLearner:
@@ -73,8 +75,8 @@ def restored_learner(state: State, choice: FeatureChoice, labels: int) -> BaseLe
         learner.vocabulary = Vocabulary.restored(state, "keys")
         features = len(learner.vocabulary)
     else:
-        learner = Measurements(Space.restored(state.part("space"), choice))
-        widths = [family.n_features() for family in learner.space.families]
+        learner = Measurements(Vectorizer.restored(state.part("space"), choice))
+        widths = [family.n_features() for family in learner.vectorizer.families]
         state.require(None not in widths, "space")
         features = sum(filter(None, widths))
     targets = 1 if labels == 2 else labels
@@ -133,23 +135,22 @@ class NGrams(BaseLearner):
 
 
 class Measurements(BaseLearner):
-    """Ridge on the z-scores of every named measure."""
+    """Ridge on the z-scores of every named measure, or on an embedding."""
 
-    title = "Lengths, marks and other measures"
-
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, vectorizer: Vectorizer) -> None:
+        self.vectorizer, [first, *others] = vectorizer, vectorizer.families
+        self.title = "Lengths, marks and other measures" if others else first.title
 
     def fit(self, analysis: Analysis, ridge: CrossValidatedRidge) -> np.ndarray:
-        vectors = _side_by_side(self.space.fit(analysis))
+        vectors = _side_by_side(self.vectorizer.fit(analysis))
         prior_variance = np.array(_MEASURES_VARIANCE / vectors.shape[1], np.float32)
         return self._keep(ridge.solve(vectors, target, prior_variance) for target in ridge.targets)
 
     def vectors(self, analysis: Analysis) -> np.ndarray:
-        return _side_by_side(self.space.vectors(analysis))
+        return _side_by_side(self.vectorizer.vectors(analysis))
 
     def state(self) -> dict[str, Any]:
-        return super().state() | {"view": None, "space": self.space.state()}
+        return super().state() | {"view": None, "space": self.vectorizer.state()}
 
 
 def _side_by_side(vectors: Vectors) -> np.ndarray:

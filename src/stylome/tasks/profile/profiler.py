@@ -66,10 +66,11 @@ class Profiler(Classifier):
         file_habits: bool = False,
         tagger: str | os.PathLike[str] | None = None,
         language: str | None = None,
+        encoder: str | os.PathLike[str] | None = None,
     ) -> None:
         self.threshold, self.as_trained = threshold, as_trained
         self.style_only, self.file_habits = style_only, file_habits
-        self.tagger, self.language = tagger, language
+        self.tagger, self.language, self.encoder = tagger, language, encoder
 
     def fit(
         self,
@@ -105,7 +106,7 @@ class Profiler(Classifier):
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
         self._check_options()
         ridge = self._ridge(known, labels, groups)
-        self.choice_ = FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
+        self.choice_ = FeatureChoice.of(self)
         analysis = self.choice_.analyse(known)
         # What writers say of themselves is shown beside the estimate, as evidence of another kind.
         families = [family for family in self.choice_.families() if not isinstance(family, Gender)]

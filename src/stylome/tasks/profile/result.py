@@ -128,7 +128,14 @@ class Profiles(Result):
             columns["Declared"] = [str(one.claimed) for one in shown]
             columns["Reads as"] = [f"{one.likeliest} ({percent(one.probability or 0)})" for one in shown]
         else:
-            columns["Label"] = ["(unsure)" if one.label is None else str(one.label) for one in shown]
+            columns["Label"] = [
+                "(not judged)"
+                if one.likeliest is None
+                else "(unsure)"
+                if one.label is None
+                else str(one.label)
+                for one in shown
+            ]
             columns["Why"] = [one.reason for one in shown]
         if any(one.first_person for one in shown):
             columns["First-person grammar (separate evidence)"] = [one.grammar for one in shown]

@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from stylome.corpus import Corpus, joined
+from stylome.engine.copies import without
+from stylome.engine.repeats import repeats
+from stylome.engine.sampling import Cutter, Span, divided
+from stylome.engine.screening import agree, languages_of, objection
 from stylome.features.choice import FeatureChoice
-from stylome.features.shared import without
-from stylome.tasks.verify.reference import FEWEST_WORDS, chance_key
-from stylome.tasks.verify.repeats import repeats
-from stylome.tasks.verify.samples import Cutter, Span, divided
-from stylome.text.language import language_of
+from stylome.tasks.verify.reference import chance_key
 
 _PASSAGE_WORDS, _MOST_PASSAGES = 125, 40
 
@@ -36,30 +36,24 @@ class Case:
     @cached_property
     def languages(self) -> tuple[list[str], list[str]]:
         """Those found in the known texts, and in the questioned one."""
-        return _languages("\n".join(self.whole.texts[:-1])), _languages(self.text)
-
-    @property
-    def language(self) -> str | None:
-        return commonest_of(self.languages[1] + self.languages[0])
+        return languages_of(self.whole.texts[:-1]), languages_of([self.text])
 
     def obstacle(self) -> str | None:
         """Why no ratio can be given."""
-        if self.questioned_words < FEWEST_WORDS:
-            rest = " that are not copied from the known texts or repeated" if self.copied_words else ""
-            return (
-                f"The questioned text is too short: it has {self.questioned_words} words{rest}, "
-                f"and at least {FEWEST_WORDS} are needed."
-            )
-        if self.known_words < FEWEST_WORDS:
-            return (
-                f"The known text is too short: it has {self.known_words} words, "
-                f"and at least {FEWEST_WORDS} are needed."
-            )
+        rest = " that are not copied from the known texts or repeated" if self.copied_words else ""
+        if why := objection(self.whole, self.questioned) or objection(
+            self.analysis, self.questioned, which=rest
+        ):
+            return f"The questioned text {why}."
+        if why := objection(self.whole, range(self.questioned)) or objection(
+            self.analysis, range(self.questioned)
+        ):
+            return f"The known text {why}."
         known, questioned = self.languages
-        if known and questioned and not set(known) & set(questioned):
+        if not agree(known, questioned):
             return (
-                f"The languages differ: the known texts are in {commonest_of(known)}, "
-                f"and the questioned text is in {commonest_of(questioned)}."
+                f"The languages differ: the known texts are in {known[0]}, "
+                f"and the questioned text is in {questioned[0]}."
             )
         return None
 
@@ -72,13 +66,3 @@ class Case:
         """Its characters in the questioned text."""
         _, [first], [stop] = self.cutter.tokens(passage)
         return int(self.analysis.starts[first]), int(self.analysis.ends[stop - 1])
-
-
-def commonest_of(languages: list[str]) -> str | None:
-    return max(languages, key=languages.count, default=None)
-
-
-def _languages(text: str) -> list[str]:
-    """Of the whole and of its halves: one look can mistake slang or verse for a neighbouring language."""
-    middle = len(text) // 2
-    return [found for part in (text, text[:middle], text[middle:]) if (found := language_of(part))]

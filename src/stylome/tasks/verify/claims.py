@@ -10,7 +10,6 @@ from stylome.corpus import Corpus, Texts, author_name
 from stylome.errors import StylomeError
 from stylome.ingest.pan import Problem
 from stylome.tasks.verify.reference import CHARACTERS, LEAST_CHARACTERS_EACH, MOST_WRITERS
-from stylome.tasks.verify.samples import LONGEST
 from stylome.tasks.verify.verdict import Verdicts
 from stylome.tasks.verify.verifier import Verifier
 
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
     from stylome.store.snapshot import Snapshot
 
 _CHARACTERS_A_WORD = 5
-_MOST_KNOWN_WORDS = 20 * LONGEST
+_MOST_KNOWN_WORDS = 320_000
 
 
 def verify_claim(

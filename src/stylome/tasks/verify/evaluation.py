@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-import numpy as np
-
 from stylome.corpus import Corpus, as_known
 from stylome.errors import StylomeError
 from stylome.ingest.pan import Problem, problems_in
 from stylome.learn.ratios import Validation
 from stylome.results import Result, Table
-from stylome.tasks.verify.calibration import METHODS, check_methods
 from stylome.tasks.verify.claims import prepared
-from stylome.tasks.verify.examiner import Basis, Examiner
+from stylome.tasks.verify.comparison import METHODS, check_methods
 from stylome.tasks.verify.reference import FEWEST_WRITERS
+
+_HALVES = (
+    "Too few authors have two separate works, so same-author problems are halves of one work. They are far "
+    "easier than real cases."
+)
 
 
 @dataclass
@@ -51,27 +53,26 @@ def evaluate_verification(
     check_methods(methods)
     problems = problems_in(source) if isinstance(source, Corpus) else source
     reference = as_known(source) if isinstance(source, Corpus) and not problems else None
-    examiner = prepared(reference, problems, **options).examiner
-    basis = examiner and (examiner.labelled or _usual_basis(examiner))
-    calibrations = {method: one for method in methods if basis and (one := basis.trial.calibration(method))}
-    if not (basis and calibrations):
+    verifier = prepared(reference, problems, **options)
+    comparison = verifier.comparison
+    models = {
+        method: verifier.labelled(method) or (comparison and comparison.built(method)) for method in methods
+    }
+    # Labelled problems are scored whole, and built ones at the longest lengths that the corpus can supply.
+    records = {
+        method: model.whole_record() if problems else found[0]
+        for method, model in models.items()
+        if model and (found := model.record(*model.longest))
+    }
+    if not (comparison and records):
         raise StylomeError(
             f"There is too little text to verify. Give texts by {FEWEST_WRITERS} authors or more."
         )
-    same = basis.trial.same
-    design = f"{same.sum():,} same-author and {(~same).sum():,} different-author problems"
-    if basis.is_built:
-        design += f" of {basis.known:,} known and {basis.questioned:,} questioned words, authors held out."
-    else:
-        design += ", each scored by weights learnt from others."
-    return VerificationScores(
-        {name: one.validation for name, one in calibrations.items()}, design, basis.cautions
+    method, record = next(iter(records.items()))
+    design = (
+        f"{record.same_problems:,} same-author and {record.different_problems:,} different-author problems"
     )
-
-
-def _usual_basis(examiner: Examiner) -> Basis:
-    """A usual text, against the rest of a usual author's."""
-    reference = examiner.reference
-    total = np.median(reference.totals)
-    questioned = min(np.median(np.repeat(reference.words, reference.words // 10 + 1)), total / 2)
-    return examiner.basis(int(total - questioned), int(questioned))
+    if problems or not (model := models[method]):
+        return VerificationScores(records, design + ", each scored by weights learnt from others.")
+    design += " of about {:,} known and {:,} questioned words, authors held out.".format(*model.longest)
+    return VerificationScores(records, design, [] if comparison.has_works else [_HALVES])

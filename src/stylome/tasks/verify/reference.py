@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
@@ -11,23 +11,22 @@ from typing import Any
 import numpy as np
 
 from stylome.corpus import Corpus, author_name
+from stylome.engine.copies import COPY_SHARE, ShingleIndex, without
+from stylome.engine.repeats import repeats
+from stylome.engine.sampling import Cutter
+from stylome.engine.screening import FEWEST_WORDS, agree, languages_of, objection
+from stylome.engine.works import with_works_joined
 from stylome.features.choice import FeatureChoice
-from stylome.features.shared import COPY_SHARE, Wording, without
-from stylome.tasks.verify.repeats import repeats
-from stylome.tasks.verify.samples import Cutter
 from stylome.text.analysis import Analysis
-from stylome.text.language import language_of
 
 FEWEST_WRITERS = 6
-FEWEST_WORDS = 30
 # In characters, since they are known before anything is analysed. Tagging is a thousand times slower.
 CHARACTERS, _CHARACTERS_IF_TAGGED = 14_000_000, 2_000_000
 LEAST_CHARACTERS_EACH = 16_000
 _MOST_CHARACTERS_EACH = 400_000
 MOST_WRITERS, _WRITERS_TO_SPARE = 2000, 800
 _OPENING_CHARACTERS, _OPENING_LETTERS = 600, 100
-_WORDS_OF_A_COPY = 50
-_WRITERS_FOR_LANGUAGE = 60
+_WRITERS_FOR_LANGUAGE, _LEAST_SHARE_OF_LANGUAGE = 60, 1 / 3
 
 
 def digest(texts: Iterable[str]) -> str:
@@ -49,7 +48,12 @@ def sampled(corpus: Corpus, groups: Sequence[Any], seed: int, tagged: bool) -> C
     """
     writers = _by_writer(corpus, groups, seed)
     left = _CHARACTERS_IF_TAGGED if tagged else CHARACTERS
-    each = int(np.clip(left / max(1, len(writers)), LEAST_CHARACTERS_EACH, _MOST_CHARACTERS_EACH))
+    # In powers of two, so that one writer more or less seldom changes what is taken of the others.
+    each = int(
+        np.clip(
+            left / 2 ** np.ceil(np.log2(max(1, len(writers)))), LEAST_CHARACTERS_EACH, _MOST_CHARACTERS_EACH
+        )
+    )
     taken: list[tuple[int, int, int, int]] = []
     for writer, works in enumerate(writers[:MOST_WRITERS]):
         room = each
@@ -102,42 +106,65 @@ class Reference:
 
     def __init__(self, corpus: Corpus, features: FeatureChoice) -> None:
         whole = features.analyse(corpus)
-        self._wording = Wording(whole, np.array(corpus.columns["writer"]))
+        self.corpus, self._lengths = corpus, whole.words
+        self._shingles = ShingleIndex(whole, np.array(corpus.columns["writer"]))
         # A signature or a pasted passage would make one writer's texts look more alike than a case's can.
         self.analysis = without(whole, repeats(whole))
         self.cutter, self.words = Cutter(self.analysis), self.analysis.words
+        writers = np.unique(corpus.columns["writer"], return_inverse=True)[1]
+        given = np.unique(np.column_stack([writers, corpus.columns["group"]]), axis=0, return_inverse=True)[1]
+        groups = with_works_joined(self.analysis, writers, given.ravel())
         found: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for row in np.flatnonzero(self.words).tolist():
-            found[corpus.columns["writer"][row]][corpus.columns["group"][row]].append(row)
+            found[writers[row]][groups[row]].append(row)
         self.works: list[list[list[int]]] = []
         self.rows: list[list[int]] = []
         self._writers = np.full(len(corpus), -1)
         self._named: dict[Any, int] = {}
         for works in found.values():
             rows = [row for work in works.values() for row in work]
-            if self.words[rows].sum() >= FEWEST_WORDS:
+            if not objection(self.analysis, range(min(rows), max(rows) + 1)):
                 self._writers[rows] = self._named[corpus.authors[rows[0]]] = len(self.rows)
-                self.works.append(list(works.values()))
+                # A scrap beside one work does not make two.
+                is_one = (
+                    self.words[rows].sum() - max(self.words[work].sum() for work in works.values())
+                    < FEWEST_WORDS
+                )
+                self.works.append([rows] if is_one else list(works.values()))
                 self.rows.append(rows)
         self._named.pop(None, None)
         self.totals = np.array([self.words[rows].sum() for rows in self.rows], np.int64)
-        self.languages = [
-            language_of(" ".join(whole.texts[row] for row in rows))
+        self._languages = [
+            languages
             for rows in self.rows[:_WRITERS_FOR_LANGUAGE]
+            if (languages := languages_of([whole.texts[row] for row in rows]))
         ]
         self.sha256 = digest(whole.texts)
 
     def __len__(self) -> int:
         return len(self.rows)
 
+    def other_language(self, languages: Sequence[str]) -> str | None:
+        """The reference's usual language, if too few of its writers use one of these."""
+        if sum(agree(own, languages) for own in self._languages) >= _LEAST_SHARE_OF_LANGUAGE * len(
+            self._languages
+        ):
+            return None
+        return Counter(own[0] for own in self._languages).most_common(1)[0][0]
+
     def involved(self, case: Analysis, names: Iterable[Any]) -> tuple[int, ...]:
         """The writers who bear one of these names, or who have a copy of one of the case's texts."""
         shared: dict[tuple[int, int], int] = defaultdict(int)
-        for passage in self._wording.found_in(case):
+        for passage in self._shingles.found_in(case):
             shared[passage.text, passage.source] += passage.words
         writers = {
             int(self._writers[source])
             for (text, source), words in shared.items()
-            if words >= min(_WORDS_OF_A_COPY, COPY_SHARE * case.words[text])
+            if words >= max(FEWEST_WORDS, COPY_SHARE * min(case.words[text], self._lengths[source]))
         }
         return tuple(sorted((writers | {self._named.get(name, -1) for name in names}) - {-1}))
+
+    def rows_without(self, writers: Sequence[int]) -> list[int]:
+        """The rows of the corpus that are not these writers'."""
+        numbers = np.array(self.corpus.columns["writer"])
+        return np.flatnonzero(~np.isin(numbers, numbers[np.isin(self._writers, writers)])).tolist()

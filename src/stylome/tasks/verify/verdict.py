@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from stylome.learn.ratios import Validation
-from stylome.results import Result, Table
+from stylome.results import Result, Table, percent
 
 INCONCLUSIVE = "inconclusive"
 # Each strength reaches up to this log10 LR, on either side.
@@ -52,9 +52,28 @@ class Evidence:
     left_out: dict[str, str] = field(default_factory=dict)  # Families, with the reason.
 
 
+@dataclass(frozen=True)
+class ErrorRate:
+    """Of `problems` held-out problems with a ratio like this one, the share where it pointed the wrong way.
+
+    Same-author and different-author problems count as equally common. `measured_on` says what they were.
+    """
+
+    rate: float
+    problems: int
+    measured_on: str
+
+    def __str__(self) -> str:
+        share = f"{self.rate:.{0 if self.rate >= 0.095 else 1}%}"
+        return (
+            f"Ratios of about this strength pointed the wrong way in {share} of {self.problems:,} tests, "
+            f"on {self.measured_on}."
+        )
+
+
 @dataclass(repr=False)
 class Verdict(Result):
-    """`validation` is the method's record on problems like this one, and None without a reference."""
+    """`validation` is the method's record on the user's own problems like this one, if there are such."""
 
     id: str
     text: str
@@ -66,6 +85,7 @@ class Verdict(Result):
     settings: dict[str, Any] = field(default_factory=dict)
     # Scoring the passages costs more than the ratio, so it is done when first asked for.
     explain: Callable[[], Evidence] | None = None
+    error_rate: ErrorRate | None = None
 
     @property
     def conclusion(self) -> str:
@@ -91,6 +111,7 @@ class Verdict(Result):
             "bounds": list(self.bounds),
             "validated": self.validated,
             "validation": asdict(self.validation) if self.validation else None,
+            "error_rate": asdict(self.error_rate) if self.error_rate else None,
             "cautions": self.cautions,
             "evidence": asdict(self.evidence),
             "settings": self.settings,
@@ -105,6 +126,7 @@ class Verdict(Result):
         parts: list[str | Table] = [
             f"{self.id}: {self.conclusion} (log10 LR {self.log10_lr:+.2f}).",
             self.reason,
+            *([str(self.error_rate)] if self.error_rate else []),
             MEANING,
             *self.cautions,
         ]
@@ -131,14 +153,29 @@ class Verdicts(list[Verdict], Result):
         return [verdict.data() for verdict in self]
 
     def table(self) -> Table:
-        rows = [(one.id, one.log10_lr, one.conclusion, one.validated, one.reason) for one in self]
-        return Table("", ["id", "log10_lr", "conclusion", "validated", "reason"], rows)
+        rows = [
+            (
+                one.id,
+                one.log10_lr,
+                one.conclusion,
+                one.validated,
+                one.reason,
+                one.error_rate and one.error_rate.rate,
+            )
+            for one in self
+        ]
+        return Table("", ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate"], rows)
 
     def summary(self) -> Sequence[str | Table]:
         if len(self) <= self._SHOWN_IN_FULL:
             return [part for verdict in self for part in verdict.summary()]
         rows = [
-            (one.id, one.log10_lr, one.conclusion if one.explain else f"{one.conclusion}. {one.reason}")
+            (
+                one.id,
+                one.log10_lr,
+                one.conclusion if one.explain else f"{one.conclusion}. {one.reason}",
+                one.error_rate and percent(one.error_rate.rate),
+            )
             for one in self
         ]
         notes: dict[str, list[str]] = {}
@@ -148,7 +185,7 @@ class Verdicts(list[Verdict], Result):
         cautions = [
             note if len(ids) == len(self) else f"{', '.join(ids)}: {note}" for note, ids in notes.items()
         ]
-        return [Table("", ["Text", "log10 LR", "Conclusion"], rows), MEANING, *cautions]
+        return [Table("", ["Text", "log10 LR", "Conclusion", "Such ratios misled"], rows), MEANING, *cautions]
 
     def to_pan(self) -> str:
         """PAN's answers.txt. Its problems are balanced, so a score is LR / (1 + LR); 0.5 is no answer."""

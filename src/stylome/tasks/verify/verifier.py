@@ -9,30 +9,47 @@ import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
+from stylome.engine.background import Background
+from stylome.engine.screening import FEWEST_WORDS
+from stylome.engine.trials import FEWEST_EACH, ValidatedModel
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
 from stylome.tasks.classifier import Estimator
-from stylome.tasks.verify.calibration import check_methods
 from stylome.tasks.verify.case import Case
-from stylome.tasks.verify.examiner import Examiner
-from stylome.tasks.verify.reference import FEWEST_WORDS, FEWEST_WRITERS, Reference, digest, sampled
-from stylome.tasks.verify.unaided import Unaided
+from stylome.tasks.verify.comparison import Comparison, check_methods
+from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference, digest, sampled
 from stylome.tasks.verify.verdict import Verdict, Verdicts
-from stylome.tasks.verify.weighing import Weighing
+from stylome.tasks.verify.weighing import Weighing, profiles_of, verdict_of, without_reference
 from stylome.version import VERSION
 
-_FEWEST_LABELLED, _MOST_LABELLED = 5, 2000
-_TOO_SMALL = (
-    f"The reference went unused: it needs at least {FEWEST_WRITERS} writers besides the suspect, "
-    f"with about {2 * FEWEST_WORDS} words or more each."
+_MOST_LABELLED, _KEPT_COMPARISONS = 2000, 2
+_NOT_VALIDATED = (
+    "Not validated for this case: {}, so the ratio rests on the built-in writers and goes no further than "
+    "moderate support. Give texts of the same kind by other writers as a reference."
 )
+_TOO_SMALL = (
+    f"the reference went unused, since it needs at least {FEWEST_WRITERS} writers besides the suspect, "
+    f"with about {2 * FEWEST_WORDS} words or more each"
+)
+_SIDES = ("the known texts", "the questioned text")
 
 
 class Verifier(Estimator):
-    """Gives a likelihood ratio: against a reference after `fit`, and by built-in calibration before.
+    """Gives a likelihood ratio: against a reference after `fit`, and against the built-in writers before.
 
-    `method` is fused, single, double, impostors, whitened or lambdag; all but fused need a reference.
+    Args:
+        method: fused, single, double, impostors, whitened or lambdag. All but fused need a reference.
+        style_only: Leave out the features that follow the topic.
+        file_habits: Also use formatting, quote marks and publishing time.
+        tagger: A UDPipe model's file, or the language of an installed one, for grammar features.
+        language: A code such as "cs", to use its dictionary and installed tagger.
+        seed: Decides the samples that are drawn from the reference.
+        encoder: A file from `train_encoder`, in place of the built-in one.
+
+    Example:
+        >>> verdict = stylome.Verifier().fit(reference).verify(known, letter)
+        >>> verdict.log10_lr, verdict.conclusion, verdict.error_rate
     """
 
     kind = "verifier"
@@ -48,10 +65,14 @@ class Verifier(Estimator):
         tagger: str | os.PathLike[str] | None = None,
         language: str | None = None,
         seed: int = 0,
+        encoder: str | os.PathLike[str] | None = None,
     ) -> None:
         self.method, self.seed = method, seed
         self.style_only, self.file_habits = style_only, file_habits
-        self.tagger, self.language = tagger, language
+        self.tagger, self.language, self.encoder = tagger, language, encoder
+        self._labelled: dict[str, ValidatedModel] = {}
+        self._reduced: dict[tuple[int, ...], Comparison | None] = {}
+        self._has_reference = False
 
     def fit(
         self, texts: Texts, authors: Iterable[Any] | None = None, groups: Iterable[Any] | None = None
@@ -89,14 +110,15 @@ class Verifier(Estimator):
             )
             for row, (own, answer) in enumerate(zip(knowns, answers, strict=True))
         }
-        before, self.problems_ = self.problems_, [problems[key] for key in sorted(problems)[:_MOST_LABELLED]]
+        before = self.problems_, self._labelled
+        self.problems_ = [problems[key] for key in sorted(problems)[:_MOST_LABELLED]]
         try:
-            if before is None and (examiner := vars(self).get("_examiner")):
-                self._calibrate(examiner)
-                return self
-            return self._refitted()
+            # A reference that the user gave stays as it is.
+            return self._refitted(keeps_reference=self._has_reference)
         except StylomeError:
-            self.problems_ = before
+            self.problems_, self._labelled = before
+            if not self._has_reference:
+                vars(self).pop("comparison", None)
             raise
 
     def verify(self, known: Texts | str, questioned: Corpus | str) -> Verdict:
@@ -117,15 +139,22 @@ class Verifier(Estimator):
 
     def verdicts(self, known: Texts | str, questioned: Corpus, methods: Sequence[str]) -> dict[str, Verdict]:
         """The verdict on one text by each of several methods, at the cost of one."""
-        examiner = self._checked(methods)._examiner
-        case = Case(_known(known), questioned, self._features)
-        settings = {method: self._settings(case, method) for method in methods}
-        if obstacle := case.obstacle() or (examiner and examiner.obstacle(case)):
+        comparison = self._checked(methods).comparison
+        case = Case(_known(known), questioned, FeatureChoice.of(self))
+        obstacle, languages = case.obstacle(), case.languages[1] or case.languages[0]
+        if not obstacle and comparison and (usual := comparison.reference.other_language(languages)):
+            obstacle = (
+                f"The languages differ: the case is in {languages[0]}, and the reference mostly in {usual}. "
+                "Give a reference in the case's language, or none."
+            )
+        if obstacle:
             return {
-                name: Verdict(case.id, case.text, 0.0, obstacle, settings=settings[name]) for name in methods
+                name: Verdict(case.id, case.text, 0.0, obstacle, settings=self._settings(case, name))
+                for name in methods
             }
-        weighings = (examiner and examiner.weigh(case, methods)) or self._unaided(case, methods)
-        return {name: weighing.verdict(case, settings[name]) for name, weighing in weighings.items()}
+        return {
+            name: verdict_of(case, self._weighing(case, name), self._settings(case, name)) for name in methods
+        }
 
     def state(self) -> dict[str, Any]:
         problems = [
@@ -146,40 +175,91 @@ class Verifier(Estimator):
     def set_params(self, **values: Any) -> Self:
         super().set_params(**values)
         if values.keys() - {"method"}:
-            vars(self).pop("_examiner", None)
+            self._forget()
         return self
 
-    @property
-    def examiner(self) -> Examiner | None:
-        """None without a reference of enough writers."""
-        return self._examiner
-
-    @property
-    def _features(self) -> FeatureChoice:
-        return FeatureChoice(self.style_only, self.file_habits, self.tagger, self.language)
-
     @cached_property
-    def _examiner(self) -> Examiner | None:
-        reference = Reference(Corpus(**self.reference_), self._features) if self.reference_ else None
-        if self.problems_ is not None and len(reference or ()) < FEWEST_WRITERS:
+    def comparison(self) -> Comparison | None:
+        """The reference made ready, or else the labelled problems' texts; None without enough writers."""
+        comparison = self._compared(Corpus(**self.reference_)) if self.reference_ else None
+        self._has_reference = comparison is not None
+        if comparison is None and self.problems_:
             texts = {text for own, asked, _ in self.problems_ for text in own["texts"] + asked["texts"]}
-            reference = Reference(Corpus(**self._sampled(as_corpus(sorted(texts)), None)), self._features)
-        examiner = None
-        if reference and len(reference) >= FEWEST_WRITERS:
-            examiner = Examiner(reference, self._features.families(), self.seed)
-        if self.problems_ is not None:
-            self._calibrate(examiner)
-        return examiner
+            return self._compared(Corpus(**self._sampled(as_corpus(sorted(texts)), None)))
+        return comparison
 
-    def _unaided(self, case: Case, methods: Sequence[str]) -> dict[str, Weighing]:
-        if others := [method for method in methods if method != "fused"]:
+    def labelled(self, method: str) -> ValidatedModel | None:
+        """A method as calibrated on the labelled problems, if there are any."""
+        if self.problems_ is None:
+            return None
+        if method not in self._labelled:
+            comparison, choice = self.comparison, FeatureChoice.of(self)
+            cases = [
+                (Case(Corpus(**own), Corpus(**asked), choice), same) for own, asked, same in self.problems_
+            ]
+            usable = [(case, same) for case, same in cases if comparison and not case.obstacle()]
+            same = np.array([same for _, same in usable], bool)
+            if not comparison or min(same.sum(), (~same).sum()) < FEWEST_EACH:
+                raise StylomeError(
+                    f"There are {same.sum()} same-author and {(~same).sum()} different-author problems with "
+                    f"enough text in one language. Give at least {FEWEST_EACH} of each, "
+                    "each with texts of its own."
+                )
+            trial = comparison.labelled_trial([case for case, _ in usable], same, method)
+            self._labelled = self._labelled | {method: comparison.validated(trial, method)}
+        return self._labelled[method]
+
+    def _weighing(self, case: Case, method: str) -> Weighing:
+        choice, comparison = FeatureChoice.of(self), self.comparison
+        profiles = profiles_of(case, Background(choice))
+        if involved := comparison.reference.involved(case.whole, case.names) if comparison else ():
+            comparison = self._without(involved)
+        unused = _TOO_SMALL if self.reference_ else "there is no reference"
+        if comparison and not (covered := comparison.covers(profiles)).all():
+            unlike = " and ".join(
+                side for side, is_covered in zip(_SIDES, covered, strict=True) if not is_covered
+            )
+            unused = f"the reference is another kind of writing than {unlike}"
+        elif comparison and (basis := comparison.basis(case, method, self.labelled(method))):
+            weighing = comparison.weigh(case, method, basis)
+            if involved and self._has_reference:
+                weighing.cautions.append(
+                    f"Left out of the reference: {len(involved):,} of its writers, as the suspect or for "
+                    "copies of the case's texts."
+                )
+            return weighing
+        elif method != "fused":
             raise StylomeError(
-                f"The method {others[0]} needs a reference of at least {FEWEST_WRITERS} writers besides the "
+                f"The method {method} needs a reference of at least {FEWEST_WRITERS} writers besides the "
                 "suspect. Give one, or use the default method."
             )
-        weighing = Unaided(self._features).weigh(case)
-        weighing.cautions += [_TOO_SMALL] if self.reference_ else []
-        return {"fused": weighing}
+        weighing = without_reference(case, choice, profiles)
+        weighing.cautions.append(_NOT_VALIDATED.format(unused))
+        return weighing
+
+    def _without(self, writers: tuple[int, ...]) -> Comparison | None:
+        """Made afresh, so that nothing in it has seen those writers."""
+        assert self.comparison
+        if writers not in self._reduced:
+            reference = self.comparison.reference
+            kept = dict(list(self._reduced.items())[1 - _KEPT_COMPARISONS :])
+            self._reduced = kept | {
+                writers: self._compared(reference.corpus.select(reference.rows_without(writers)))
+            }
+        return self._reduced[writers]
+
+    def _compared(self, corpus: Corpus) -> Comparison | None:
+        choice = FeatureChoice.of(self)
+        reference = Reference(corpus, choice) if len(corpus) else None
+        return (
+            Comparison(reference, choice, self.seed)
+            if reference and len(reference) >= FEWEST_WRITERS
+            else None
+        )
+
+    def _forget(self) -> None:
+        vars(self).pop("comparison", None)
+        self._labelled, self._reduced, self._has_reference = {}, {}, False
 
     def _checked(self, methods: Sequence[str]) -> Self:
         check_methods(methods)
@@ -187,42 +267,29 @@ class Verifier(Estimator):
             raise StylomeError(f"The seed is {self.seed!r}. Give a whole number from 0 up.")
         return self
 
-    def _refitted(self) -> Self:
-        vars(self._checked([self.method])).pop("_examiner", None)
-        self._examiner  # noqa: B018 - measured now, so that the first verdict does not wait.
+    def _refitted(self, keeps_reference: bool = False) -> Self:
+        """Measured now, so that the first verdict does not wait."""
+        self._checked([self.method])._labelled = {}
+        if not keeps_reference:
+            self._forget()
+        if not self.labelled(self.method) and self.comparison and self.comparison.has_works:
+            self.comparison.built(self.method)
         return self
 
     def _sampled(self, corpus: Corpus, works: list[Any] | None) -> dict[str, Any]:
-        return _plain(sampled(corpus, works or [None] * len(corpus), self.seed, bool(self._features.tagger)))
-
-    def _calibrate(self, examiner: Examiner | None) -> None:
-        features = self._features
-        cases = [
-            (Case(Corpus(**own), Corpus(**asked), features), same)
-            for own, asked, same in self.problems_ or ()
-        ]
-        usable = [
-            (case, same)
-            for case, same in cases
-            if examiner and examiner.suffices(case) and not case.obstacle()
-        ]
-        same = np.array([same for _, same in usable], bool)
-        if not examiner or min(same.sum(), (~same).sum()) < _FEWEST_LABELLED:
-            raise StylomeError(
-                f"There are {same.sum()} same-author and {(~same).sum()} different-author problems with "
-                f"enough text in one language. Give at least {_FEWEST_LABELLED} of each, "
-                "each with texts of its own."
-            )
-        examiner.calibrate([case for case, _ in usable], same)
+        return _plain(
+            sampled(corpus, works or [None] * len(corpus), self.seed, bool(FeatureChoice.of(self).tagger))
+        )
 
     def _settings(self, case: Case, method: str) -> dict[str, Any]:
         """All that is needed to get the same verdict again."""
-        reference = self._examiner and self._examiner.reference
+        reference = self.comparison and self.comparison.reference
         return {
             "version": VERSION,
             **self.get_params(),
             "method": method,
             "tagger": self.tagger and os.fspath(self.tagger),
+            "encoder": self.encoder and os.fspath(self.encoder),
             "seed": int(self.seed),
             "known_words": case.known_words,
             "questioned_words": case.questioned_words,

@@ -1,55 +1,192 @@
-"""What a method makes of a case, and the verdict that follows from it."""
+"""The two ways to weigh a case: against the user's reference, and against the built-in writers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 
+from stylome.engine.background import Background, Profiles
+from stylome.engine.calibration import built_in, built_in_record, shortness
+from stylome.engine.evidence import by_family
+from stylome.engine.sampling import Span, divided, length, spans, thinned
+from stylome.engine.scoring.collection import Collection
+from stylome.engine.trials import PairModel
+from stylome.features.choice import FeatureChoice
 from stylome.learn.ratios import Validation
 from stylome.tasks.verify.case import Case
-from stylome.tasks.verify.samples import Span
-from stylome.tasks.verify.verdict import Evidence, Passage, Verdict, reason_for
+from stylome.tasks.verify.verdict import ErrorRate, Evidence, Passage, Verdict, reason_for
+
+BUILT_IN_BOUNDS = (-2.0, 2.0)
+BACKGROUND_TITLE = "Against the built-in writers"
+PROFILED_WORDS = 20_000
+_CHUNKS, _SHORTEST_CHUNK, _LONGEST_CHUNK = (16, 8), 12, 400
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a ratio rests on: its `calibration`, held-out `problems` in words, and the `record` on those.
+
+    `bounds` are the log10 ratios that they can support, and `longest` the words on each side.
+    """
+
+    calibration: Literal["labelled", "reference", "halves", "built-in"]
+    problems: str
+    record: Validation
+    bounds: tuple[float, float]
+    longest: Sequence[int] = (PROFILED_WORDS, PROFILED_WORDS)
+    model: PairModel | None = None
+
+    @property
+    def is_validated(self) -> bool:
+        return self.calibration in ("labelled", "reference")
 
 
 @dataclass
 class Weighing:
-    """`parts` has each family's part of the log10 LR, before that is held within `bounds`.
+    """`parts` has each family's part of the log10 LR, before that is held within the basis's bounds.
 
     `alone` gives the log10 LR that each of some passages would get by itself.
     """
 
     parts: dict[str, float]
-    bounds: tuple[float, float]
-    alone: Callable[[list[list[Span]]], list[float]]
-    calibration: str
-    cautions: list[str]
-    validation: Validation | None = None
+    basis: Basis
+    alone: Callable[[list[list[Span]]], np.ndarray]
+    cautions: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
 
-    def verdict(self, case: Case, settings: dict[str, Any]) -> Verdict:
-        unbounded = sum(self.parts.values())
-        log10_lr = float(np.clip(unbounded, *self.bounds)) + 0.0  # Never minus zero.
 
-        def explain() -> Evidence:
-            passages = case.passages()
-            scores = self.alone(passages) if len(passages) > 1 else [log10_lr]
-            return Evidence(
-                {family: part * log10_lr / (unbounded or 1) for family, part in self.parts.items()},
-                [Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
-                case.shared,
-                self.left_out,
-            )
+def verdict_of(case: Case, weighing: Weighing, settings: dict[str, Any]) -> Verdict:
+    unbounded, basis = sum(weighing.parts.values()), weighing.basis
+    log10_lr = float(np.clip(unbounded, *basis.bounds)) + 0.0  # Never minus zero.
 
-        rival = "someone else in the reference population" if self.validation else "someone else"
-        reason = reason_for(log10_lr, log10_lr != unbounded, rival)
-        cautions = list(self.cautions)
-        if case.copied_words:
-            cautions.append(
-                f"{case.copied_words:,} words of the questioned text are also in the known texts, or repeat "
-                "earlier ones, and were not weighed."
-            )
-        settings = settings | {"calibration": self.calibration}
-        return Verdict(
-            case.id, case.text, log10_lr, reason, self.bounds, self.validation, cautions, settings, explain
+    def explain() -> Evidence:
+        passages = case.passages()
+        scores = weighing.alone(passages).clip(*basis.bounds).tolist() if len(passages) > 1 else [log10_lr]
+        return Evidence(
+            {family: part * log10_lr / (unbounded or 1) for family, part in weighing.parts.items()},
+            [Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
+            case.shared,
+            weighing.left_out,
         )
+
+    is_validated, cautions = basis.is_validated, list(weighing.cautions)
+    if case.copied_words:
+        cautions.append(
+            f"{case.copied_words:,} words of the questioned text are also in the known texts, or repeat "
+            "earlier ones, and were not weighed."
+        )
+    rival = "someone else in the reference population" if is_validated else "someone else"
+    return Verdict(
+        case.id,
+        case.text,
+        log10_lr,
+        reason_for(log10_lr, log10_lr != unbounded, rival),
+        basis.bounds,
+        basis.record if is_validated else None,
+        cautions,
+        settings | {"calibration": basis.calibration},
+        explain,
+        ErrorRate(*basis.record.misleading_near(log10_lr), basis.problems) if log10_lr else None,
+    )
+
+
+def shared_out(
+    log_odds: Callable[..., np.ndarray],
+    background: np.ndarray,
+    titles: Sequence[str],
+    weights: np.ndarray,
+    values: np.ndarray,
+) -> dict[str, float]:
+    """The mean log10 LR of some pairs in parts: the background's, and one for each family of `values`.
+
+    `log_odds` takes the `background` and the fused `score`. Its constant is shared out by `weights`.
+    """
+    score = values @ weights
+    whole, rest = (log_odds(background=own, score=score) for own in (background, 0 * background))
+    slope = 10 * (log_odds(background=0 * background, score=score + 0.1) - rest)
+    parts = weights * (rest[:, None] + slope[:, None] * (values - score[:, None]))
+    return by_family(
+        [BACKGROUND_TITLE, *titles], np.append((whole - rest).mean(), parts.mean(axis=0)) / np.log(10)
+    )
+
+
+def profiles_of(case: Case, background: Background) -> Profiles:
+    """Of the known texts, then of the questioned one."""
+    sides = [thinned(case.words, rows, PROFILED_WORDS) for rows in (case.known, [case.questioned])]
+    return background.profiles(case.cutter.samples(sides))
+
+
+def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> Weighing:
+    inputs, collection, contrasts = pair_inputs(case, choice, profiles)
+    log_odds = partial(_log_odds, inputs)
+    titles = [family.title for family in collection.sources]
+
+    def alone(passages: list[list[Span]]) -> np.ndarray:
+        background = Background(choice)
+        pairs = np.column_stack([np.zeros(len(passages), int), np.arange(len(passages))])
+        return background.log_odds(
+            profiles, background.profiles(case.cutter.samples(passages)), pairs
+        ) / np.log(10)
+
+    parts = shared_out(log_odds, inputs["background"], titles, collection.weights, contrasts[None])
+    record, problems = built_in_record("pair", inputs)
+    return Weighing(
+        parts, Basis("built-in", problems, record, BUILT_IN_BOUNDS), alone, left_out=collection.left_out
+    )
+
+
+def pair_inputs(
+    case: Case, choice: FeatureChoice, profiles: Profiles
+) -> tuple[dict[str, np.ndarray], Collection, np.ndarray]:
+    """Beside the background's ratio, each score's contrast: how alike chunks of the two sides are, less how
+    alike far chunks of one side are. So every family has a say, even with nobody to compare with."""
+    known, questioned = _chunks(case)
+    collection = Collection(case.cutter.samples(known + questioned), choice.families())
+    border, matrices = len(known), np.stack(collection.matrices)
+    ours, theirs = (
+        matrices[:, :border, :border][:, _far(known)],
+        matrices[:, border:, border:][:, _far(questioned)],
+    )
+    contrasts = (
+        matrices[:, :border, border:].mean(axis=(1, 2)) - (ours.mean(axis=1) + theirs.mean(axis=1)) / 2
+    )
+    inputs = {
+        "background": Background(choice).log_odds(profiles, profiles, np.array([[0, 1]]))[0],
+        "score": contrasts @ collection.weights,
+        "known_shortness": shortness(case.known_words),
+        "questioned_shortness": shortness(case.questioned_words),
+        "chunk_shortness": shortness(length(known[0])),
+        "several_known": len({chunk[0][0] for chunk in known}) > 1,
+    }
+    return {name: np.array([value], float) for name, value in inputs.items()}, collection, contrasts
+
+
+def _log_odds(inputs: dict[str, np.ndarray], **changed: np.ndarray) -> np.ndarray:
+    return built_in("pair").log_odds(inputs | changed)
+
+
+def _chunks(case: Case) -> list[list[list[Span]]]:
+    """At least three of each side, of one length as far as may be."""
+    size = np.clip(min(case.known_words, case.questioned_words) / 4, _SHORTEST_CHUNK, _LONGEST_CHUNK)
+    found = []
+    for rows, total, most in zip(
+        (case.known, [case.questioned]), (case.known_words, case.questioned_words), _CHUNKS, strict=True
+    ):
+        count = max(3, round(total / size))
+        starts = np.linspace(0, total - size, most).astype(int).tolist()
+        found.append(
+            divided(case.words, rows, count)
+            if count <= most
+            else [spans(case.words, rows, int(size), start) for start in starts]
+        )
+    return found
+
+
+def _far(chunks: list[list[Span]]) -> np.ndarray:
+    """The pairs from two texts or, if there is only one, from its two halves."""
+    places = np.array([chunk[0][0] for chunk in chunks])
+    if places[0] == places[-1]:
+        places = np.arange(len(chunks)) * 2 // len(chunks)
+    return places[:, None] != places

@@ -11,7 +11,7 @@ from stylome.corpus import Corpus
 from stylome.results import Result
 from stylome.store.folder import is_library
 from stylome.tasks.classic.methods import METHODS
-from stylome.tasks.verify.calibration import METHODS as WAYS_TO_VERIFY
+from stylome.tasks.verify.comparison import METHODS as WAYS_TO_VERIFY
 from stylome.web.analyses.base import (
     Analysis,
     Featured,

@@ -7,7 +7,7 @@ from pydantic import Field
 import stylome
 from stylome.results import Result
 from stylome.tasks.classic.distances import DISTANCES
-from stylome.tasks.paragraphs import only_document, paragraphs_of
+from stylome.tasks.paragraphs import only_document
 from stylome.web.analyses.base import Featured, check_columns, corpus, given, option
 from stylome.web.forms import Name
 from stylome.web.limits import Refusal, at_field
@@ -40,10 +40,7 @@ class Cluster(Featured):
         model = stylome.Clusterer(
             self.authors, self.distance, words, paragraphs=self.paragraphs, **self.features
         )
-        result = model.cluster(texts := held.corpus(self.texts, "all"))
-        if self.paragraphs:
-            vars(result).setdefault("paragraphs", paragraphs_of(texts.texts[0]))  # For the report.
-        return result
+        return model.cluster(held.corpus(self.texts, "all"))
 
 
 class Changes(Featured):

@@ -1,0 +1,1 @@
+"""The problems that scripts/calibrate.py fits on."""

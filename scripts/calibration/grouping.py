@@ -1,0 +1,315 @@
+"""Problems with no suspects: collections to cluster, documents whose writer changes, and accounts to link."""
+
+import re
+from functools import partial
+
+import numpy as np
+
+from benchmarks.harness import b_cubed
+from scripts.calibration.fitting import Contests, Problems, Workshop, add, start_even
+from scripts.calibration.libraries import blog_pools
+from scripts.calibration.pairs import choice_for
+from scripts.calibration.writers import (
+    Pool,
+    Writer,
+    excerpt,
+    joined,
+    log_uniform,
+    on_the_subject_of,
+    parted,
+    taken,
+)
+from stylome.corpus import as_corpus
+from stylome.engine import fusion
+from stylome.engine.calibration import built_in
+from stylome.engine.sampling import Samples
+from stylome.engine.scoring.collection import FEWEST_TEXTS, Collection
+from stylome.features.choice import FeatureChoice
+from stylome.learn.logistic import sigmoid
+from stylome.tasks.changes.contrasts import Contrasts
+from stylome.tasks.changes.untrained import compared, units_of, worth_reporting
+from stylome.tasks.cluster.forks import Forks
+from stylome.tasks.cluster.grouping import likeliest_groups, link_inputs
+from stylome.tasks.cluster.selection import Selection
+from stylome.tasks.links import Search
+
+_SENTENCE_END = re.compile(r"(?<=[.!?…]\s)")
+_FALSE_ALARMS = 0.06
+
+
+def _running(writer: Writer, lengths: np.ndarray, random: np.random.Generator) -> list[str]:
+    """Paragraphs that follow one another, from the first work on, parted as written unless far too long."""
+    text = joined(one.text for one in writer)
+    spare = len(joined(one.text for one in writer if one.work == writer[0].work)) - 7 * lengths.sum()
+    lines = text[int(random.uniform(0, max(0, spare))) :][: int(10 * lengths.sum()) + 2000].splitlines(
+        keepends=True
+    )
+    parts = [
+        part
+        for line in lines
+        for part in (_SENTENCE_END.split(line) if line.count(" ") > 1.5 * lengths.max() else [line])
+    ]
+    paragraphs, held = [], ""
+    for part in parts[int(spare > 0) :]:
+        if len((held := held + part).split()) >= 0.75 * lengths[len(paragraphs)]:
+            paragraphs, held = [*paragraphs, held], ""
+            if len(paragraphs) == len(lengths):
+                break
+    return paragraphs
+
+
+def _separate(writer: Writer, lengths: np.ndarray, random: np.random.Generator) -> list[str]:
+    """Each from another work; from several if they are far too short."""
+    firsts = [one for at, one in enumerate(writer) if not at or one.work != writer[at - 1].work]
+    texts, held = [], []
+    for document in firsts:
+        held.append(excerpt(document.text, lengths[len(texts)], random))
+        if len(joined(held).split()) >= 0.4 * lengths[len(texts)]:
+            texts, held = [*texts, joined(held)], []
+            if len(texts) == len(lengths):
+                break
+    return texts
+
+
+def _writers(
+    pool: Pool, count: int, words: float, sharing: float, random: np.random.Generator
+) -> list[Writer]:
+    """Different writers, of whom about the share `sharing` begin on an earlier one's subject."""
+    found: dict[int, Writer] = {}
+    for number in pool.drawn(3 * count, words, random):
+        own = pool.writers[number]
+        start = int(random.integers(len(own)))
+        own = own[start:] + own[:start]
+        if found and random.random() < sharing:
+            earlier = list(found.values())[random.integers(len(found))]
+            number, own = on_the_subject_of(pool, earlier[0], found, random) or (number, own)
+        found.setdefault(number, own)
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
+def _collection(
+    pool: Pool, size: int, choice: FeatureChoice, random: np.random.Generator
+) -> tuple[Selection, np.ndarray]:
+    """From paragraphs to chapters, and from strangers to one writer."""
+    longest = np.quantile([one.words for writer in pool.writers[:200] for one in writer], 0.9)
+    words = log_uniform(
+        random,
+        max(35, longest / 20 if random.random() < 0.5 else 35),
+        max(60, min(1.5 * longest, 400_000 / size)),
+    )
+    # Paragraphs and posts usually come several to a writer.
+    each = 1 + log_uniform(
+        random, 1 if words < 110 and random.random() < 0.7 else 0.08, 5 if random.random() < 0.85 else 30
+    )
+    unevenness, spread = random.choice([0.01, 0.5, 1]), random.uniform(0.1, 0.6)
+    cut = _running if random.random() < (0.35 if words < 200 else 0.08) else _separate
+    texts, labels = [], []
+    for label, writer in enumerate(
+        _writers(pool, size, words * each, random.choice([0, 0.5, 0.9], p=[0.55, 0.2, 0.25]), random)
+    ):
+        count = 1 + random.poisson((each - 1) * random.gamma(1 / unevenness, unevenness))
+        own = cut(writer, np.maximum(15, words * random.lognormal(0, spread, count)), random)[
+            : size - len(texts)
+        ]
+        texts, labels = texts + own, labels + [label] * len(own)
+        if len(texts) == size:
+            break
+    selection = Selection(choice.analyse(texts or ["", ""]))
+    return selection, np.array(labels, np.int64)[selection.judged]
+
+
+def collection_weights(workshop: Workshop) -> None:
+    def collection_contests(pool: Pool, random: np.random.Generator) -> Contests | None:
+        choice = FeatureChoice(encoder=pool.encoder)
+        selection, labels = _collection(pool, round(log_uniform(random, 12, 120)), choice, random)
+        same = np.equal.outer(labels, labels)
+        pairs = random.permutation(np.argwhere(same & ~np.eye(len(labels), dtype=bool)))[:25]
+        if len(pairs) < 4 or (~same).sum(axis=1).min() < 4:
+            return None
+        collection = Collection(Samples.of(selection.analysis), choice.families())
+        scores = np.stack(collection.matrices, axis=2)[pairs[:, 0]]
+        # A writer's other texts are no rivals.
+        scores[same[pairs[:, 0]] & (np.arange(len(labels)) != pairs[:, 1:])] = -9
+        return Contests(
+            fusion.contests_of(scores, pairs[:, 1], collection.weights, rivals=24),
+            collection.names,
+            collection.conditions,
+            pool.genre,
+        )
+
+    start_even("collection_weights")
+    anchors = {"length": np.log([60, 600, 6000]).round(2).tolist(), "crowding": [0.03, 0.4]}
+    workshop.weigh(
+        "collection_weights",
+        "Fuses the scores within a collection.",
+        workshop.scored(collection_contests, 1800),
+        anchors,
+    )
+
+
+def forks(workshop: Workshop) -> None:
+    def trees(pool: Pool, random: np.random.Generator) -> tuple[Forks, np.ndarray, Problems] | None:
+        choice, way = choice_for(pool, random), random.random()
+        size = round(
+            log_uniform(random, *((1.6, 5.4) if way < 0.3 else (6, 120) if way < 0.975 else (120, 2500)))
+        )
+        selection, labels = _collection(pool, size, choice, random)
+        if len(labels) < 2:
+            return None
+        found = Forks.of(selection.analysis, choice)
+        shares = found.merges.means(np.equal.outer(labels, labels).astype(np.float32))
+        found.distances = found.distances if len(labels) < 200 else found.distances[:0]
+        return found, labels, Problems.of(found.inputs, shares, len(labels) ** -0.7, pool)
+
+    found = workshop.scored(trees, 2400)
+    many, few = (
+        [one for one in found if (len(one[1]) >= FEWEST_TEXTS) == is_many] for is_many in (True, False)
+    )
+    workshop.calibrate(
+        "fork_of_few",
+        "A text from each side of a fork have one author, among a few.",
+        Problems.joined(one[2] for one in few),
+    )
+    problems = Problems.joined(one[2] for one in many)
+    products = [
+        f"{score}*{factor}"
+        for score in ("standard", "plain", "background", "lateness")
+        for factor in ("texts", "shortness", "skew", "fewer")
+    ]
+    trust = ["shortness", "texts", "agreement", "crowding"]
+    held_out = workshop.calibrate(
+        "fork",
+        "A text from each side of a fork have one author.",
+        problems,
+        [*problems.inputs, *products],
+        trust,
+        3e-4,
+    )
+    log_odds = np.split(held_out, np.cumsum([len(one[1]) - 1 for one in many])[:-1])
+
+    def mean_f(threshold: float) -> float:
+        cuts = (
+            tree.merges.labels(likeliest_groups(tree.merges, sigmoid(own), threshold))
+            for (tree, _, _), own in zip(many, log_odds, strict=True)
+        )
+        return float(np.mean([b_cubed(one[1], groups) for one, groups in zip(many, cuts, strict=True)]))
+
+    scores = {threshold: mean_f(threshold) for threshold in (0.35, 0.4, 0.45, 0.5, 0.55)}
+    print("B-cubed F by threshold:", {threshold: round(score, 3) for threshold, score in scores.items()})
+    add("fork", threshold=max(scores, key=scores.__getitem__))
+
+    def neighbours(tree: Forks, labels: np.ndarray, own: Problems) -> Problems:
+        pairs, inputs = link_inputs(tree, tree.log_odds())
+        same = np.equal(*labels[np.transpose(pairs)])
+        return Problems(
+            inputs,
+            same * 1.0,
+            np.full(len(same), own.importance[0]),
+            np.full(len(same), own.genres[0], object),
+        )
+
+    workshop.calibrate(
+        "neighbours",
+        "Two near texts have one author.",
+        Problems.joined(neighbours(*one) for one in found if len(one[0].distances)),
+    )
+
+
+def _document(pool: Pool, random: np.random.Generator) -> tuple[list[str], np.ndarray]:
+    """Paragraphs and their writers. Most run on through real texts; in the rest each is from another."""
+    size = round(log_uniform(random, 2, 70) if random.random() < 0.5 else random.integers(5, 13))
+    count = min(size, random.choice([1, 2, 3, 4], p=[0.55, 0.27, 0.14, 0.04]))
+    returns = 0 if count == 1 or random.random() < 0.7 else int(log_uniform(random, 1, max(2, size / 2)))
+    order = list(range(count))
+    while len(order) < min(size, count + returns):
+        order.append((order[-1] + random.integers(1, count)) % count)
+    turns = np.array(order)[
+        np.isin(np.arange(size), 1 + random.choice(size - 1, len(order) - 1, replace=False)).cumsum()
+    ]
+    is_running = random.random() < (0.55 if size < 14 else 0.9)
+    lengths = np.maximum(
+        10,
+        log_uniform(random, 35 if is_running else 70, 330)
+        * random.lognormal(0, random.uniform(0.1, 0.6), size),
+    )
+    paragraphs = np.full(size, None, object)
+    for label, writer in enumerate(_writers(pool, count, lengths.sum(), random.choice([0, 0.9]), random)):
+        own = (_running if is_running else _separate)(writer, lengths[turns == label], random)
+        paragraphs[np.flatnonzero(turns == label)[: len(own)]] = own
+    kept = np.not_equal(paragraphs, None)
+    return paragraphs[kept].tolist(), turns[kept]
+
+
+def changes(workshop: Workshop) -> None:
+    def documents(pool: Pool, random: np.random.Generator) -> tuple[Problems, Problems] | None:
+        choice, (texts, turns) = choice_for(pool, random), _document(pool, random)
+        paragraphs = choice.analyse(texts)
+        if len(texts) < 2 or len(units := units_of(paragraphs.words)) < 3:
+            return None
+        contrasts = Contrasts.of(compared(paragraphs, units, choice), choice)
+        changed = np.diff(turns[(units[:-1] + units[1:]) // 2]) != 0
+        return Problems.of(contrasts.document, changed.any(), 1, pool), Problems.of(
+            contrasts.boundaries, changed, len(changed) ** -0.5, pool
+        )
+
+    # Most documents that are asked about are long works, where narrative, dialogue and digression differ.
+    books = [pool for pool in workshop.pools if pool.genre == "books"]
+    found = workshop.scored(documents, 5000) + workshop.scored(documents, 700, books, "book_documents")
+    whole, boundaries = (Problems.joined(own[part] for own in found) for part in (0, 1))
+    sizes = [len(own[1].truth) for own in found]
+    products = [
+        f"{score}*units"
+        for score in ("best_step", "segmentation", "explained_by_cut", "seam_background", "mean_background")
+    ]
+    whether = sigmoid(
+        workshop.calibrate(
+            "any_change",
+            "A document has several writers.",
+            whole,
+            [*whole.inputs, *products],
+            ["units", "mean_shortness"],
+        )
+    )
+    products = [f"{score}*units" for score in ("marginal", "step", "gap_1", "continuity", "background")]
+    terms, changed = [*boundaries.inputs, *products], boundaries.where(np.repeat(whole.truth == 1, sizes))
+    workshop.calibrate(
+        "boundary", "The writer changes here, if anywhere.", changed, terms, ["units", "mean_shortness"], 3e-4
+    )
+    where = np.split(sigmoid(built_in("boundary").log_odds(boundaries.inputs)), np.cumsum(sizes)[:-1])
+    worth = np.array(list(map(worth_reporting, whether, where)))
+    add("any_change", threshold=round(float(np.quantile(worth[whole.truth == 0], 1 - _FALSE_ALARMS)), 3))
+
+
+def links(workshop: Workshop) -> None:
+    def accounts(style_only: bool, pool: Pool, random: np.random.Generator) -> Problems | None:
+        """One account in ten, or so, has another: an earlier or a later one."""
+        size = round(
+            log_uniform(random, 3, 100) if len(pool.writers) < 1000 else log_uniform(random, 300, 1400)
+        )
+        words, spread = log_uniform(random, 150, 1500), random.uniform(0, 0.6)
+        split, texts, writers = random.poisson(max(0.7, size / 18)), [], []
+        for number, writer in enumerate(pool.drawn(size, 2 * words, random)):
+            for half in parted(pool.writers[writer], 10 * words, random)[: 1 + (number < split)]:
+                texts.append(joined(taken(half, max(40, words * random.lognormal(0, spread)), random)))
+                writers.append(writer)
+        pairs, inputs = Search(as_corpus(texts, range(len(texts))), FeatureChoice(style_only)).evidence(1000)
+        return (
+            Problems.of(inputs, np.equal(*np.array(writers)[pairs.T]), len(pairs) ** -0.5, pool)
+            if len(pairs)
+            else None
+        )
+
+    bloggers = blog_pools(workshop)
+    small = [pool for pool in workshop.pools if not pool.encoder]
+    for name in ("link", "link_of_style"):
+        draw = partial(accounts, name != "link")
+        found = Problems.joined(
+            workshop.scored(draw, 260, small, name) + workshop.scored(draw, 8, bloggers, f"large_{name}")
+        )
+        products = [f"{score}*accounts" for score in ("likeness", "background", "likeness_margin")]
+        products += [f"{score}*{score}" for score in found.inputs if score.startswith("phrases")]
+        workshop.calibrate(
+            name, "Two accounts have one writer.", found, [*found.inputs, *products], ["shortness"], 1e-4
+        )

@@ -1,0 +1,154 @@
+"""Cosines set against a population: standardised, and whitened by its covariance."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import blas
+
+from stylome.features.index import Index, paired_products
+from stylome.learn.ridge import Ridge
+from stylome.text.rows import Rows
+
+_TINY = 1e-6
+_BLOCK, _FEW_PAIRS = 512, 16
+
+
+class Population:
+    """One family's vectors for a population. A smaller `penalty` whitens harder.
+
+    Whitening is by `(X.T @ X + penalty * I)^-1`, taken through the Gram matrix (the Woodbury identity).
+    """
+
+    def __init__(self, rows: Rows, penalty: float = 1.0) -> None:
+        self.index, self.penalty = Index(rows), penalty
+
+    def place(self, rows: Rows) -> "Placed":
+        """Samples from outside the population, ready to compare."""
+        return Placed(rows, self.index.products(rows), self)
+
+    @cached_property
+    def root(self) -> np.ndarray:
+        """Lower triangular `(n, n)`; `root.T @ root` inverts the Gram matrix plus the penalty."""
+        return Ridge(self.index.gram(), self.penalty).root
+
+    @cached_property
+    def precisions(self) -> np.ndarray:
+        """The diagonal of that inverse."""
+        return np.einsum("ij,ij->j", self.root, self.root)
+
+    def times_root(self, rows: np.ndarray, transposed: bool = False) -> np.ndarray:
+        if len(rows) == 1:  # For one row, a matrix product would spend its time copying the root.
+            return blas.strmv(self.root, rows[0], lower=True, trans=transposed)[None]
+        return blas.strmm(1, self.root, rows.T, lower=True, trans_a=transposed).T
+
+
+@dataclass(eq=False, repr=False)
+class Placed:
+    """Vectors, and as `peers` `(n_rows, n_population)` their cosines with the population's."""
+
+    rows: Rows
+    peers: np.ndarray
+    population: Population
+
+    @cached_property
+    def explained(self) -> np.ndarray:
+        """Rows whose dot products are the part of the cosines that the population accounts for."""
+        return self.population.times_root(self.peers)
+
+    @cached_property
+    def unexplained(self) -> np.ndarray:
+        """Each text's length after whitening."""
+        return np.sqrt(np.maximum(1 - np.einsum("ij,ij->i", self.explained, self.explained), _TINY))
+
+    @cached_property
+    def whitened_peers(self) -> np.ndarray:
+        """The whitened cosine with each text of the population, as if that text were outside it."""
+        own = self.population.precisions
+        products = self.population.times_root(self.explained, transposed=True) / own
+        theirs = np.maximum(1 / own - self.population.penalty, _TINY)
+        return products / np.sqrt(theirs * (self.unexplained[:, None] ** 2 + products**2 * own))
+
+    @cached_property
+    def usual(self) -> tuple[np.ndarray, np.ndarray]:
+        return _mean_and_scale(self.peers)
+
+    @cached_property
+    def whitened_nearest(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean whitened cosine with the nearest twentieth, and the scale of all."""
+        peers = self.whitened_peers
+        count = max(peers.shape[1] // 20, min(5, peers.shape[1] // 4), 1)
+        return np.partition(peers, -count, axis=1)[:, -count:].mean(axis=1), _mean_and_scale(peers)[1]
+
+
+class Between:
+    """Matrices with a row for each text of `left` and a column for each of `right`, made when asked for."""
+
+    def __init__(self, left: Placed, right: Placed) -> None:
+        self.left, self.right = left, right
+
+    @cached_property
+    def plain(self) -> np.ndarray:
+        """The cosine."""
+        left, right = self.left.rows, self.right.rows
+        if len(left) * len(right) > _FEW_PAIRS:
+            return Index(right).products(left)
+        pairs = np.argwhere(np.ones((len(left), len(right))))
+        return paired_products(left, right, pairs).reshape(len(left), len(right))
+
+    @cached_property
+    def whitened(self) -> np.ndarray:
+        """The cosine once whatever varies much in the population counts for little."""
+        products = self.plain - self.left.explained @ self.right.explained.T
+        return products / np.outer(self.left.unexplained, self.right.unexplained)
+
+    @cached_property
+    def standardised(self) -> np.ndarray:
+        """The cosine in deviations from each text's cosines with the population, averaged over both."""
+        return _from_both_sides(self.plain, self.left.usual, self.right.usual)
+
+    @cached_property
+    def whitened_margin(self) -> np.ndarray:
+        """The whitened cosine in deviations above each text's nearest in the population."""
+        return _from_both_sides(self.whitened, self.left.whitened_nearest, self.right.whitened_nearest)
+
+
+def whitened_within(cosines: np.ndarray, penalty: float) -> np.ndarray:
+    """Whitened cosines among a population's own rows, each pair left out of its own whitening."""
+    # What the others leave unexplained of a pair is the inverse of its 2 x 2 block of this inverse.
+    root = Ridge(cosines.copy(), penalty).root
+    inverse = root.T @ root
+    own = inverse.diagonal().copy()
+    rest = np.maximum(own - penalty * (np.outer(own, own) - inverse**2), _TINY)
+    whitened = -inverse / np.sqrt(rest * rest.T)
+    np.fill_diagonal(whitened, 1)
+    return whitened
+
+
+def standardised(similarities: np.ndarray) -> np.ndarray:
+    """Any symmetric matrix in deviations from each text's similarity to the others, from both sides."""
+    size, result = len(similarities), np.zeros_like(similarities)
+    if size < 2:
+        return result
+    # In blocks, since the matrix may fill much of the memory.
+    blocks = [slice(first, first + _BLOCK) for first in range(0, size, _BLOCK)]
+    mean, scale = np.empty((2, size), similarities.dtype)
+    for block in blocks:
+        part = similarities[block]
+        others = part[~np.eye(len(part), size, block.start, dtype=bool)].reshape(len(part), size - 1)
+        mean[block], scale[block] = _mean_and_scale(others)
+    shift = mean * scale
+    for block in blocks:
+        result[block] = (similarities[block] * (scale[block, None] + scale) - shift[block, None] - shift) / 2
+    return result
+
+
+def _mean_and_scale(peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    spread = peers.std(axis=1)
+    return peers.mean(axis=1), 1 / np.where(spread > _TINY, spread, np.inf)
+
+
+def _from_both_sides(
+    similarities: np.ndarray, left: tuple[np.ndarray, np.ndarray], right: tuple[np.ndarray, np.ndarray]
+) -> np.ndarray:
+    return ((similarities - left[0][:, None]) * left[1][:, None] + (similarities - right[0]) * right[1]) / 2

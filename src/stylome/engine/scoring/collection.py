@@ -1,0 +1,154 @@
+"""How alike the texts of one collection are, all families together, with themselves as the population."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stylome import parallel
+from stylome.engine import fusion
+from stylome.engine.population import whitened_within
+from stylome.engine.representation import Vectorizer, Vectors, crowding
+from stylome.engine.sampling import Samples
+from stylome.features.family import Family, Measures
+from stylome.features.index import Index
+from stylome.features.scaling import Commonest, Scaling
+from stylome.features.views.characters import Characters
+from stylome.features.views.shapes import Shapes
+from stylome.features.views.words import Words
+from stylome.text.rows import Rows
+
+# Fewer texts than this say nothing of what is usual.
+FEWEST_TEXTS = 6
+_MOST_WHITENED, _SAMPLE, _PENALTY = 1500, 400, 0.3
+_FREQUENT_FROM = 200
+_SALT = 0x9E3779B1
+_TINY = 1e-6
+
+
+class Frequent(Words):
+    """Cosine Delta on the commonest words and pairs, which is the best single guide to long texts."""
+
+    name = "frequent"
+    title = "Frequent words"
+
+    def scaling(self) -> Scaling:
+        return Commonest(4000)
+
+
+def centred(similarities: np.ndarray) -> np.ndarray:
+    """Take from a symmetric matrix, in place, how like everything each text is. The diagonal becomes 0."""
+    np.fill_diagonal(similarities, 0)
+    means = similarities.sum(axis=1) / max(1, len(similarities) - 1)
+    means -= means.mean() / 2
+    similarities -= means
+    similarities -= means[:, None]
+    np.fill_diagonal(similarities, 0)
+    return similarities
+
+
+def spread_of(matrix: np.ndarray) -> float:
+    """The root mean square of the pairs in a centred matrix."""
+    return float(np.sqrt(np.einsum("ij,ij->i", matrix, matrix).sum() / max(1, matrix.size - len(matrix))))
+
+
+def in_spreads(matrix: np.ndarray) -> np.ndarray:
+    spread = spread_of(matrix)
+    return matrix * np.float32(1 / spread if spread > _TINY else 0)
+
+
+class Collection:
+    """`matrices` are the scores `names` for all pairs, centred and in spreads; of many texts, for a sample.
+
+    `sources` has the family of each, and `weights` its part in the likeness.
+    """
+
+    def __init__(self, samples: Samples, families: Sequence[Family]) -> None:
+        self.words, self._large = samples.words, len(samples) > _MOST_WHITENED
+        length = float(np.log1p(self.words).mean())
+        if self._large:
+            families = list(map(_lighter, families))
+        elif length > np.log(_FREQUENT_FROM) and any(family.topical for family in families):
+            families = [*families, Frequent()]
+        vectorizer = Vectorizer(families)
+        vectors = vectorizer.fit(samples)
+        self._vectors: Vectors = vectors if self._large else {}
+        self._spreads: dict[str, float] = {}
+        scored = parallel.each(lambda family: self._scored(family, vectors[family.name]), vectorizer.families)
+        self.sources = [family for family, own in zip(vectorizer.families, scored, strict=True) for _ in own]
+        self.names = [name for own in scored for name in own]
+        self.matrices = [matrix for own in scored for matrix in own.values()]
+        self.conditions = {"length": length, "crowding": crowding(vectorizer.scalings.values())}
+        self.weights = fusion.built_in_weights("collection_weights", self.names, **self.conditions)
+        self.is_topical = np.array([family.topical for family in self.sources])
+        self.left_out = vectorizer.left_out
+
+    def sampled(self, weights: np.ndarray) -> np.ndarray:
+        """The weighted sum of `matrices`."""
+        parts = (
+            np.float32(weight) * matrix
+            for weight, matrix in zip(weights, self.matrices, strict=True)
+            if weight
+        )
+        return sum(parts, np.zeros_like(self.matrices[0]))
+
+    def likeness(self) -> tuple[np.ndarray, np.ndarray]:
+        """`(n, n)` in all families and in style alone. A large collection gives up its vectors to it."""
+        whole, style = parallel.each(
+            self._fused, [self.weights * self.is_topical, self.weights * ~self.is_topical]
+        )
+        whole += style
+        return whole, style
+
+    def agreement(self) -> float:
+        """How far the families of style see the same pairs as alike. Chance makes them disagree."""
+        weights = self.weights * ~self.is_topical
+        return spread_of(self.sampled(weights)) / (float(weights.sum()) or 1)
+
+    def _scored(self, family: Family, rows: Rows) -> dict[tuple[str, str], np.ndarray]:
+        if self._large:
+            rows = rows.select(np.linspace(0, len(rows) - 1, _SAMPLE).astype(int))
+        found = {"cosine": Index(rows).gram()}
+        if not isinstance(family, Measures):  # Whitening takes out period and genre.
+            found["whitened"] = whitened_within(found["cosine"], _PENALTY)
+        self._spreads[family.name] = spread_of(centred(found["cosine"]))
+        return {
+            fusion.score_name(family, kind): in_spreads(centred(matrix)) for kind, matrix in found.items()
+        }
+
+    def _fused(self, weights: np.ndarray) -> np.ndarray:
+        if not self._large:
+            return self.sampled(weights)
+        # Whitening so many would cost too much, so the plain cosines take its weight.
+        names = np.array([family.name for family in self.sources])
+        totals = {name: weights[names == name].sum() for name in names.tolist()}
+        scaled = [
+            _scaled(self._vectors.pop(name), number, weight / self._spreads[name])
+            for number, (name, weight) in enumerate(totals.items())
+            if weight > 0 and self._spreads[name] > _TINY
+        ]
+        if not scaled:
+            return np.zeros((len(self.words),) * 2, np.float32)
+        return centred(Index(_side_by_side(scaled)).gram())
+
+
+def _lighter(family: Family) -> Family:
+    """Among many texts the longest n-grams of characters do as well as all, at a third of the cost."""
+    lighter: dict[type, Family] = {Characters: Characters(5, 5), Shapes: Shapes(5, 5)}
+    return lighter.get(type(family), family)
+
+
+def _scaled(rows: Rows, number: int, weight: float) -> Rows:
+    """Rows whose products are `weight` times as large, and whose keys no other family has."""
+    salt = np.uint32(number * _SALT % 2**32)
+    return Rows(rows.offsets, rows.keys + salt, rows.values * np.float32(np.sqrt(weight)))
+
+
+def _side_by_side(parts: list[Rows]) -> Rows:
+    """Each text's rows as one, so that one product serves all families."""
+    spans = [(part, part.offsets.tolist()) for part in parts]
+    pieces = [(part, slice(ends[row], ends[row + 1])) for row in range(len(parts[0])) for part, ends in spans]
+    return Rows(
+        np.sum([part.offsets for part in parts], axis=0),
+        np.concatenate([part.keys[span] for part, span in pieces]),
+        np.concatenate([part.values[span] for part, span in pieces]),
+    )

@@ -1,0 +1,64 @@
+"""Where the known texts of many authors are kept, and the search for copies in all of them."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Protocol
+
+import numpy as np
+
+from stylome.corpus import Corpus
+from stylome.engine.copies import Passage, ShingleIndex, Uncopied
+from stylome.fingerprint.scorer import Scorer, best_first
+from stylome.text.analysis import Analysis, analyse
+
+_CHARACTERS_A_WORD = 6
+_SEARCHED_WORDS, _KEPT_AUTHORS = 5_000_000, 64
+
+
+class Shelf(Protocol):
+    def documents(self, names: list[Any], words: int) -> Corpus:
+        """About `words` words of each of these authors."""
+
+
+class MemoryShelf:
+    """Known texts, sorted by author, for a shortlist that has no library."""
+
+    def __init__(self, known: Corpus, groups: np.ndarray) -> None:
+        self.ids, self.texts, self.authors, self.groups = known.ids, known.texts, known.authors, groups
+
+    def documents(self, names: list[Any], words: int) -> Corpus:
+        rows: list[int] = []
+        for name in names:
+            own = range(bisect_left(self.authors, name), bisect_right(self.authors, name))  # type: ignore[type-var]
+            lengths = np.cumsum([len(self.texts[row]) for row in own])
+            rows += own[:: -(-lengths[-1] // (_CHARACTERS_A_WORD * words)) or 1]
+        texts = [self.texts[row][: _CHARACTERS_A_WORD * words] for row in rows]
+        ids, authors = [self.ids[row] for row in rows], [self.authors[row] for row in rows]
+        return Corpus(ids, texts, authors, {"group": self.groups[rows].tolist()})
+
+
+class CopyFinder:
+    """Searches all that the `count` best matching authors wrote, since a model sees only a sample of it."""
+
+    def __init__(self, scorer: Scorer, shelf: Shelf, count: int) -> None:
+        self._scorer, self._count = scorer, count
+
+        @lru_cache(_KEPT_AUTHORS)
+        def indexed(number: int) -> tuple[ShingleIndex, list[str]]:
+            known = shelf.documents([scorer.authors[number]], _SEARCHED_WORDS)
+            return ShingleIndex(analyse(known.texts), np.zeros(len(known), np.int64)), known.ids
+
+        self._indexed = indexed
+
+    def uncopied(self, whole: Analysis, scores: np.ndarray | None = None) -> Uncopied:
+        """`scores` are the texts' fingerprint scores, if those are at hand."""
+        passages: list[Passage] = []
+        names: list[str] = []
+        for row, own in enumerate(self._scorer.scores(whole) if scores is None else scores):
+            text = whole.alone(row)
+            for shingles, ids in map(self._indexed, best_first(own, self._count).tolist()):
+                if found := shingles.found_in(text):
+                    passages += [replace(one, text=row, source=len(names) + one.source) for one in found]
+                    names += ids
+        return Uncopied.of(whole, passages, names)

@@ -1,0 +1,287 @@
+"""Weighing cases against a reference, by a calibration that the reference's own problems have tested."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from stylome import parallel, progress
+from stylome.engine.background import Background, Profiles
+from stylome.engine.calibration import LENGTHS, built_in_record, shortness
+from stylome.engine.coverage import coverage
+from stylome.engine.sampling import Samples, Span, divided, spaced, thinned
+from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
+from stylome.engine.trials import Draw, PairModel, Trial, ValidatedModel, draws_of, ladder, problems_of
+from stylome.errors import StylomeError
+from stylome.features.choice import FeatureChoice
+from stylome.tasks.verify.case import Case
+from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference, chance_key
+from stylome.tasks.verify.weighing import BUILT_IN_BOUNDS, PROFILED_WORDS, Basis, Weighing, shared_out
+
+# The kinds of score that each method weighs.
+METHODS = {
+    "fused": ("whitened", "cosine"),
+    "single": ("cosine",),
+    "double": ("difference",),
+    "impostors": ("rank",),
+    "whitened": ("whitened",),
+    "lambdag": (LAMBDAG,),
+}
+_ROW_WORDS, _MOST_ROWS = 1000, 2400
+_MOST_TRIED, _FOLDS, _DRAWS, _MOST_DRAWS_EACH = 300, 4, 200, 5
+_PROFILED_WRITERS, _PROFILED_EACH = 200, 1500
+# Up to this much longer than the calibration's problems, a text is weighed whole.
+_LEEWAY, _MOST_SAMPLES = 1.45, (8, 16)
+_ONE_WORK_BOUNDS = (-1.0, 1.0)
+_ONE_WORK = (
+    "Not validated for this case: too few writers in the reference have two separate works, so it cannot "
+    "show how far one writer's works differ. Give two or more works by each, with their authors' names."
+)
+_TOO_SHORT = "Not validated for this case: the reference gave too few problems as short as this one."
+
+
+def check_methods(methods: Sequence[str]) -> None:
+    if unknown := [method for method in methods if method not in METHODS]:
+        raise StylomeError(f"There is no method {unknown[0]!r} of verification. Use {', '.join(METHODS)}.")
+
+
+@dataclass(eq=False, repr=False)
+class Scored:
+    scores: PairScores
+    inputs: dict[str, np.ndarray]
+
+
+class Comparison:
+    """A reference made ready. The writers of each fold are out of the population while they are tried."""
+
+    def __init__(self, reference: Reference, choice: FeatureChoice, seed: int) -> None:
+        self.reference, self._choice, self._seed, self._background = (
+            reference,
+            choice,
+            seed,
+            Background(choice),
+        )
+        several = np.flatnonzero([len(works) > 1 for works in reference.works])
+        self.has_works = len(several) >= FEWEST_WRITERS
+        writers = several if self.has_works else np.arange(len(reference))
+        # Where there are writers to spare, those with little text would only shorten the problems.
+        enough = np.minimum(reference.totals[writers], np.quantile(reference.totals[writers], 0.6))
+        tried = np.sort(writers[np.argsort(-enough, kind="stable")[:_MOST_TRIED]])
+        has_spare = len(reference) >= 3 * len(tried)
+        count = 1 if has_spare else min(_FOLDS, len(tried) // 2)
+        self._folds = [tried[fold::count] for fold in range(count)]
+        members = np.setdiff1d(np.arange(len(reference)), tried if has_spare else [])
+        parts = np.maximum(
+            1, reference.totals[members] // max(_ROW_WORDS, reference.totals[members].sum() // _MOST_ROWS)
+        )
+        self._owners = np.repeat(members, parts)
+        rows = [
+            row
+            for writer, own in zip(members, parts, strict=True)
+            for row in divided(reference.words, reference.rows[writer], own)
+        ]
+        self._population = Representation(choice.families(), reference.cutter.samples(rows), seed)
+        self._scorer = PairScorer(self._population, np.arange(len(rows)))
+        self._built: dict[str, ValidatedModel | None] = {}
+
+    def covers(self, profiles: Profiles) -> np.ndarray:
+        """Whether the reference has writing of the known texts' kind, and of the questioned one's."""
+        return coverage(self._background, profiles, self._profiles) > 0
+
+    def built(self, method: str) -> ValidatedModel | None:
+        """Calibrated on the reference's own problems; None if it gives too few."""
+        if method not in self._built:
+            trial = self.built_trial(method)
+            self._built[method] = self.validated(trial, method) if trial else None
+        return self._built[method]
+
+    def validated(self, trial: Trial, method: str) -> ValidatedModel:
+        start = PairModel.built_in(trial.scores, self._scorer.crowding) if method == "fused" else None
+        return ValidatedModel(trial, start)
+
+    def built_trial(self, method: str) -> Trial | None:
+        reference, tried = self.reference, sum(map(len, self._folds))
+        turns = int(np.clip(_DRAWS // tried, 1, _MOST_DRAWS_EACH))
+        by_fold = [
+            [draw for writer in fold.tolist() for draw in self._draws(writer, turns)] for fold in self._folds
+        ]
+        everyone = [draw for draws in by_fold for draw in draws]
+        ladders = [ladder(everyone, reference.words, side) for side in (0, 1)]
+        parts, writers = [], []
+        with progress.stage("Calibrating on the reference", len(by_fold)) as advance:
+            for fold, draws in zip(self._folds, by_fold, strict=True):
+                known, questioned, pairs, own = problems_of(
+                    draws, reference.words, ladders, len(fold) / tried, self._seed
+                )
+                if len(pairs):
+                    sides = map(reference.cutter.samples, (known, questioned))
+                    parts.append(
+                        self._scored(self._scorer_without(fold), method, pairs.reshape(-1, 2), *sides)
+                    )
+                    writers.append(own)
+                advance(1)
+        if not parts:
+            return None
+        both = np.concatenate(writers)
+        contests = np.arange(both.size // 2).reshape(both.shape[:2])
+        return _trial(parts, (both[..., 0] == both[..., 1]).ravel(), both.reshape(-1, 2), contests)
+
+    def labelled_trial(self, cases: Sequence[Case], same: np.ndarray, method: str) -> Trial:
+        """Problems with the same known texts are held out together, from the population too."""
+        owners = np.unique([chance_key(case.whole.texts[0]) for case in cases], return_inverse=True)[1]
+        involved = [self.reference.involved(case.whole, case.names) for case in cases]
+        count = 2 * _FOLDS if any(involved) else 1
+        parts: dict[int, Scored] = {}
+        with progress.stage("Scoring the labelled problems", len(cases)) as advance:
+            for fold in range(count):
+                rows = np.flatnonzero(owners % count == fold).tolist()
+                scorer = self._scorer_without(np.array([writer for row in rows for writer in involved[row]]))
+                score = partial(self._of_case, scorer, method, (PROFILED_WORDS,) * 2)
+                parts |= zip(rows, parallel.each(score, [cases[row] for row in rows]), strict=True)
+                advance(len(rows))
+        means = [
+            Scored(part.scores.mean(), {name: own.mean(keepdims=True) for name, own in part.inputs.items()})
+            for _, part in sorted(parts.items())
+        ]
+        lengths = np.array([[part.inputs[name][0] for name in LENGTHS] for part in means])
+        ours, others = np.flatnonzero(same), np.flatnonzero(~same)
+        rivals = others[
+            np.argsort(np.abs(lengths[ours, None] - lengths[others]).sum(axis=2), axis=1, kind="stable")[
+                :, :7
+            ]
+        ]
+        writers = np.column_stack([np.where(same, owners, -1 - np.arange(len(cases))), owners])
+        return _trial(means, same, writers, np.column_stack([ours, rivals]))
+
+    def basis(self, case: Case, method: str, labelled: ValidatedModel | None) -> Basis | None:
+        """None if the method cannot be calibrated. Labelled problems come first, where some are as short."""
+        lengths = case.known_words, case.questioned_words
+        if labelled and (found := labelled.record(*lengths)):
+            return Basis("labelled", "the labelled problems", *found, labelled.longest, labelled.model)
+        built = self.built(method) if self.has_works or method != "fused" else None
+        if built and (found := built.record(*lengths)):
+            if self.has_works:
+                return Basis(
+                    "reference", "problems made from the reference", *found, built.longest, built.model
+                )
+            return Basis(
+                "halves",
+                "halves of the reference's texts",
+                found[0],
+                _ONE_WORK_BOUNDS,
+                built.longest,
+                built.model,
+            )
+        if method != "fused":
+            return None
+        record, problems = built_in_record(
+            "reference", dict(zip(LENGTHS, shortness(np.array(lengths)), strict=True))
+        )
+        most = min(BUILT_IN_BOUNDS[1], float(np.log10(math.comb(len(self.reference), 2))))
+        return Basis("built-in", problems, record, (-most, most))
+
+    def weigh(self, case: Case, method: str, basis: Basis) -> Weighing:
+        longest = basis.longest
+        scored = self._of_case(self._scorer, method, longest, case)
+        fitted = basis.model or PairModel.built_in(scored.scores, self._scorer.crowding)
+        families = {family.name: family.title for family in self._population.vectorizer.families}
+        titles = [
+            families.get(name.split()[0], "Grammar (LambdaG)")
+            for name, _ in (*scored.scores.values, *scored.scores.differences)
+        ]
+        parts = shared_out(
+            lambda **changed: fitted.calibration.log_odds(scored.inputs | changed),
+            scored.inputs["background"],
+            titles,
+            fitted.weights,
+            fitted.values(scored.scores),
+        )
+
+        def alone(passages: list[list[Span]]) -> np.ndarray:
+            each = self._of_case(self._scorer, method, longest, case, passages)
+            return fitted.log_odds(each.scores, each.inputs).reshape(-1, len(passages)).mean(axis=0) / np.log(
+                10
+            )
+
+        cautions = [
+            f"The {side} text is longer than the calibration can match, "
+            f"so the ratio is the mean over samples of {most:,} words."
+            for side, words, most in zip(
+                ("known", "questioned"), (case.known_words, case.questioned_words), longest, strict=True
+            )
+            if words > _LEEWAY * most
+        ]
+        if not basis.is_validated:
+            cautions.insert(0, _TOO_SHORT if self.has_works else _ONE_WORK)
+        parts = {title: part for title, part in parts.items() if part}
+        return Weighing(parts, basis, alone, cautions, self._population.vectorizer.left_out)
+
+    def _of_case(
+        self,
+        scorer: PairScorer,
+        method: str,
+        longest: Sequence[int],
+        case: Case,
+        passages: list[list[Span]] | None = None,
+    ) -> Scored:
+        """Each known sample with each questioned one. A ratio holds only at lengths that were calibrated."""
+        known, questioned = (
+            spaced(case.words, rows, total if total <= _LEEWAY * size else size, most)
+            for rows, total, size, most in zip(
+                (case.known, [case.questioned]),
+                (case.known_words, case.questioned_words),
+                longest,
+                _MOST_SAMPLES,
+                strict=True,
+            )
+        )
+        if passages:
+            questioned = [
+                [(row, first, min(stop, first + int(_LEEWAY * longest[1])))]
+                for [(row, first, stop)] in passages
+            ]
+        pairs = np.argwhere(np.ones((len(known), len(questioned))))
+        return self._scored(
+            scorer, method, pairs, case.cutter.samples(known), case.cutter.samples(questioned)
+        )
+
+    def _scored(
+        self, scorer: PairScorer, method: str, pairs: np.ndarray, known: Samples, questioned: Samples
+    ) -> Scored:
+        ours, theirs = map(self._background.profiles, (known, questioned))
+        inputs = {
+            "background": self._background.log_odds(ours, theirs, pairs),
+            "known_shortness": shortness(known.words[pairs[:, 0]]),
+            "questioned_shortness": shortness(questioned.words[pairs[:, 1]]),
+            "population": np.full(len(pairs), np.log(len(self.reference))),
+            "crowding": np.full(len(pairs), scorer.crowding),
+            "style_only": np.full(len(pairs), float(self._choice.style_only)),
+        }
+        return Scored(scorer.scores(known, questioned, pairs, METHODS[method]), inputs)
+
+    def _scorer_without(self, writers: np.ndarray) -> PairScorer:
+        kept = ~np.isin(self._owners, writers)
+        return (
+            self._scorer
+            if kept.all() or kept.sum() < 2
+            else PairScorer(self._population, np.flatnonzero(kept))
+        )
+
+    def _draws(self, writer: int, turns: int) -> list[Draw]:
+        works = self.reference.works[writer] if self.has_works else [self.reference.rows[writer]]
+        return draws_of(writer, works, self.reference.words, turns, share=0.33)
+
+    @cached_property
+    def _profiles(self) -> Profiles:
+        reference = self.reference
+        chosen = [
+            thinned(reference.words, rows, _PROFILED_EACH) for rows in reference.rows[:_PROFILED_WRITERS]
+        ]
+        return self._background.profiles(reference.cutter.samples(chosen))
+
+
+def _trial(parts: Sequence[Scored], same: np.ndarray, writers: np.ndarray, contests: np.ndarray) -> Trial:
+    inputs = {name: np.concatenate([part.inputs[name] for part in parts]) for name in parts[0].inputs}
+    return Trial(PairScores.stacked([part.scores for part in parts]), inputs, same, writers, contests)
