@@ -20,7 +20,7 @@ def main() -> None:
         suite = import_module(f"{suites.__name__}.{name}")
         title, _, method = suite.__doc__.strip().partition("\n")
         print(f"## {title.rstrip('.')}\n\n{method.strip()}\n")
-        print("| Measure | Stylome | Baseline | Target |\n|---|---|---|---|")
+        print("| Measure | Stylome | Baseline |\n|---|---|---|")
         for figure in suite.measure(Corpora(arguments.corpora)):
             print("|", " | ".join(astuple(figure)), "|", flush=True)
         print()

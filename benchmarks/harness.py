@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
+from sklearn.metrics.cluster import contingency_matrix
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,6 @@ class Figure:
     measure: str
     stylome: str
     baseline: str = ""
-    target: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,21 @@ class Corpora:
         """A corpus in file order, which gives the answers away: shuffle before passing it on."""
         return pl.read_parquet(self.folder / f"{name}.parquet")
 
+    def population(self, name: str) -> pl.DataFrame:
+        return pl.read_parquet(self.folder.parent / "population" / f"{name}.parquet")
+
     def split(self, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The train and test rows, shuffled."""
         table = self.table(name).sample(fraction=1, shuffle=True, seed=0)
         return table.filter(split="train"), table.filter(split="test")
+
+
+def b_cubed(authors: list, groups: np.ndarray) -> float:
+    counts = contingency_matrix(authors, groups, sparse=True)
+    precision, recall = (
+        (counts.power(2).sum(axis=axis) / counts.sum(axis=axis)).sum() / len(groups) for axis in (0, 1)
+    )
+    return 2 * precision * recall / (precision + recall)
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
@@ -48,8 +60,8 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
-def speed(measure: str, ours: float, peer: str, theirs: float, target: str = "") -> Figure:
-    return Figure(measure, f"{duration(ours)} ({theirs / ours:.1f}x)", f"{peer} {duration(theirs)}", target)
+def speed(measure: str, ours: float, peer: str, theirs: float) -> Figure:
+    return Figure(measure, f"{duration(ours)} ({theirs / ours:.1f}x)", f"{peer} {duration(theirs)}")
 
 
 def in_fresh_process(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:

@@ -1,7 +1,7 @@
 """Attribution among thousands.
 
 `Library.attribute` on blogs, with all 4,000 test texts asked, at the default prior and threshold. The
-calibration of this route was fitted on the `train` posts of blogs, news_pt and verse_cs: no other corpus has
+calibration of this route was fitted on the `train` posts of blogs and on smaller sets: no other corpus has
 so many authors. A text that is declined outright (a copy, another language) counts as a miss.
 """
 
@@ -32,7 +32,7 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     ranked = np.array([bool(answer.ranking) for answer in answers])
     right = np.array([answer.ranking[0][0] for answer in answers if answer.ranking]) == truth[ranked]
     shares = np.array([answer.ranking[0][1] / (1 - answer.other) for answer in answers if answer.ranking])
-    yield Figure("4,000 candidates, accuracy", f"{right.sum() / len(test):.3f}", "", "0.62")
+    yield Figure("4,000 candidates, accuracy", f"{right.sum() / len(test):.3f}")
     yield Figure("Declined outright", f"{1 - ranked.mean():.1%}")
     yield calibration("4,000 candidates", shares, right)
     yield Figure("Time a text, in a batch", duration(seconds / len(test)))
@@ -40,7 +40,5 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     known = corpora.table("blogs")["author"].unique(maintain_order=True)[:2000].to_list()
     names = np.array([answer.author for answer in answered(by(train, known), test)[1]])
     named, hits = np.not_equal(names, None), names == truth
-    yield Figure(
-        "2,000 of the 4,000 known: names that are right", f"{hits.sum() / named.sum():.1%}", "", "92%"
-    )
-    yield Figure("2,000 known: their texts rightly named", f"{hits.sum() / len(known):.1%}", "", "35%")
+    yield Figure("2,000 of the 4,000 known: names that are right", f"{hits.sum() / named.sum():.1%}")
+    yield Figure("2,000 known: their texts rightly named", f"{hits.sum() / len(known):.1%}")

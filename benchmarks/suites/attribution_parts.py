@@ -1,35 +1,39 @@
 """What each part of attribution adds.
 
-Test accuracy with one part left out, with coefficients that never saw the corpus. Without the second layer
+Test accuracy with one part left out, with calibrations that never saw the genre. Without the second layer
 every score has the same weight. The tag families use the small test taggers, on 30 of the authors, beside
 the same 30 without tags.
 """
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.harness import Corpora, Figure
-from benchmarks.suites.attribution import accuracy, by, drawn, fitted, unseen
-from stylome.tasks.attribute import panel
+from benchmarks.problems import unseen
+from benchmarks.suites.attribution import accuracy, by, drawn, fitted
+from stylome.engine import ensemble, fusion
+from stylome.features import catalogue
+from stylome.features.embedding import Embedding
 
 CORPORA = ("news_en", "news_pt", "verse_cs")
 TAGGERS = {"news_pt": "pt", "verse_cs": "cs"}
 
 
-def equal_weights(self: panel.Panel, *_: Any) -> None:
-    self.weights = np.full(len(self.inputs), 1 / len(self.inputs))
+def equal_weights(contests: np.ndarray, prior: np.ndarray, pull: float) -> np.ndarray:
+    return np.full(len(prior), 1 / len(prior))
 
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
+    others = [family for family in catalogue.FAMILIES if family is not Embedding]
     variants = {
         "Everything": (nullcontext(), {}),
-        "Without similarity ranking": (patch.object(panel, "rank_scores", np.zeros_like), {}),
-        "Without the second layer": (patch.object(panel.Panel, "weigh", equal_weights), {}),
-        "Built-in weights only": (patch.object(panel, "_PULL_TO_BUILT_IN", 1e9), {}),
+        "Without the encoder": (patch.object(catalogue, "FAMILIES", others), {}),
+        "Without similarity ranking": (patch.object(ensemble, "_rank_scores", np.zeros_like), {}),
+        "Without the second layer": (patch.object(fusion, "adapted_weights", equal_weights), {}),
+        "Built-in weights only": (patch.object(ensemble, "_PULL", 1e9), {}),
         "`--style-only`": (nullcontext(), {"style_only": True}),
     }
     for variant, (change, options) in variants.items():

@@ -31,5 +31,5 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     (ours, our_peak), (theirs, their_peak) = (
         in_fresh_process(fit_and_predict, corpora, side) for side in (True, False)
     )
-    yield speed("`fit` and `predict`", ours, "SVM", theirs, "10x")
-    yield Figure("Peak memory", f"{our_peak:,.0f} MB", f"SVM {their_peak:,.0f} MB", "no more")
+    yield speed("`fit` and `predict`", ours, "SVM", theirs)
+    yield Figure("Peak memory", f"{our_peak:,.0f} MB", f"SVM {their_peak:,.0f} MB")

@@ -5,7 +5,7 @@ boundaries; "unseen" leaves out boundaries next to a paragraph that is also in t
 the cosine of neighbouring paragraphs' TF-IDF at the threshold that is best in training.
 
 Untrained, each document has 8 passages of 150-300 words, each from another test column of news_pt, by one,
-two or three authors of one topic who write in turn. The built-in coefficients were not fitted on news_pt.
+two or three authors of one topic who write in turn. The calibrations were fitted without news.
 There the baseline's threshold is set on these very documents, to report a change in 10% of those by one.
 """
 
@@ -19,20 +19,20 @@ from sklearn.metrics import f1_score
 
 import stylome
 from benchmarks.harness import Corpora, Figure
+from benchmarks.problems import unseen
 
-TARGETS = {"easy": "0.93", "medium": "0.82", "hard": "0.73"}
+LEVELS = ("easy", "medium", "hard")
 PASSAGES, EACH = 8, 300
 
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
-    for level, target in TARGETS.items():
-        yield from _fitted(
-            *(part.filter(level=level) for part in corpora.split("changes_short")), level, target
-        )
-    yield from _untrained(corpora.split("news_pt")[1])
+    for level in LEVELS:
+        yield from _fitted(*(part.filter(level=level) for part in corpora.split("changes_short")), level)
+    with unseen("news_pt"):
+        yield from _untrained(corpora.split("news_pt")[1])
 
 
-def _fitted(train: pl.DataFrame, test: pl.DataFrame, level: str, target: str) -> Iterator[Figure]:
+def _fitted(train: pl.DataFrame, test: pl.DataFrame, level: str) -> Iterator[Figure]:
     known, documents = train["paragraphs"].to_list(), test["paragraphs"].to_list()
     labels, truth = (np.concatenate(part["changes"].to_list()) for part in (train, test))
     ours = np.concatenate(stylome.ChangeDetector().fit(known, train["changes"].to_list()).predict(documents))
@@ -41,10 +41,10 @@ def _fitted(train: pl.DataFrame, test: pl.DataFrame, level: str, target: str) ->
     cuts = np.quantile(learnt, np.linspace(0.3, 0.97, 30))
     theirs = rest < max(cuts, key=lambda cut: f1_score(labels, learnt < cut, average="macro"))
     seen = {paragraph for document in known for paragraph in document}
-    unseen = np.array([seen.isdisjoint(pair) for document in documents for pair in pairwise(document)])
-    for name, kept, aim in ((level, slice(None), target), (f"{level}, unseen", unseen, "")):
+    is_new = np.array([seen.isdisjoint(pair) for document in documents for pair in pairwise(document)])
+    for name, kept in ((level, slice(None)), (f"{level}, unseen", is_new)):
         own, peer = (f1_score(truth[kept], found[kept], average="macro") for found in (ours, theirs))
-        yield Figure(f"changes_short after fit, {name}", f"{own:.3f}", f"cosine {peer:.3f}", aim)
+        yield Figure(f"changes_short after fit, {name}", f"{own:.3f}", f"cosine {peer:.3f}")
 
 
 def _cosines(documents: list[list[str]]) -> list[np.ndarray]:
@@ -60,11 +60,9 @@ def _untrained(columns: pl.DataFrame) -> Iterator[Figure]:
     several = truth.any(axis=1)
     theirs = cosines < np.quantile(cosines[~several].min(axis=1), 0.1)
     own, peer = (found[~several].any(axis=1).mean() for found in (ours, theirs))
-    yield Figure(
-        "Untrained: one-author documents with a change", f"{own:.1%}", f"cosine {peer:.1%}", "at most 10%"
-    )
+    yield Figure("Untrained: one-author documents with a change", f"{own:.1%}", f"cosine {peer:.1%}")
     own, peer = (f1_score(truth[several].ravel(), found[several].ravel()) for found in (ours, theirs))
-    yield Figure("Untrained: boundary F1, two and three authors", f"{own:.3f}", f"cosine {peer:.3f}", "0.60")
+    yield Figure("Untrained: boundary F1, two and three authors", f"{own:.3f}", f"cosine {peer:.3f}")
 
 
 def _assembled(columns: pl.DataFrame) -> tuple[list[list[str]], np.ndarray]:

@@ -51,12 +51,12 @@ def _agreement(corpora: Corpora) -> Iterator[Figure]:
     ours, theirs = (
         frequency_table(given, 5000).percentages for given in (texts, read_frequencies(folder / TABLE))
     )
-    yield Figure("Difference from stylo's frequencies", f"{np.abs(ours - theirs).max():.0e}", "", "1e-09")
+    yield Figure("Difference from stylo's frequencies", f"{np.abs(ours - theirs).max():.0e}")
     gaps = []
     for name in ("delta", "eder", "argamon", "wurzburg", "minmax"):
         rows = list(csv.reader((folder / f"distances_{name}.csv").read_text().splitlines()))
         gaps.append(distance_matrix(ours[:, :100], name) - np.array([row[1:] for row in rows[1:]], float))
-    yield Figure("Difference from stylo's five distances", f"{np.abs(gaps).max():.0e}", "", "1e-09")
+    yield Figure("Difference from stylo's five distances", f"{np.abs(gaps).max():.0e}")
 
 
 def _speed(corpora: Corpora) -> Figure:

@@ -1,9 +1,7 @@
 """Clustering.
 
 B-cubed F, the mean over a corpus's problems, in one configuration and without the number of authors. The
-built-in coefficients were fitted on none of these corpora but blogs, whose posts here are by other authors.
-Yet the settings for long works were chosen on the novels' training rows, and tuning problems with shared
-subjects were added after errors on clusters_long, so those figures are a little high.
+built-in weights and calibrations never saw PAN's sets, and for the novels they were fitted without books.
 Delta's figure is its best over word counts from 100 to 3,000, told the number of authors. On blog posts
 the baseline is the scikit-learn cosine vectorizers with average linkage, also told the number of authors.
 """
@@ -14,43 +12,36 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 from sklearn.cluster import AgglomerativeClustering
-from sklearn.metrics.cluster import contingency_matrix
 from sklearn.metrics.pairwise import cosine_distances
 
 import stylome
 from benchmarks import peers
-from benchmarks.harness import Corpora, Figure, speed, timed
+from benchmarks.harness import Corpora, Figure, b_cubed, speed, timed
+from benchmarks.problems import unseen
 from stylome.tasks.classic.distances import distance_matrix
 from stylome.tasks.classic.frequencies import frequency_table
 from stylome.tasks.cluster.merges import Merges
 
-TARGETS = {"clusters_short": "0.61", "clusters_long": "0.85", "novels_en": "0.87", "novels_de": "0.96"}
+CORPORA = ("clusters_short", "clusters_long", "novels_en", "novels_de")
 POSTS = 10_000
 
 
-def b_cubed(authors: list, groups: np.ndarray) -> float:
-    counts = contingency_matrix(authors, groups, sparse=True)
-    precision, recall = (
-        (counts.power(2).sum(axis=axis) / counts.sum(axis=axis)).sum() / len(groups) for axis in (0, 1)
-    )
-    return 2 * precision * recall / (precision + recall)
-
-
 def measure(corpora: Corpora) -> Iterator[Figure]:
-    for name, target in TARGETS.items():
+    for name in CORPORA:
         table = corpora.table(name).sample(fraction=1, shuffle=True, seed=0)
         parts = table.partition_by("problem") if "problem" in table.columns else [table]
         problems = [(part["text"].to_list(), part["author"].to_list()) for part in parts]
-        ours = np.mean(
-            [b_cubed(authors, stylome.Clusterer().fit_predict(texts)) for texts, authors in problems]
-        )
+        with unseen(name):
+            ours = np.mean(
+                [b_cubed(authors, stylome.Clusterer().fit_predict(texts)) for texts, authors in problems]
+            )
         alone = np.mean([b_cubed(authors, np.arange(len(authors))) for _, authors in problems])
         baseline = (
             f"all singletons {alone:.3f}"
             if len(parts) > 1
             else f"cosine Delta, Ward {_delta(*problems[0]):.3f}"
         )
-        yield Figure(f"{name}, B-cubed F", f"{ours:.3f}", baseline, target)
+        yield Figure(f"{name}, B-cubed F", f"{ours:.3f}", baseline)
     yield from _edge_lists(corpora)
     yield from _posts(corpora.table("blogs").filter(split="train").head(POSTS))
 
@@ -75,7 +66,7 @@ def _edge_lists(corpora: Corpora) -> Iterator[Figure]:
         found = {tuple(map(str, row)) for row in ours.rows}
         theirs = set(map(tuple, list(csv.reader((folder / name).read_text().splitlines()))[1:]))
         same = f"{len(found & theirs)} of {len(found)} the same"
-        yield Figure(f"Edges and weights, {name}", same, f"stylo {len(theirs)}", "all the same")
+        yield Figure(f"Edges and weights, {name}", same, f"stylo {len(theirs)}")
 
 
 def _posts(table: pl.DataFrame) -> Iterator[Figure]:
@@ -90,6 +81,6 @@ def _posts(table: pl.DataFrame) -> Iterator[Figure]:
 
     ours, groups = timed(lambda: stylome.Clusterer().fit_predict(texts))
     theirs, their_groups = timed(baseline)
-    yield speed(f"{POSTS:,} blog posts, time", ours, "scikit-learn", theirs, "3x")
+    yield speed(f"{POSTS:,} blog posts, time", ours, "scikit-learn", theirs)
     scores = f"{b_cubed(authors, groups):.3f}", f"scikit-learn {b_cubed(authors, their_groups):.3f}"
     yield Figure(f"{POSTS:,} blog posts, B-cubed F", *scores, "higher")

@@ -24,12 +24,12 @@ import stylome
 from benchmarks import peers
 from benchmarks.harness import Corpora, Figure, duration, speed, timed
 from stylome.corpus import Corpus
+from stylome.engine.representation import Vectorizer
 from stylome.features.choice import FeatureChoice
 from stylome.features.family import Family
 from stylome.features.grammar.gender import first_person
 from stylome.features.grammar.tagged import Tagged
 from stylome.features.index import Index
-from stylome.features.space import Space
 from stylome.ingest.conllu import documents
 from stylome.learn.ridge import Ridge
 from stylome.text import tagging
@@ -59,21 +59,21 @@ def _empty_cache() -> Iterator[None]:
 def _federalist(corpora: Corpora) -> Iterator[Figure]:
     papers = corpora.table("federalist").sample(fraction=1, shuffle=True, seed=0)
     first = {one.author: one.habits[0] for one in stylome.describe(papers["text"], papers["author"]).authors}
-    for author, target in (("Hamilton", "has “upon”"), ("Madison", "lacks “upon”")):
+    for author in ("Hamilton", "Madison"):
         habit = first[author]
         found = f"{habit.feature.name}: {habit.feature.amount(habit.mean)}"
-        yield Figure(f"federalist: {author}'s leading habit", found, f"others {habit.others:.2f}", target)
+        yield Figure(f"federalist: {author}'s leading habit", found, f"others {habit.others:.2f}")
 
 
 def _extraction(corpora: Corpora) -> Figure:
     texts = corpora.split("news_en")[0]["text"].to_list()
 
     def ours() -> None:
-        Space(FeatureChoice(file_habits=True).families()).fit(analyse(texts))
+        Vectorizer(FeatureChoice(file_habits=True).families()).fit(analyse(texts))
 
     theirs = timed(lambda: peers.vectorizers().fit_transform(texts))[0]
     title = "news_en: every tagger-free family but spelling, fitted and scaled"
-    return speed(title, timed(ours, 3)[0], "two vectorizers", theirs, "10x")
+    return speed(title, timed(ours, 3)[0], "two vectorizers", theirs)
 
 
 def _gender(taggers: Path) -> Iterator[Figure]:
@@ -88,9 +88,9 @@ def _gender(taggers: Path) -> Iterator[Figure]:
         if true or found
     )
     fired = outcomes.total() - outcomes["unfounded"]
-    yield Figure("Gender: gold sentences that the rule fires on", str(fired), target="180")
-    yield Figure("Gender: the tagger agrees", f"{outcomes['agree'] / fired:.1%}", target="92%")
-    yield Figure("Gender: the tagger gives the other", f"{outcomes['wrong'] / fired:.1%}", target="under 1%")
+    yield Figure("Gender: gold sentences that the rule fires on", str(fired))
+    yield Figure("Gender: the tagger agrees", f"{outcomes['agree'] / fired:.1%}")
+    yield Figure("Gender: the tagger gives the other", f"{outcomes['wrong'] / fired:.1%}")
     yield Figure("Gender: sentences where only the tagger's trees fire", str(outcomes["unfounded"]))
 
 
@@ -117,7 +117,7 @@ def _families(corpora: Corpora, taggers: Path) -> Iterator[Figure]:
 def _accuracy(
     family: Family, known: Analysis, questioned: Analysis, authors: np.ndarray, truth: np.ndarray
 ) -> float:
-    space = Space([family])
+    space = Vectorizer([family])
     index = Index(space.fit(known)[family.name])
     names, labels = np.unique(authors, return_inverse=True)
     targets = np.eye(len(names), dtype=np.float32)[labels]
@@ -136,6 +136,6 @@ def _tagging(corpora: Corpora, model: Path) -> Iterator[Figure]:
         two = timed(lambda: tagging.tag(analysis, model))[0]
         with mock.patch.object(tagging, "_tag_all", wraps=tagging._tag_all) as tagger:
             again = timed(lambda: tagging.tag(analysis, model))[0]
-    yield speed(f"Tagging {words} on two cores", two, "one core", one, "1.7x")
+    yield speed(f"Tagging {words} on two cores", two, "one core", one)
     done = "tagged again" if tagger.called else "no tagging"
-    yield Figure("The same again", f"{duration(again)}, {done}", target="no tagging")
+    yield Figure("The same again", f"{duration(again)}, {done}")

@@ -20,25 +20,28 @@ import stylome
 from benchmarks import peers
 from benchmarks.harness import Corpora, Figure, duration, speed, timed
 
-TARGETS = {"blogs": "0.58", "news_pt": "0.85", "verse_cs": "0.62"}
+CORPORA = ("blogs", "news_pt", "verse_cs")
 ASKED = 300
 
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         places = (Path(folder, str(number)) for number in count())
-        for name, target in TARGETS.items():
+        for name in CORPORA:
             known, asked = (_pair(part) for part in corpora.split(name))
             published = stylome.FuzzyFingerprint().fit(*known).score(*asked)
             if name == "news_pt":
-                yield Figure("`FuzzyFingerprint` on news_pt", f"{published:.3f}", "", "0.72-0.78")
+                yield Figure("`FuzzyFingerprint` on news_pt", f"{published:.3f}")
             library = stylome.Library(next(places))
             library.add(*known)
             right = np.mean(_firsts(library, asked[0]) == np.array(asked[1]))
-            yield Figure(
-                f"`Library.rank` on {name}", f"{right:.3f}", f"published method {published:.3f}", target
-            )
+            yield Figure(f"`Library.rank` on {name}", f"{right:.3f}", f"published method {published:.3f}")
             if name == "blogs":
+                openings = [" ".join(text.split(" ")[:100]) for text in asked[0]]
+                yield Figure(
+                    "The same, with the first 100 words",
+                    f"{np.mean(_firsts(library, openings) == np.array(asked[1])):.3f}",
+                )
                 yield from _speeds(known, asked, places)
                 yield _history(library, known, asked[0], next(places))
                 yield from _whole_process(library, asked[0][0], next(places))
@@ -57,7 +60,7 @@ def _speeds(known: tuple, asked: tuple, places: Iterator[Path]) -> Iterator[Figu
     joined = peers.joined_by_author(*known).values()
     theirs, _ = timed(lambda: [peers.counter(text) for text in joined], 2)
     ours, _ = timed(lambda: stylome.FuzzyFingerprint(tokens="words", k=1000).fit(*known), 5)
-    yield speed("`FuzzyFingerprint(k=1000).fit` on blogs", ours, "Counter", theirs, "12x")
+    yield speed("`FuzzyFingerprint(k=1000).fit` on blogs", ours, "Counter", theirs)
 
     def build() -> stylome.Library:
         library = stylome.Library(next(places))
@@ -66,16 +69,18 @@ def _speeds(known: tuple, asked: tuple, places: Iterator[Path]) -> Iterator[Figu
 
     theirs, cosine = timed(lambda: peers.Cosine().fit(*known))
     ours, library = timed(build, 2)
-    yield speed("`Library.add` of blogs", ours, "scikit-learn cosine", theirs, "8x")
+    yield speed("`Library.add` of blogs", ours, "scikit-learn cosine", theirs)
+
+    yield speed(
+        "`embed` of those texts", timed(lambda: stylome.embed(known[0]), 2)[0], "scikit-learn cosine", theirs
+    )
 
     texts = asked[0][:ASKED]
     theirs, _ = timed(lambda: [cosine.predict([text]) for text in texts], 2)
     ours, _ = timed(lambda: [library.rank([text]) for text in texts], 2)
-    yield speed(
-        "`Library.rank`, a text, 4,000 authors", ours / ASKED, "scikit-learn cosine", theirs / ASKED, "10x"
-    )
+    yield speed("`Library.rank`, a text, 4,000 authors", ours / ASKED, "scikit-learn cosine", theirs / ASKED)
     size = sum(path.stat().st_size for path in library.path.iterdir()) / len(library)
-    yield Figure("Library on disk, an author of blogs", f"{size / 1000:.1f} KB", "", "64 KB")
+    yield Figure("Library on disk, an author of blogs", f"{size / 1000:.1f} KB")
 
 
 def _history(whole: stylome.Library, known: tuple, questions: list[str], place: Path) -> Figure:
@@ -87,7 +92,7 @@ def _history(whole: stylome.Library, known: tuple, questions: list[str], place: 
         if stop == len(texts) - 200:
             library.remove(*passing)
     same = np.mean(_firsts(library, questions) == _firsts(whole, questions))
-    return Figure("Same first author, library grown in steps or at once", f"{same:.1%}", "", "99%")
+    return Figure("Same first author, library grown in steps or at once", f"{same:.1%}")
 
 
 def _whole_process(library: stylome.Library, text: str, letter: Path) -> Iterator[Figure]:
@@ -97,13 +102,13 @@ def _whole_process(library: stylome.Library, text: str, letter: Path) -> Iterato
 
     (letter := letter.with_suffix(".txt")).write_text(text, encoding="utf-8")
     baseline = run("-c", "import sklearn.svm")
-    for name, arguments, target in [
-        ("`stylome --help`", ["--help"], "0.3x"),
-        ("`stylome attribute` of one text, 4,000 authors", ["attribute", library.path, letter], "1.5x"),
+    for name, arguments in [
+        ("`stylome --help`", ["--help"]),
+        ("`stylome attribute` of one text, 4,000 authors", ["attribute", library.path, letter]),
     ]:
         ours = run("-m", "stylome", *arguments)
         taken = f"{duration(ours)} ({ours / baseline:.2f}x its time)"
-        yield Figure(f"Whole process: {name}", taken, f"`import sklearn.svm` {duration(baseline)}", target)
+        yield Figure(f"Whole process: {name}", taken, f"`import sklearn.svm` {duration(baseline)}")
 
 
 def _events(places: Iterator[Path]) -> Iterator[Figure]:

@@ -2,8 +2,8 @@
 
 A library of the 4,000 bloggers' training posts. Of the first 2,000, 200 are split by date into two accounts,
 and every other account is cut to half its words, so that length gives nothing away. Any other pair counts as
-wrong, though some bloggers may really have two blogs. The built-in coefficients were fitted on pairs planted
-among the other 2,000 bloggers and in other corpora. The baseline ranks pairs by the library's scores alone.
+wrong, though some bloggers may really have two blogs. The calibration was fitted on other pairs planted
+among these bloggers, and in other genres. The baseline ranks pairs by the library's scores alone.
 """
 
 import tempfile
@@ -38,7 +38,7 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
         for pairs in ([(link.first, link.second) for link in found.links], plain)
     )
     stated = np.mean([link.probability for link in found.links])
-    yield Figure(f"Planted links among the top {TOP}", f"{ours:.0%}", f"scores alone {theirs:.0%}", "82%")
+    yield Figure(f"Planted links among the top {TOP}", f"{ours:.0%}", f"scores alone {theirs:.0%}")
     yield Figure("Their mean stated probability", f"{stated:.0%}")
     yield Figure(f"Time for {found.accounts:,} accounts", duration(seconds))
 

@@ -37,8 +37,8 @@ _PLAIN = str.maketrans(dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("�
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
     yield from _blogs(corpora)
-    for name, target in (("translation_cs", "0.76"), ("translation_en", "0.80")):
-        yield from _translations(name, *map(_plainly, corpora.split(name)), target)
+    for name in ("translation_cs", "translation_en"):
+        yield from _translations(name, *map(_plainly, corpora.split(name)))
     train, test = (_plainly(part.filter(label="human")) for part in corpora.split("translation_en"))
     model = stylome.Profiler(style_only=True).fit(train["text"], train["source_language"], train["group"])
     title = "Source language of the human translations in translation_en, style only"
@@ -101,9 +101,9 @@ def _blogs(corpora: Corpora) -> Iterator[Figure]:
     )
     train, test = (part.sample(fraction=1, shuffle=True, seed=0) for part in (writers[:3000], writers[3000:]))
     svm = Svm(train, test)
-    for label, target in (("gender", "0.835"), ("age", "0.77")):
+    for label in ("gender", "age"):
         model = stylome.Profiler().fit(train["text"], train[label])
-        yield _accuracy(f"blogs, {label}", model, svm, label, target)
+        yield _accuracy(f"blogs, {label}", model, svm, label)
         yield from _claims(f"blogs, {label}", model, test, label)
     texts, genders = train["text"][:500].to_list(), train["gender"][:500]
     ours = timed(lambda: stylome.Profiler().fit(texts, genders))[0]
@@ -111,9 +111,9 @@ def _blogs(corpora: Corpora) -> Iterator[Figure]:
     yield speed("Training and validation on 500 blogs", ours, "the SVM's vectorizers alone", theirs)
 
 
-def _translations(name: str, train: pl.DataFrame, test: pl.DataFrame, target: str) -> Iterator[Figure]:
+def _translations(name: str, train: pl.DataFrame, test: pl.DataFrame) -> Iterator[Figure]:
     model = stylome.Profiler().fit(train["text"], train["label"], train["group"])
-    yield _accuracy(name, model, Svm(train, test), "label", target)
+    yield _accuracy(name, model, Svm(train, test), "label")
     yield from _claims(name, model, test, "label")
     system, is_human = pl.col("system").str.to_lowercase(), pl.col("label") == "human"
     systems = sorted(set(pl.concat([train, test]).select(system)["system"]))
@@ -128,13 +128,13 @@ def _translations(name: str, train: pl.DataFrame, test: pl.DataFrame, target: st
     yield Figure(f"{name}, unseen systems", f"{np.mean(accuracies):.3f}")
 
 
-def _accuracy(title: str, model: stylome.Profiler, svm: Svm, label: str, target: str) -> Figure:
+def _accuracy(title: str, model: stylome.Profiler, svm: Svm, label: str) -> Figure:
     truth, shares = svm.test[label].to_numpy(), model.predict_proba(svm.test["text"])
     predicted = model.classes_[shares.argmax(axis=1)]
     _, labels, sizes = np.unique(truth, return_inverse=True, return_counts=True)
     error = calibration_error(shares.max(axis=1), predicted == truth, weights=1 / sizes[labels])
     ours, theirs = (balanced_accuracy(truth, said).value for said in (predicted, svm.predict(label)))
-    return Figure(title, f"{ours:.3f} (calibration error {error:.3f})", f"SVM {theirs:.3f}", target)
+    return Figure(title, f"{ours:.3f} (calibration error {error:.3f})", f"SVM {theirs:.3f}")
 
 
 def _claims(title: str, model: stylome.Profiler, test: pl.DataFrame, label: str) -> Iterator[Figure]:
@@ -143,7 +143,7 @@ def _claims(title: str, model: stylome.Profiler, test: pl.DataFrame, label: str)
     true, false = (
         len(model.profile(test["text"], claim).flagged) / len(test) for claim in (test[label], swapped)
     )
-    yield Figure(f"{title}: true claims flagged; false ones", f"{true:.1%}; {false:.1%}", "", "1% or less")
+    yield Figure(f"{title}: true claims flagged; false ones", f"{true:.1%}; {false:.1%}")
 
 
 def _plainly(table: pl.DataFrame) -> pl.DataFrame:

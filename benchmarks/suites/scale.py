@@ -91,13 +91,13 @@ def _populations(corpora: Corpora, folder: Path) -> Iterator[Figure]:
         ("time of one `rank`", "query", duration),
     ]:
         ours = f"{shown(large[key])} ({large[key] / small[key]:.1f}x)"
-        yield Figure(f"40,000 authors: {name}", ours, f"4,000 authors {shown(small[key])}", "11x")
+        yield Figure(f"40,000 authors: {name}", ours, f"4,000 authors {shown(small[key])}")
     adding = (
         f"{duration(large['add'])} ({large['add'] / large['build']:.2%}); slowest {duration(large['worst'])}"
     )
-    yield Figure("Add one author to 40,000, then `rank`: median of 20", adding, "", "1% of the build")
+    yield Figure("Add one author to 40,000, then `rank`: median of 20", adding)
     huge, peak = in_fresh_process(_population, corpora, folder / "huge", 100_000)
-    yield Figure("100,000 authors: memory to build and answer", f"{peak / 1024:.1f} GB", "", "8 GB")
+    yield Figure("100,000 authors: memory to build and answer", f"{peak / 1024:.1f} GB")
     costs = (duration(huge[key]) for key in ("build", "query", "answer"))
     yield Figure(
         "100,000 authors: build; `rank`; `attribute`; disk",
@@ -139,7 +139,7 @@ def _streams(corpora: Corpora, folder: Path) -> Iterator[Figure]:
             seconds, peak = in_fresh_process(_add_file, source)
             costs.append(f"{peak:.0f} MB, {duration(seconds)}")
             source.unlink()
-        yield Figure(f"{name}: memory, time", costs[0], f"{tenth}: {costs[1]}", "flat, under 1 GB")
+        yield Figure(f"{name}: memory, time", costs[0], f"{tenth}: {costs[1]}")
 
 
 def _cluster(corpora: Corpora, folder: Path) -> Iterator[Figure]:
@@ -181,7 +181,6 @@ def _cluster(corpora: Corpora, folder: Path) -> Iterator[Figure]:
         "Dask build of blogs, a worker killed",
         f"{found}; {duration(seconds)}",
         f"one process {duration(single)}",
-        "the same, 99%",
     )
 
 
@@ -212,9 +211,7 @@ def _crashes(corpora: Corpora, folder: Path) -> Iterator[Figure]:
             writer.kill()
             finished += 1 + len(writer.stdout.readlines())
         whole += is_whole(finished)
-    yield Figure(
-        f"{KILLS} kills of `library add`: opens with every finished add", f"{whole} of {KILLS}", "", "all"
-    )
+    yield Figure(f"{KILLS} kills of `library add`: opens with every finished add", f"{whole} of {KILLS}")
 
     limits, whole = [0, 10_000, 100_000, 1_000_000], 0
     for limit in limits:
@@ -224,6 +221,4 @@ def _crashes(corpora: Corpora, folder: Path) -> Iterator[Figure]:
             capture_output=True,
         )
         whole += run.returncode == 2 and is_whole(finished)
-    yield Figure(
-        "A full disk: exits 2, and opens with every finished add", f"{whole} of {len(limits)}", "", "all"
-    )
+    yield Figure("A full disk: exits 2, and opens with every finished add", f"{whole} of {len(limits)}")

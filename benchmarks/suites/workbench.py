@@ -70,9 +70,8 @@ def _load(library: Any, questioned: list[str], fresh: list[str], seconds: float)
         f"Attribution over HTTP, {CLIENTS} clients",
         f"{served:.1f} texts/s ({served / direct:.0%})",
         f"Python API {direct:.1f} texts/s",
-        "80%",
     )
-    yield Figure(f"Errors, and texts lost of {added} added meanwhile", f"{errors} and {lost}", target="none")
+    yield Figure(f"Errors, and texts lost of {added} added meanwhile", f"{errors} and {lost}")
 
 
 def _under_load(
@@ -147,4 +146,4 @@ def _reports(results: Iterator[tuple[str, Result]], file: Path) -> Iterator[Figu
             figures = (
                 f"{size / 1e6:.2f} MB; made in {duration(making)}, opens in {duration(timed(open_report)[0])}"
             )
-            yield Figure(f"Report: {name}", figures, target="under 5 MB, no stall")
+            yield Figure(f"Report: {name}", figures)
