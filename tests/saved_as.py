@@ -9,6 +9,8 @@ import zipfile
 from email.message import EmailMessage
 from html import escape
 
+import zstandard
+
 
 def zipped(members):
     out = io.BytesIO()
@@ -130,6 +132,54 @@ def mbox(paragraphs, author):
     return b"From someone@example.org Mon Mar 25 09:30:00 2024\n" + eml(paragraphs, author)
 
 
+def mhtml(paragraphs, author):
+    message = EmailMessage()
+    message["From"] = "<Saved by Blink>"
+    message.set_content(html(paragraphs, author).decode(), subtype="html", cte="quoted-printable")
+    message.add_related("<p>A frame with an advertisement.</p>", subtype="html")
+    message.set_boundary("part")
+    return bytes(message)
+
+
+def msg(paragraphs, author):
+    from msgforge import Message
+
+    return Message(text_body="\r\n\r\n".join(paragraphs), sender=("someone@example.org", author)).as_bytes()
+
+
+def xls(paragraphs, author):
+    from xlwt import Workbook
+
+    sheet = (book := Workbook()).add_sheet("posts")
+    for column, (header, value) in enumerate(_row(paragraphs, author).items()):
+        sheet.write(0, column, header)
+        sheet.write(1, column, value)
+    return _written(book.save)
+
+
+def ods_rows(rows):
+    """A spreadsheet of rows given as XML."""
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="posts">{rows}</table:table></office:spreadsheet>'
+    content = (
+        f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "content.xml": content, "META-INF/manifest.xml": "<manifest/>"})
+
+
+def ods(paragraphs, author):
+    def cell(text):
+        lines = "".join(f"<text:p>{escape(line)}</text:p>" for line in text.split("\n"))
+        return f'<table:table-cell office:value-type="string">{lines}</table:table-cell>'
+
+    rows = zip(*_row(paragraphs, author).items(), strict=True)
+    return ods_rows("".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows))
+
+
 def _row(paragraphs, author):
     return {"author": author, "text": "\n\n".join(paragraphs)}
 
@@ -151,11 +201,13 @@ def _frame(paragraphs, author):
 
 WRITERS = {
     **{write.__name__: write for write in (txt, md, html, xml, epub, docx, odt, rtf, pdf, eml, mbox)},
+    **{write.__name__: write for write in (mhtml, msg, xls, ods)},
     "csv": _separated(","),
     "tsv": _separated("\t"),
     "json": lambda *text: json.dumps([_row(*text)]).encode(),
     "jsonl": lambda *text: json.dumps(_row(*text)).encode(),
     "jsonl.gz": lambda *text: gzip.compress(json.dumps(_row(*text)).encode(), mtime=0),
+    "jsonl.zst": lambda *text: zstandard.compress(json.dumps(_row(*text)).encode()),
     "xlsx": lambda *text: _written(_frame(*text).write_excel),
     "parquet": lambda *text: _written(_frame(*text).write_parquet),
     "zip": lambda paragraphs, author: zipped({f"{author}_x.txt": txt(paragraphs, author)}),

@@ -5,7 +5,7 @@ from crawl.sites import MONTHS
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stylome.ingest.crawl.dates import find_date
+from stylome.ingest.pages.dates import find_date
 
 FORMS = [
     "%Y-%m-%dT10:00:00Z",

@@ -12,6 +12,7 @@ from crawl import sites, themes
 import stylome
 from stylome import StylomeError, progress
 from stylome.ingest.crawl import fetching
+from stylome.ingest.crawl.addresses import Site
 
 POSTS = sites.posts(6)
 PATHS = [f"/{post.slug}" for post in POSTS]
@@ -56,7 +57,8 @@ def test_robots_binds_links_sitemaps_and_redirects(server):
 
 
 @pytest.mark.parametrize(
-    ("robots", "cause"), [("User-agent: *\nDisallow: /", "forbids"), ((500, {}, ""), "500")]
+    ("robots", "cause"),
+    [("User-agent: *\nDisallow: /", "forbids"), *(((code, {}, ""), str(code)) for code in (500, 501, 522))],
 )
 def test_nothing_is_fetched_without_leave(server, robots, cause):
     server.pages["/robots.txt"] = robots
@@ -107,9 +109,29 @@ def test_it_stays_on_the_site(server, serve):
 
 def test_a_site_that_has_moved_says_where(serve):
     other = serve()
+    moved = serve({path: redirect(other.url + path) for path in ("/", "/robots.txt")})
     with pytest.raises(StylomeError, match=other.url):
-        stylome.crawl(serve({"/robots.txt": redirect(other.url + "/robots.txt")}).url)
-    assert other.log == []
+        stylome.crawl(moved.url)
+    assert other.requested == ["/robots.txt"]
+
+
+@pytest.mark.parametrize("status", [200, 203, 206])
+def test_robots_is_followed_to_another_host_and_any_success_counts(server, serve, status):
+    other = serve({"/rules": (status, {}, f"User-agent: *\nDisallow: {PATHS[0]}")})
+    server.pages["/robots.txt"] = redirect(other.url + "/rules")
+    assert len(stylome.crawl(server.url)) == len(POSTS) - 1
+    assert PATHS[0] not in server.requested
+
+
+def test_an_empty_success_for_robots_allows_everything(server):
+    server.pages["/robots.txt"] = (204, {}, "")
+    assert len(stylome.crawl(server.url)) == len(POSTS)
+
+
+def test_a_public_sites_robots_may_not_lead_to_this_machine(server):
+    site = Site("http://example.org/")
+    assert site.for_robots(server.url + "/robots.txt", site.start) is None
+    assert site.for_robots("/rules", site.start) == "http://example.org/rules"
 
 
 def test_tls_is_verified(serve, tmp_path, program, monkeypatch):

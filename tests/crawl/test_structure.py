@@ -113,7 +113,7 @@ def test_a_topic_or_a_photographer_is_not_an_author(serve):
     ("byline", "author"),
     [
         ("By <a href='/author/a'>Ann Lee</a>, <a href='/author/b'>Ben Ray</a>", "Ann Lee & Ben Ray"),
-        ("By Ann Lee, Ben Ray and Cat Fox", "Ann Lee, Ben Ray and Cat Fox"),
+        ("By Ann Lee, Ben Ray and Cat Fox", "Ann Lee & Ben Ray & Cat Fox"),
         ("By Ann Lee, staff writer", "Ann Lee"),
         ("By <b>Lee, Ann</b>", "Lee, Ann"),
         ("By 007", "007"),

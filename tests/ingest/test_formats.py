@@ -267,8 +267,7 @@ def test_mail_from_an_old_windows_program(read):
     message = "From: João Gonçalves <j@example.org>\nContent-Type: text/plain; charset={}\n\nIt’s não."
     corpus = read("a.eml", message.format("iso-8859-1").encode("cp1252"))
     assert (corpus.authors, corpus.texts) == (["João Gonçalves"], ["It’s não."])
-    with pytest.raises(StylomeError, match=r"unknown encoding: klingon.*--encoding"):
-        read("a.eml", message.format("klingon"))
+    assert read("a.eml", message.format("klingon")).texts == ["It’s não."]
 
 
 def test_text_from_an_old_mac(read):

@@ -7,9 +7,10 @@ import zipfile
 from io import BytesIO
 
 import pytest
+import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
-from saved_as import WRITERS, zipped
+from saved_as import WRITERS, ods_rows, zipped
 from writers import text_by
 
 import stylome
@@ -31,10 +32,32 @@ def test_expansion_is_refused(read, monkeypatch):
         "a.zip": zipped({"a.txt": padding}),
         "a.docx": zipped({"a": padding}),
         "a.txt.gz": gzip.compress(padding),
+        "a.txt.zst": zstandard.compress(padding),
     }
     for name, content in packed.items():
         with pytest.raises(StylomeError, match=f"{name}: it expands more than 200 times"):
             read(name, content)
+
+
+def test_zstd_of_several_frames_is_whole_and_a_cut_one_is_refused(read):
+    packed = zstandard.compress(b"One, ") + zstandard.compress(text_by("Ann").encode())
+    assert read("a.zst", packed).texts == ["One, " + text_by("Ann")]
+    with pytest.raises(StylomeError, match="cut short"):
+        read("a.zst", packed[:-9])
+
+
+def test_repeated_cells_of_a_spreadsheet_count_only_before_a_value(read):
+    cell = (
+        '<table:table-cell office:value-type="string" table:number-columns-repeated="{}"><text:p>{}</text:p>'
+    )
+    row = '<table:table-row table:number-rows-repeated="{}">' + cell + "</table:table-cell></table:table-row>"
+    padding = '<table:table-row table:number-rows-repeated="1000000">'
+    padding += '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+    assert read("a.ods", ods_rows(row.format(1, 1, "text") + row.format(1, 1, "One.") + padding)).texts == [
+        "One."
+    ]
+    with pytest.raises(StylomeError, match="limit of 50,000,000 cells"):
+        read("a.ods", ods_rows(row.format(1_000_000, 1000, "x")))
 
 
 def test_a_file_too_large_to_parse_is_refused_unread(tmp_path):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from stylome.corpus import Corpus, Notice, author_name, joined
@@ -12,19 +11,12 @@ from stylome.ingest.cleaning import clean
 from stylome.ingest.document import COLUMNS, Document
 from stylome.ingest.duplicates import Duplicates
 from stylome.ingest.files import blaming, unreadable
+from stylome.ingest.notices import Removal
 from stylome.ingest.options import Options
 from stylome.text.language import languages
 
 _BLANKS = re.compile(r"[\s\0\ufeff\u200b]+")
 _LANGUAGE_CODE = re.compile(r"(?!und)([a-z]{2})(?:[-_]\w+)*", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Removal(Notice):
-    """Words that cleaning took out of one document."""
-
-    what: str
-    words: int
 
 
 def corpus_of(documents: Iterable[Document], **options: Any) -> Corpus:
@@ -61,10 +53,7 @@ def _is_kept(document: Document, options: Options, notices: list[Notice]) -> boo
         return False
     if document.doubt:
         notices.append(Notice("unclear", name, f"{name}: {document.doubt}"))
-    for what, words in document.removed.items():
-        notices.append(
-            Removal("removed", name, f"Removed from {name}: {what}, {words:,} words.", what, words)
-        )
+    notices += (Removal.of(name, what, words) for what, words in document.removed.items())
     if document.text or document.questioned:
         return True
     why = (

@@ -30,6 +30,10 @@ def clean(document: Document, options: Options) -> None:
         return
     if document.text.rstrip().endswith(">") and _MARKUP.match(document.text):
         _strip_markup(document)
+    if lost := document.text.count("\ufffd"):
+        document.doubt = document.doubt or (
+            f"{lost:,} of its characters could not be decoded. If it is not just damaged, give --encoding."
+        )
     if "\r" in document.text:
         document.text = document.text.replace("\r\n", "\n").replace("\r", "\n")
     if "Gutenberg" in document.text or "GUTENBERG" in document.text:

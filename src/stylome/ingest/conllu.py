@@ -10,6 +10,8 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?\s*$")
 _WORD_NUMBER = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
 _HEAD = re.compile(r"_|[0-9]{1,6}")
 _FIELDS = 10
+_ESCAPED = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+_ESCAPE = re.compile(r"\\([strnp\\]|u[0-9A-Fa-f]{4})")
 
 
 def documents(content: str, source: str) -> list[tuple[str | None, str, str]]:
@@ -56,6 +58,13 @@ def _text_of(words: list[list[str]]) -> str:
     for number, form, *_, notes in words:
         first, _dash, last = number.partition("-")
         if int(first) > covered:
-            pieces.append(form + ("" if "SpaceAfter=No" in notes else "\n" if r"\n" in notes else " "))
+            misc = dict(note.partition("=")[::2] for note in notes.split("|"))
+            after = misc.get("SpacesAfter", "" if misc.get("SpaceAfter") == "No" else " ")
+            pieces += [_spaces(misc.get("SpacesBefore", "")), form, _spaces(after)]
             covered = int(last or 0)
     return "".join(pieces)
+
+
+def _spaces(escaped: str) -> str:
+    text = _ESCAPE.sub(lambda found: _ESCAPED.get(found[1]) or chr(int(found[1][1:], 16)), escaped)
+    return text.replace("\r\n", "\n")

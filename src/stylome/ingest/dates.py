@@ -39,6 +39,13 @@ def iso_date(value: Any, order: str | None = None) -> str | None:
         return None
 
 
+def date_doubt(written: Any) -> str:
+    """Why a date was left blank."""
+    if iso_date(written, "dmy") != iso_date(written, "mdy"):
+        return f"The date {written!r} can be read two ways, so such dates are blank. Give --date-order."
+    return f"{str(written)[:40]!r} is no date that Stylome knows, so it is blank. Write it as 2024-03-25."
+
+
 def _parsed(text: str, order: str | None) -> str | None:
     if match := _UNIX.fullmatch(text):
         return datetime.fromtimestamp(int(match[1]), UTC).isoformat()

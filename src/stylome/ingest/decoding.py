@@ -1,6 +1,8 @@
 """Bytes into text."""
 
 import io
+import re
+from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
@@ -12,7 +14,8 @@ from stylome.ingest import limits
 
 # They would only take texts from commoner ones, as ISO 8859-15 does from cp1252 where ´ is an apostrophe.
 _RARE = ["iso8859-15", "mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish"]
-_MEANT = {"us-ascii": None, "unknown-8bit": None, "iso-8859-1": "cp1252"}
+_DECLARES_UTF8 = re.compile(rb"<(?:meta|\?xml)\s[^<>]*(?:charset|encoding)\s*=\s*[\"']?utf-?8", re.IGNORECASE)
+_STRAY_BYTES, _STRAY_SHARE = 3, 0.005
 _detect = partial(
     chardet.detect,
     encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC,
@@ -24,18 +27,36 @@ _detect = partial(
 def encoding_of(data: bytes, given: str | None) -> str:
     found = given or _detect(data, max_bytes=len(data) + 1)["encoding"]
     if found is None:
-        raise StylomeError("it is not text. Save it in a format that Stylome reads, or give --encoding.")
+        raise StylomeError(
+            "it is not text. If it is encrypted, decrypt it; otherwise save it as txt or docx."
+        )
     # What starts as ASCII may go on as UTF-8.
     return "utf-8" if found == "ascii" and not given else found
 
 
 def meant_by(charset: str | None) -> str | None:
-    """The encoding that browsers and mail programs take a declared one for."""
-    return _MEANT.get(charset or "", charset)
+    """The encoding that browsers and mail programs take a label for, by the WHATWG table."""
+    import webencodings
+
+    # Programs that know no better write us-ascii over anything.
+    found = webencodings.lookup(charset) if charset and "ascii" not in charset else None
+    if found is None or found.name == "replacement":
+        return charset if charset == "utf-7" else None
+    return "gb18030" if found.name == "gbk" else found.codec_info.name  # The standard decodes the two alike.
 
 
 def decoded(data: bytes, encoding: str | None) -> str:
-    return data.decode(encoding_of(data, encoding)).removeprefix("\ufeff")
+    """A stray byte becomes U+FFFD. Many of them mean that the encoding is the wrong one."""
+    encoding = encoding_of(data, encoding)
+    text = data.decode(encoding, "replace")
+    if text.count("\ufffd") > max(_STRAY_BYTES, _STRAY_SHARE * len(text)):
+        text = data.decode(encoding)
+    return text.removeprefix("\ufeff")
+
+
+def markup_encoding(data: bytes) -> str | None:
+    """UTF-8 where HTML or XML declares it: chardet sets a declaration aside for one stray byte."""
+    return "utf-8" if _DECLARES_UTF8.search(data, 0, 4096) else None
 
 
 def whole(file: IO[bytes]) -> bytes:
@@ -54,4 +75,10 @@ def text_stream(file: IO[bytes], encoding: str | None, newline: str | None = Non
     """A file of any size as text, in the encoding of its start."""
     encoding = encoding_of(file.read(limits.PIECE), encoding)
     file.seek(0)
-    return io.TextIOWrapper(file, encoding, newline=newline)
+    return io.TextIOWrapper(file, encoding, "replace", newline)
+
+
+def lines_of(stream: IO[str]) -> Iterator[str]:
+    while line := stream.readline(limits.RECORD + 1):
+        limits.check_size(len(line), limits.RECORD, "one of its lines")
+        yield line

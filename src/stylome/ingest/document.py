@@ -22,6 +22,8 @@ class Document:
     """The file of many texts that gave it its id."""
     saved_by: str | None = None
     """The name in a file's properties: often a typist's or a computer's, so any other author wins."""
+    is_author_final: bool = False
+    """A chat names each sender, or says that nobody is known, so the file's path has no say."""
     questioned: bool = False
     fault: str | None = None
     """Why this row or message could not be read; the others in its file still can."""

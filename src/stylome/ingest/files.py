@@ -1,7 +1,8 @@
-"""A file to be read, wherever it is: on disk, in a zip archive, gzipped, or on standard input."""
+"""A file to be read, wherever it is: on disk, in a zip archive, compressed, or on standard input."""
 
 import gzip
 import os
+import posixpath
 import shutil
 import sys
 import tempfile
@@ -50,6 +51,17 @@ class Entry:
     @property
     def folder(self) -> str:
         return Path(self.source).absolute().parent.name
+
+    def relative(self, name: str, confined: bool) -> "Entry | None":
+        """Where a file would be that a path leads to from this one. `confined` keeps it within the source."""
+        below = posixpath.normpath(posixpath.join(posixpath.dirname(self.name), name))
+        if self.path == STANDARD_INPUT or (confined and below.startswith("..")):
+            return None
+        if self.member is None:
+            return Entry(os.path.normpath(Path(self.path).absolute().parent / name), below)
+        return Entry(
+            self.path, below, posixpath.normpath(posixpath.join(posixpath.dirname(self.member), name))
+        )
 
 
 def displayable(path: str) -> str:
@@ -113,7 +125,16 @@ def cause_of(error: BaseException) -> str:
 class Opener(ExitStack):
     """Opens entries. An archive stays open from one of its members to the next."""
 
-    _archive: zipfile.ZipFile | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._archive: zipfile.ZipFile | None = None
+        self.parsed: dict[str, Any] = {}
+        """Files that many others refer to, such as a chat's list of users, by their source."""
+
+    def holds(self, entry: Entry) -> bool:
+        if entry.member is None:
+            return Path(entry.path).is_file()
+        return entry.member in self._opened(entry.path).NameToInfo
 
     @contextmanager
     def open(self, entry: Entry) -> Iterator[IO[bytes]]:
@@ -127,17 +148,24 @@ class Opener(ExitStack):
             else:
                 file = stack.enter_context(open(entry.path, "rb"))  # noqa: PTH123
                 file = file if file.seekable() else stack.enter_context(_spooled(file))
-            is_gzip = file.read(2) == b"\x1f\x8b"
+            start = file.read(4)
             file.seek(0)
-            yield stack.enter_context(_gunzipped(file)) if is_gzip else file
+            unpack = next(
+                (unpack for magic, unpack in _COMPRESSIONS.items() if start.startswith(magic)), None
+            )
+            yield stack.enter_context(_unpacked(file, unpack(file))) if unpack else file
 
-    def _member(self, path: str, member: str) -> IO[bytes]:
+    def _opened(self, path: str) -> zipfile.ZipFile:
         if self._archive is None or self._archive.filename != path:
             self.close()
             self._archive = self.enter_context(open_archive(path))
-        if self._archive.getinfo(member).flag_bits & 1:
+        return self._archive
+
+    def _member(self, path: str, member: str) -> IO[bytes]:
+        archive = self._opened(path)
+        if archive.getinfo(member).flag_bits & 1:
             raise StylomeError("it is protected by a password. Unpack the archive first.")
-        return self._archive.open(member)
+        return archive.open(member)
 
 
 @contextmanager
@@ -149,10 +177,32 @@ def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _gunzipped(file: IO[bytes]) -> Iterator[IO[bytes]]:
-    with tempfile.SpooledTemporaryFile(limits.ONE_TEXT) as copy, gzip.open(file) as stream:
-        while block := stream.read(limits.MB):
+def _unpacked(file: IO[bytes], blocks: Iterator[bytes]) -> Iterator[IO[bytes]]:
+    with tempfile.SpooledTemporaryFile(limits.ONE_TEXT) as copy:
+        for block in blocks:
             copy.write(block)
             limits.check_expansion(file.tell(), copy.tell())
         copy.seek(0)
         yield copy
+
+
+def _gzip_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    with gzip.open(file) as stream:
+        while block := stream.read(limits.MB):
+            yield block
+
+
+def _zstd_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """The library's own stream takes a file that was cut short for a whole one."""
+    import zstandard
+
+    decompressor = zstandard.ZstdDecompressor(max_window_size=1 << 31)  # That of Reddit's dumps.
+    frame = decompressor.decompressobj()
+    while data := frame.unused_data or file.read(1024):  # So little cannot expand past 32 MB.
+        frame = decompressor.decompressobj() if frame.eof else frame
+        yield frame.decompress(data)
+    if not frame.eof:
+        raise EOFError("its compressed data is cut short")
+
+
+_COMPRESSIONS = {b"\x1f\x8b": _gzip_blocks, b"\x28\xb5\x2f\xfd": _zstd_blocks}

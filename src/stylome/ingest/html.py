@@ -28,6 +28,9 @@ _COUNTED = {
     **dict.fromkeys(("ul", "ol", "dl"), "lists"),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "headings"),
 }
+# By `epub:type` or its ARIA role.
+_NOTES = re.compile(r"\b(?:(?:foot|end|rear)notes?|noteref|backlink|pagebreak)\b")
+_NOTE_MARK = re.compile(r"\s*[\[(]?(?:\d{1,4}|[*†‡§]+|[a-z]|[ivx]+)[\])]?\s*")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _STYLES = {
     "bold": re.compile(r"font-weight\s*:\s*(bold|[6-9]00)"),
@@ -61,12 +64,12 @@ def html_document(markup: str | html.HtmlElement) -> Document:
 def _write_children(element: html.HtmlElement, prose: Prose) -> None:
     prose.write(element.text)
     for child in element:
-        if isinstance(child.tag, str) and not _is_unseen(child):
+        if isinstance(child.tag, str) and not is_unseen(child):
             _write(child, prose)
         prose.write(child.tail)
 
 
-def _is_unseen(element: html.HtmlElement) -> bool:
+def is_unseen(element: html.HtmlElement) -> bool:
     return (
         element.tag in _UNSEEN
         or element.get("hidden") is not None
@@ -74,12 +77,23 @@ def _is_unseen(element: html.HtmlElement) -> bool:
     )
 
 
+def _is_note(element: html.HtmlElement) -> bool:
+    """A note, a page number, or a note's mark: labelled so, or a raised or bracketed link to a place."""
+    if _NOTES.search(f"{element.get('epub:type')} {element.get('role')}"):
+        return True
+    if element.tag != "a" or "#" not in element.get("href", ""):
+        return False
+    text = element.text_content()
+    is_raised = element.getparent().tag == "sup" or element.find(".//sup") is not None
+    return bool(_NOTE_MARK.fullmatch(text)) and (is_raised or not text.strip().isalnum())
+
+
 def _write(element: html.HtmlElement, prose: Prose) -> None:
     tag = element.tag
     is_code = tag == "pre" and (element.find("code") is not None or element.find("span[@class]") is not None)
-    if what := "code listings" if is_code else _OMITTED.get(tag):
+    if what := "code listings" if is_code else "notes" if _is_note(element) else _OMITTED.get(tag):
         prose.omit(what, " ".join(element.itertext()))
-        if tag != "del":
+        if tag not in ("del", "a", "span", "sup"):
             prose.end_paragraph()
         return
     _count(element, prose)

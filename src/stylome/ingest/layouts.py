@@ -129,6 +129,8 @@ def placed(document: Document, entry: Entry) -> Document:
 def _settle_author(document: Document, entry: Entry, is_whole: bool) -> None:
     """Between the author that a file states and the one that its path shows."""
     stated, shown = author_name(document.author), author_name(entry.author)
+    if document.is_author_final:
+        return
     if entry.certain:
         document.author = shown
     elif not stated:

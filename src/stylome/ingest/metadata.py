@@ -11,7 +11,7 @@ from stylome.corpus import Notice, author_name
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.files import Entry, Opener, blaming
-from stylome.ingest.formats import FORMATS, records, split_name
+from stylome.ingest.formats import FORMATS, WORKBOOKS, records, split_name
 from stylome.ingest.formats.records import Record
 from stylome.ingest.formats.tables import tidied
 from stylome.ingest.formats.workbook import sheets
@@ -87,7 +87,7 @@ def describes_files(table: Entry, options: Options) -> bool:
     """Whether a table names files in place of holding texts."""
     stem, format = split_name(table.name)
     is_called_so = stem.lower() in ("metadata", "meta")
-    if not (is_called_so or format in ("csv", "tsv") or (format == "xlsx" and _is_small(table))):
+    if not (is_called_so or format in ("csv", "tsv") or (format in WORKBOOKS and _is_small(table))):
         return False
     try:
         with blaming(table.source), Opener() as opener, opener.open(table) as file:
@@ -105,7 +105,7 @@ def _is_small(table: Entry) -> bool:
 
 
 def _records(file: IO[bytes], format: str, options: Options) -> Iterator[Record]:
-    if format == "xlsx":
+    if format in WORKBOOKS:
         return records.under_header(next(sheets(file))[1], options)
     readers = {"json": records.json_records, "jsonl": records.json_lines, "parquet": records.parquet_records}
     if format in readers:

@@ -2,8 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
 
 from stylome.corpus import Notice
+
+
+@dataclass(frozen=True)
+class Removal(Notice):
+    """Words that cleaning took out of one document, or out of one chat."""
+
+    what: str
+    words: int
+
+    @classmethod
+    def of(cls, name: str, what: str, words: int) -> Self:
+        return cls("removed", name, f"Removed from {name}: {what}, {words:,} words.", what, words)
 
 
 def abridged(notices: Iterable[Notice], most: int, remedy: str) -> Iterator[str]:

@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import IO, Any
 
 from stylome import progress
 from stylome.corpus import Corpus, Notice, joined
 from stylome.errors import StylomeError
 from stylome.ingest.batches import batches
+from stylome.ingest.chats.export import Export
+from stylome.ingest.chats.reader import CHAT_FORMATS, platform_for, read_chat
 from stylome.ingest.document import COLUMNS, Document
 from stylome.ingest.files import Entry, Opener, blaming, unreadable
-from stylome.ingest.formats import reader
-from stylome.ingest.formats.sniffing import format_of
+from stylome.ingest.formats import FORMATS, reader
+from stylome.ingest.formats.refusals import refusal
+from stylome.ingest.formats.sniffing import format_of, start_of
 from stylome.ingest.layouts import placed
 from stylome.ingest.listing import Source, list_files
 from stylome.ingest.options import Options
@@ -77,7 +80,9 @@ def _documents(entries: list[Entry], options: Options) -> Iterator[Document | No
         for entry in entries:
             try:
                 for document in _file_documents(entry, opener, options):
-                    if document.fault is None:
+                    if isinstance(document, Notice):
+                        yield document
+                    elif document.fault is None:
                         yield placed(document, entry)
                     else:
                         message = f"Cannot read {entry.source}:{document.place}: {document.fault}"
@@ -88,11 +93,11 @@ def _documents(entries: list[Entry], options: Options) -> Iterator[Document | No
             advance(1)
 
 
-def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[Document]:
+def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[Document | Notice]:
     count = 0
     try:
         with blaming(entry.source), opener.open(entry) as file:
-            for document in reader(format_of(file, entry, options))(file, options):
+            for document in _contents(file, entry, opener, options):
                 count += 1
                 yield document
             if not count:
@@ -101,3 +106,14 @@ def _file_documents(entry: Entry, opener: Opener, options: Options) -> Iterator[
         if not count or options.questioned:
             raise
         raise StylomeError(f"{error} Only its first {count:,} texts were read.") from error
+
+
+def _contents(file: IO[bytes], entry: Entry, opener: Opener, options: Options) -> Iterator[Document | Notice]:
+    format = format_of(file, entry, options)
+    if format in CHAT_FORMATS and format != options.input_format:
+        start = start_of(file, options)
+        if platform := platform_for(format, start):
+            return read_chat(Export(file, start, entry, opener, options), platform)
+    if format not in FORMATS:
+        raise refusal(format)
+    return reader(format)(file, options)

@@ -32,6 +32,13 @@ _CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ()-]{7}")
 _DISCLAIMER = re.compile(r"intended recipient|confiden[tc]ial|důvěrn", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"(?:P\.? ?)+S\b", re.IGNORECASE)
 _SIGNATURE_LINES = 15
+_RULE = re.compile(r"[-_=~*]{2,}[-_=~*> ]*|-")
+# What list servers write is English or an address, whatever the language of the list.
+_LIST_CUE = re.compile(
+    r"listinfo|unsubscribe|[-+]leave@|majordomo|listserv|@googlegroups\.|groups\.io"
+    r"|mailing list\s*(?:$|--|\()",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def is_byline(lines: list[str], at: int, author: str | None) -> bool:
@@ -42,7 +49,7 @@ def is_byline(lines: list[str], at: int, author: str | None) -> bool:
     if not match:
         name = line.lstrip("-–—~ ")
         return author is not None and name.casefold() == str(author).casefold() and not name.isdigit()
-    if not _is_name(match["name"]):
+    if not is_name(match["name"]):
         return False
     if match["label"] or any(map(str.isdigit, match["rest"] or "")):
         return True
@@ -51,6 +58,21 @@ def is_byline(lines: list[str], at: int, author: str | None) -> bool:
     if " " in match["name"].strip():
         return stands_apart or not match["rest"]
     return stands_apart and not match["rest"] and not line.endswith(".")
+
+
+def without_list_footer(lines: list[str]) -> list[str]:
+    """Less the closing blocks, each under a rule, that tell a list's address and how to leave it."""
+    end = len(lines)
+    for at in reversed(range(len(lines))):
+        if end - at > _SIGNATURE_LINES or lines[at].startswith(">"):
+            break
+        if _RULE.fullmatch(lines[at].strip()):
+            block = "\n".join(lines[at + 1 : end])
+            if _LIST_CUE.search(block) and _CONTACT.search(block):
+                end = at
+            elif block.strip():
+                break
+    return lines[:end]
 
 
 def without_signature(lines: list[str], is_mail: bool) -> list[str]:
@@ -69,7 +91,7 @@ def without_signature(lines: list[str], is_mail: bool) -> list[str]:
         is_standard = lines[at] == "-- "
         if is_rule and ((is_mail and is_standard) or _is_card(card, is_sure=is_mail or is_standard)):
             return without_signature(lines[:at], is_mail) + postscript
-        if farewell and card and _is_name(card[0].strip(" -")) and _is_card(card, is_mail or len(card) < 4):
+        if farewell and card and is_name(card[0].strip(" -")) and _is_card(card, is_mail or len(card) < 4):
             return [*lines[:at], farewell[0], *postscript]
     return lines
 
@@ -84,7 +106,7 @@ def _farewell(lines: list[str], at: int, is_mail: bool) -> tuple[str, ...]:
     return signed.groups() if (signed := _FAREWELL_AND_NAME.fullmatch(line)) else ()
 
 
-def _is_name(line: str) -> bool:
+def is_name(line: str) -> bool:
     words = [word for word in line.replace(",", " ").split() if word not in PARTICLES]
     return 0 < len(words) <= 5 and all(
         re.fullmatch(r"[^\W\d_][\w.'’-]*", w) and w[0].isupper() for w in words

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from stylome.corpus import Notice
 from stylome.errors import StylomeError
+from stylome.ingest.chats.folders import without_side_files
 from stylome.ingest.files import (
     STANDARD_INPUT,
     Entry,
@@ -17,6 +18,7 @@ from stylome.ingest.files import (
     unreadable,
 )
 from stylome.ingest.formats import FORMATS, split_name
+from stylome.ingest.formats.refusals import refusal
 from stylome.ingest.options import Options
 
 _SYSTEM_FILES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon\r"})
@@ -34,10 +36,15 @@ class Walk:
         with blaming(displayable(path[:200])):
             os.stat(path)  # noqa: PTH116
         if Path(path).is_dir():
-            return list(self._folder(path, ""))
-        if split_name(path)[1] == "zip":
-            return self._archive(path, "")
-        return [Entry(path, displayable(Path(path).name), is_source=True)]
+            entries = list(self._folder(path, ""))
+        elif split_name(path)[1] == "zip":
+            entries = self._archive(path, "")
+        else:
+            return [Entry(path, displayable(Path(path).name), is_source=True)]
+        entries, side_files = without_side_files(entries)
+        for platform, count in side_files.items():
+            self.ignore(f"{count:,} files of the {platform} export in {path}", "they are not its messages")
+        return list(filter(self._is_readable, entries))
 
     def _folder(self, path: str, prefix: str) -> Iterator[Entry]:
         if (real := Path(path).resolve()) in self.visited:
@@ -60,8 +67,8 @@ class Walk:
                 self.skip(child.path, f"Cannot read {child.path}: it is a broken link or a device.")
             elif split_name(name)[1] == "zip":
                 yield from self._archive(child.path, name + "/")
-            elif self._is_readable(entry := Entry(child.path, name)):
-                yield entry
+            else:
+                yield Entry(child.path, name)
 
     def _archive(self, path: str, prefix: str) -> list[Entry]:
         """Members are read from the archive and never written out, so no name can escape it."""
@@ -78,18 +85,16 @@ class Walk:
             entry = Entry(path, prefix + "/".join(parts), member)
             if any(map(_is_hidden, parts)):
                 self.ignore(entry.source, "it is a hidden or system file")
-            elif self._is_readable(entry):
+            else:
                 entries.append(entry)
         return entries
 
     def _is_readable(self, entry: Entry) -> bool:
         suffix = split_name(entry.name)[1]
-        if not suffix or suffix in FORMATS or self.options.input_format:
+        # A script may be an X archive's, which only its content shows.
+        if suffix in ("", "js", *FORMATS) or self.options.input_format:
             return True
-        remedy = "Unpack it first" if suffix == "zip" else "Save it as txt, docx or PDF"
-        where = " inside an archive" if suffix == "zip" else ""
-        message = f"Cannot read {entry.source}: Stylome does not read .{suffix} files{where}. {remedy}."
-        self.skip(entry.source, message)
+        self.skip(entry.source, f"Cannot read {entry.source}: {refusal(suffix)}")
         return False
 
     def skip(self, source: str, message: str) -> None:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import socket
 from urllib.parse import urljoin, urlsplit
 
 from urllib3.util import parse_url
@@ -66,6 +67,14 @@ def first_page(url: str) -> tuple[str, int] | None:
     return found.string[: found.start()].rstrip("/") + (found[2] or ""), int(found[1])
 
 
+def _is_public(url: str) -> bool:
+    try:
+        found = socket.getaddrinfo(urlsplit(url).hostname, None)
+    except (OSError, UnicodeError):
+        return False
+    return all(ipaddress.ip_address(address[4][0]).is_global for address in found)
+
+
 class Site:
     """One host and port, with or without `www.`, and never less secure than the starting address."""
 
@@ -81,6 +90,16 @@ class Site:
         url = absolute(link, base)
         if not url or site_of(url) != site_of(self.start):
             return None
+        return self._secured(url)
+
+    def for_robots(self, link: str, base: str) -> str | None:
+        """RFC 9309 follows robots.txt to any host. A public site may not send us into a private network."""
+        url = absolute(link, base)
+        if not url or not (site_of(url) == site_of(self.start) or self.is_local or _is_public(url)):
+            return None
+        return self._secured(url)
+
+    def _secured(self, url: str) -> str:
         return re.sub("^http:", "https:", url) if self.start.startswith("https:") else url
 
     def path(self, link: str) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from stylome.corpus import Notice
-from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.addresses import first_page, identity, named_as_listing
 from stylome.ingest.crawl.frame import Frame, body_of
-from stylome.ingest.crawl.lines import Line
 from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.template import Layout, Template
 from stylome.ingest.document import FORMATTING, Document
-from stylome.ingest.html import html_document
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.lines import Line
+from stylome.ingest.pages.values import NAME_OR_AFFILIATION
 
 _OPENING = 50
 _ELLIPSIS = 20
@@ -51,6 +51,7 @@ def read_articles(pages: Iterable[Page], template: Template) -> tuple[list[Docum
         for url, reason in list(leave_out(found)):
             reasons[url] = reason
             del found[identity(url)]
+    _drop_affiliations([item.document for item in found.values()])
     notices = [Notice("not an article", url, f"Left out {url}: {reason}.") for url, reason in reasons.items()]
     return [found[key].document for key in sorted(found)], notices
 
@@ -117,23 +118,23 @@ def own_lines(frame: Frame) -> list[Line]:
 
 
 def _text(frame: Frame) -> Document:
-    """Take all else out of the tree, so that it counts neither as text nor as formatting."""
     page, kept = frame.page, set(own_lines(frame))
     comments = " ".join(line.text for line in page.lines_in(frame.body) if line in frame.foreign)
-    unwanted = [node for skip in frame.layout.skip for node in page.select(skip)]
-    for node in frame.body.iterdescendants():
-        pieces = page.pieces_in(node)
-        if pieces and not any(piece.line in kept for piece in pieces):
-            unwanted.append(node)
-    for piece in page.pieces_in(frame.body):
-        if piece.line not in kept:
-            setattr(piece.node, "tail" if piece.is_tail else "text", None)
-    for node in unwanted:
-        if node.getparent() is not None:
-            node.drop_tree()
-    document = html_document(frame.body)
+    skipped = [node for skip in frame.layout.skip for node in page.select(skip)]
+    document = page.document(frame.body, kept, skipped)
     document.note_removal("readers' comments", comments)
     return document
+
+
+def _drop_affiliations(documents: list[Document]) -> None:
+    """A byline such as "Ann Lee, New York" looks like two names. Co-authors sign first too, or are rare."""
+    bylines = [
+        (document, document.author.split(NAME_OR_AFFILIATION)) for document in documents if document.author
+    ]
+    signers = {name for _, names in bylines for name in names[0].split(" & ")}
+    are_usual = 2 * sum(len(names) > 1 for _, names in bylines) > len(bylines)
+    for document, (first, *others) in bylines:
+        document.author = " & ".join([first, *(name for name in others if name in signers or not are_usual)])
 
 
 def _later_pages(found: dict[str, _Found]) -> Iterable[tuple[str, str]]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
-from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.addresses import named_as_listing
 from stylome.ingest.crawl.frame import body_of, names_an_entry
-from stylome.ingest.crawl.lines import BLOCKS, HEADINGS, PROSE_TAGS, Line, marks
 from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.selectors import selectors, shape, step
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.lines import BLOCKS, HEADINGS, PROSE_TAGS, Line, marks
 
 _ASIDE = {"nav", "aside", "footer", "header"}
 _LEAST_WORDS = 15

@@ -7,17 +7,17 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
-from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.articles import any_number, frame_of, own_lines
 from stylome.ingest.crawl.bodies import main_blocks, text_selector
-from stylome.ingest.crawl.dates import order_shown
 from stylome.ingest.crawl.fields import best_place
 from stylome.ingest.crawl.frame import Frame
-from stylome.ingest.crawl.lines import BLOCKS, PROSE_TAGS
 from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.proposals import UNMARKED
 from stylome.ingest.crawl.selectors import step
 from stylome.ingest.crawl.template import Layout, Template
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.dates import order_shown
+from stylome.ingest.pages.lines import BLOCKS, PROSE_TAGS
 from stylome.progress import note
 
 _MOST_LAYOUTS = 4

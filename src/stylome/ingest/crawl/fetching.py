@@ -1,4 +1,4 @@
-"""Polite, bounded HTTP requests that never leave one site."""
+"""Polite, bounded HTTP requests to one site. Only its robots.txt may be kept on another."""
 
 import gzip
 import io
@@ -25,7 +25,6 @@ RESPONSE_SECONDS = 60
 LONGEST_WAIT = 300
 _REDIRECTS = 8
 _ATTEMPTS = 3
-_BUSY = {429, 500, 502, 503, 504}
 _GZIP = b"\x1f\x8b"
 
 
@@ -35,10 +34,6 @@ class Skip(Exception):
 
 class Unreachable(Skip):
     """The server failed, and may do better later."""
-
-
-class OffSite(Skip):
-    """The address redirects to another site."""
 
 
 class Halt(Exception):
@@ -96,13 +91,13 @@ class Fetcher:
                 raise Skip(f"robots.txt cannot be read: {response.problem}")
             if not response.location:
                 return response.body.decode("utf-8-sig", errors="replace")
-            url = self._destination(response)
+            url = self.site.for_robots(response.location, response.url) or self._destination(response)
         raise Skip("robots.txt redirects without end")
 
     def _destination(self, response: Response) -> str:
         url = self.site.own(response.location, response.url)
         if not url:
-            raise OffSite(f"it redirects off the site, to {response.location}")
+            raise Skip(f"it redirects off the site, to {response.location}")
         return url
 
     def _request(self, url: str, limit: int, any_type: bool) -> Response:
@@ -132,11 +127,11 @@ class Fetcher:
             status, content_type = reply.status, reply.headers.get("Content-Type", "").lower()
             if pause := _retry_after(reply):
                 self.journal.not_before = time.time() + pause
-            if status in _BUSY:
+            if status == 429 or status >= 500:
                 raise Unreachable(f"the server answered {status}")
             if location := reply.get_redirect_location():
                 return Response(url, status, location=location)
-            if status != 200:
+            if not 200 <= status < 300:
                 return Response(url, status, problem=f"the server answered {status}")
             if content_type and not (any_type or "html" in content_type or "xml" in content_type):
                 return Response(url, status, problem=f"it is {content_type}, not a web page")
@@ -179,6 +174,6 @@ def _gunzip(packed: bytes, most: int) -> bytes:
 
 def _retry_after(reply: urllib3.BaseHTTPResponse) -> float | None:
     try:
-        return urllib3.Retry().get_retry_after(reply) if reply.status != 200 else None
+        return urllib3.Retry().get_retry_after(reply) if reply.status >= 300 else None
     except InvalidHeader:
         return None

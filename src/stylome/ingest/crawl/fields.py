@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.frame import Frame
-from stylome.ingest.crawl.lines import Line
 from stylome.ingest.crawl.proposals import LABELLED, MARKED, META, NEAR, UNMARKED, proposals
 from stylome.ingest.crawl.selectors import shape
 from stylome.ingest.crawl.template import Place
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.lines import Line
 
 _PROPOSING_PAGES = 8
 _MOST_ALIKE = 30

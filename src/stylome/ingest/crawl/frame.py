@@ -6,13 +6,13 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from stylome.ingest.crawl import cues
-from stylome.ingest.crawl.dates import find_date
-from stylome.ingest.crawl.lines import HEADINGS, Line, Piece
 from stylome.ingest.crawl.page import Page
 from stylome.ingest.crawl.selectors import shape
 from stylome.ingest.crawl.template import Layout, Place
-from stylome.ingest.crawl.values import (
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.dates import find_date
+from stylome.ingest.pages.lines import HEADINGS, Line, Piece
+from stylome.ingest.pages.values import (
     EDGE,
     after_label,
     fragments,

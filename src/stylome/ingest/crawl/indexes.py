@@ -1,11 +1,16 @@
 """Sitemaps and feeds: the addresses that they list."""
 
+import re
 from dataclasses import dataclass, field
 from email.utils import parsedate
 
 from lxml import etree
 
-from stylome.ingest.crawl.dates import find_date
+from stylome.ingest.pages.dates import find_date
+
+_ROOT = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,11 @@ class Entry:
 class Index:
     pages: list[Entry] = field(default_factory=list)
     indexes: list[str] = field(default_factory=list)
+
+
+def is_index(body: bytes) -> bool:
+    """By its root element: a feed saved as index.html is served as a web page."""
+    return bool(_ROOT.match(body))
 
 
 def read_index(body: bytes) -> Index:

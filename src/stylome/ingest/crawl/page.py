@@ -1,29 +1,24 @@
 """A fetched page as a tree, with its links and its lines of text."""
 
-import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from email.message import Message
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import takewhile
-from typing import Any
 
 from lxml import etree
 from lxml.cssselect import CSSSelector
 from lxml.html import HtmlElement
 
 from stylome.errors import StylomeError
-from stylome.ingest.crawl import cues
 from stylome.ingest.crawl.addresses import absolute, identity, site_of
 from stylome.ingest.crawl.fetching import Skip
 from stylome.ingest.crawl.journal import Response
-from stylome.ingest.crawl.lines import Line, Outline, Piece
-from stylome.ingest.decoding import encoding_of, meant_by
-from stylome.ingest.html import parse_html
+from stylome.ingest.decoding import encoding_of, markup_encoding, meant_by
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.lines import Line
+from stylome.ingest.pages.tree import Tree
 
 _HEADER_LINES = 10
-_LINKED_DATA = ("headline", "author", "datePublished", "articleSection")
 
 
 @lru_cache(maxsize=4096)
@@ -31,23 +26,21 @@ def compiled(selector: str) -> CSSSelector:
     return CSSSelector(selector, translator="html")
 
 
-class Page:
+class Page(Tree):
     def __init__(self, url: str, html: str) -> None:
+        super().__init__(html)
         self.url = url
         self._selected: dict[str, list[HtmlElement]] = {}
-        self.root = parse_html(html)
-        etree.strip_tags(self.root, etree.Comment)
-        _open_body(self.root)
         self.base = absolute(self.root.xpath("string(//base/@href)"), url) or url
         self.head_title = " ".join((self.root.findtext(".//title") or "").split())
-        self._add_linked_data()
 
     @classmethod
     def of(cls, response: Response, encoding: str | None = None) -> "Page":
         header = Message()
         header["Content-Type"] = response.content_type
         try:
-            encoding = encoding_of(response.body, encoding or meant_by(header.get_content_charset()))
+            declared = meant_by(header.get_content_charset()) or markup_encoding(response.body)
+            encoding = encoding_of(response.body, encoding or declared)
             return cls(response.url, response.body.decode(encoding, errors="replace").removeprefix("\ufeff"))
         except (StylomeError, LookupError, ValueError, etree.LxmlError) as error:
             raise Skip("it cannot be read as a web page") from error
@@ -89,51 +82,3 @@ class Page:
         """Whether the window's title holds this text. Themes shorten it and restyle its punctuation."""
         wanted = re.sub(r"\W", "", text.casefold())[:40]
         return bool(wanted) and wanted in re.sub(r"\W", "", self.head_title.casefold())
-
-    @property
-    def lines(self) -> list[Line]:
-        return self._outline.lines
-
-    def pieces_in(self, element: HtmlElement) -> list[Piece]:
-        return self._outline.pieces[self._outline.spans.get(element, slice(0))]
-
-    def lines_in(self, element: HtmlElement) -> list[Line]:
-        return list(dict.fromkeys(piece.line for piece in self.pieces_in(element)))
-
-    @cached_property
-    def _outline(self) -> Outline:
-        return Outline(self.root)
-
-    def _add_linked_data(self) -> None:
-        """Show JSON-LD as meta tags, so that one kind of selector reaches everything."""
-        for script in self.root.xpath("//script[@type='application/ld+json']"):
-            with suppress(ValueError, RecursionError):
-                for key, value in _linked_data(json.loads(script.text or "")):
-                    etree.SubElement(self.root, "meta", name=f"ld:{key}", content=value)
-
-
-def _open_body(root: HtmlElement) -> None:
-    """Where <body> is left out, as HTML allows, the parser keeps HTML5's elements in the head."""
-    if strays := root.xpath(
-        "head/*[self::header or self::nav or self::main or self::article or self::section]"
-    ):
-        body = next(root.iter("body"), None)
-        body = etree.SubElement(root, "body") if body is None else body
-        body[:0] = [strays[0], *strays[0].itersiblings()]
-
-
-def _linked_data(data: Any) -> Iterator[tuple[str, str]]:
-    def listed(value: Any) -> list[Any]:
-        return value if isinstance(value, list) else [value]
-
-    tops = [top for top in listed(data) if isinstance(top, dict)]
-    things = [thing for top in tops for thing in listed(top.get("@graph", top)) if isinstance(thing, dict)]
-    names = {str(thing["@id"]): thing.get("name") for thing in things if "@id" in thing}
-    for thing in things:
-        if re.search("Article|Posting", str(thing.get("@type"))):
-            for key in _LINKED_DATA:
-                for value in listed(thing.get(key)):
-                    if isinstance(value, dict):
-                        value = value.get("name") or names.get(str(value.get("@id")))
-                    if isinstance(value, str):
-                        yield key, value

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
-from stylome.ingest.crawl import cues
-from stylome.ingest.crawl.dates import find_date
 from stylome.ingest.crawl.frame import ADDRESS, Frame
-from stylome.ingest.crawl.lines import HEADINGS, Line, marks
 from stylome.ingest.crawl.selectors import selectors, shape
 from stylome.ingest.crawl.template import Place
-from stylome.ingest.crawl.values import fragments, joined, link_marks
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.dates import find_date
+from stylome.ingest.pages.lines import HEADINGS, Line, marks
+from stylome.ingest.pages.values import fragments, joined, link_marks
 
 # How surely the page itself says what a place holds.
 UNMARKED, MARKED, LABELLED = 0.0, 2.0, 2.5

@@ -7,8 +7,8 @@ from urllib.parse import urljoin, urlsplit
 from stylome.corpus import Notice
 from stylome.errors import StylomeError
 from stylome.ingest.crawl.addresses import identity, may_be_page
-from stylome.ingest.crawl.fetching import Fetcher, Halt, OffSite, Skip, Unreachable
-from stylome.ingest.crawl.indexes import Entry, read_index
+from stylome.ingest.crawl.fetching import Fetcher, Halt, Skip, Unreachable
+from stylome.ingest.crawl.indexes import Entry, is_index, read_index
 from stylome.ingest.crawl.page import Page
 from stylome.progress import stage
 
@@ -52,27 +52,29 @@ class Walk:
         try:
             sitemaps = list(self._fetcher.robots(start).sitemaps)
         except Skip as reason:
-            remedy = "Crawl that site instead" if isinstance(reason, OffSite) else "Check the address"
-            raise StylomeError(f"Cannot crawl {start}: {reason}. {remedy}, or try again later.") from reason
+            raise StylomeError(
+                f"Cannot crawl {start}: {reason}. Check the address, or try again later."
+            ) from reason
         self._guessed = {urljoin(start, path) for path in ("sitemap.xml", "/sitemap.xml")} - set(sitemaps)
         self._add_indexes([*sitemaps, *sorted(self._guessed)], start)
-        self._visit(start, is_index=False)
+        self._visit(start, as_index=False)
 
     def _step(self) -> None:
         room = self._max_pages - self._requests
         if self._indexes and (not self._waiting or len(self._waiting) < room):
-            self._visit(self._indexes.popleft(), is_index=True)
+            self._visit(self._indexes.popleft(), as_index=True)
         elif room > 0:
-            self._visit(self._waiting.popleft(), is_index=False)
+            self._visit(self._waiting.popleft(), as_index=False)
         else:
             raise Halt(f"the limit of {self._max_pages:,} pages was reached (raise --max-pages)")
 
-    def _visit(self, url: str, is_index: bool) -> None:
-        self._requests += not is_index
+    def _visit(self, url: str, as_index: bool) -> None:
+        self._requests += not as_index
         try:
-            response = self._fetcher.get(url, sitemap=is_index)
+            response = self._fetcher.get(url, sitemap=as_index)
             self._failures = 0
-            if is_index or ("xml" in response.content_type and "html" not in response.content_type):
+            is_xml = "xml" in response.content_type and "html" not in response.content_type
+            if as_index or is_xml or is_index(response.body):
                 self._take_index(response.url, response.body)
             elif identity(response.url) not in self._kept:
                 self._take_page(Page.of(response))

@@ -1,27 +1,33 @@
-"""Mail: one message (eml) or many (mbox)."""
+"""Mail: one message (eml, or Outlook's msg) or many (mbox)."""
 
 import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email import message_from_bytes, policy
 from email.message import Message
-from email.policy import Compat32
 from email.utils import parseaddr, parsedate_to_datetime
+from functools import partial
+from itertools import chain, pairwise
 from typing import IO, Any
 
 from stylome.errors import StylomeError
 from stylome.ingest import limits
-from stylome.ingest.decoding import decoded, encoding_of, meant_by, whole
+from stylome.ingest.decoding import whole
 from stylome.ingest.document import Document
 from stylome.ingest.files import cause_of
+from stylome.ingest.formats.mime import header_text, parse_message, part_text
 from stylome.ingest.options import Options
 from stylome.ingest.replies import strip_mail
 
-_LONGEST_HEADER = 2_000
-_SEPARATOR = re.compile(rb"From \S+.* \d\d?:\d\d.*\d{4}")
+_ENVELOPE = re.compile(rb"From \S+.* \d\d?:\d\d.*\d{4}")
+_HEADER = re.compile(rb"[!-9;-~]+:")
+_KNOWN_HEADER = re.compile(
+    rb"(?:From|To|Cc|Date|Subject|Sender|Received|References|Status|Path|Newsgroups"
+    rb"|(?:X|Return|Delivered|Message|MIME|Content|Reply|In|List|DKIM|ARC|Envelope|Authentication)-[\w-]+):",
+    re.IGNORECASE,
+)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
-_FLOWED = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _QUOTED_PARTS = (
     "//*[contains(@class,'gmail_quote') or contains(@class,'yahoo_quoted') or contains(@class,'signature')]"
 )
@@ -29,6 +35,21 @@ _QUOTED_PARTS = (
 
 def read_message(file: IO[bytes], options: Options) -> Iterator[Document]:
     yield _document(whole(file), options)
+
+
+def read_outlook(file: IO[bytes], options: Options) -> Iterator[Document]:
+    import oxmsg
+
+    message = oxmsg.Message.load(whole(file))
+    plain, rich = (
+        text.rstrip("\0").replace("\r\n", "\n") for text in (message.body or "", message.html_body or "")
+    )
+    if not (plain or rich):
+        raise StylomeError("it has no plain or HTML text: it may be encrypted, or rich text. Save it as txt.")
+    document = _body(plain, [rich] if rich else [], message.subject.rstrip("\0"))
+    _sign(document, (message.sender or "").replace("\0", ""))
+    document.columns["date"] = message.sent_date and message.sent_date.isoformat()
+    yield document
 
 
 def read_mailbox(file: IO[bytes], options: Options) -> Iterator[Document]:
@@ -50,8 +71,13 @@ def read_mailbox(file: IO[bytes], options: Options) -> Iterator[Document]:
 def _messages(file: IO[bytes]) -> Iterator[bytearray]:
     """`mailbox` needs a path, and takes any line of a body that starts with "From " for a new message."""
     message = bytearray()
-    while line := file.readline(limits.RECORD):
-        if _SEPARATOR.match(line[:300]):
+    lines = iter(partial(file.readline, limits.RECORD), b"")
+    first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
+    for line, following in pairwise(chain([first], lines, [b""])):
+        # Without a date on the line, "From here on" above a writer's "Note:" would pass for one.
+        if line.startswith(b"From ") and (_HEADER if _ENVELOPE.match(line[:300]) else _KNOWN_HEADER).match(
+            following
+        ):
             if message.strip():
                 yield message
             message = bytearray()
@@ -61,40 +87,34 @@ def _messages(file: IO[bytes]) -> Iterator[bytearray]:
         yield message
 
 
-class _Headers(Compat32):
-    """Headers as plain strings. The modern policy takes quadratic time over a long one."""
-
-    def header_fetch_parse(self, name: str, value: str) -> str:
-        # A header's raw bytes arrive escaped.
-        raw = value[:_LONGEST_HEADER].encode(errors="surrogateescape")
-        return " ".join(raw.decode("ascii" if raw.isascii() else encoding_of(raw, None), "replace").split())
-
-
-_POLICY: Any = _Headers()
-
-
 def _document(data: bytes, options: Options) -> Document:
-    message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_POLICY)
+    message = parse_message(data)
     if not any(header in message for header in ("from", "subject", "date", "to")):
         raise StylomeError("it has no mail headers. If it is plain text, give it the suffix .txt.")
-    document = _body(message, options)
-    name, address = _sender(message.get("from", ""))
-    document.author = _words(name) or address or None
-    document.columns |= {"title": _words(message.get("subject", "")) or None, "address": address or None}
+    parts = list(_parts(message))
+    plain, rich = (
+        [part_text(part, options.encoding) for part in _body_parts(parts, kind)]
+        for kind in ("text/plain", "text/html")
+    )
+    text = "\n".join(plain)
+    if message.get_content_type() in _ENCRYPTED or text.lstrip().startswith("-----BEGIN PGP MESSAGE"):
+        raise StylomeError(
+            "it is encrypted or sealed with PGP or S/MIME. Save it from the mail program as txt."
+        )
+    document = _body(text, rich, header_text(message.get("subject", "")))
+    _sign(document, message.get("from", ""))
     with suppress(ValueError, OverflowError):
         document.columns["date"] = parsedate_to_datetime(message.get("date", "")).isoformat()
     return document
 
 
-def _sender(header: str) -> tuple[str, str]:
+def _sign(document: Document, sender: str) -> None:
     """`parseaddr` gives up on the unquoted `Lee, Ann <ann@example.org>` that Outlook writes."""
-    name, bracket, address = header.rpartition("<")
-    name, address = (name.strip("\"' "), address.partition(">")[0]) if bracket else parseaddr(header)
-    return (name, address.lower()) if "@" in address else (name or header, "")
-
-
-def _words(header: str) -> str:
-    return str(policy.default.header_factory("subject", header)) if "=?" in header else header
+    name, bracket, address = sender.rpartition("<")
+    name, address = (name.strip("\"' "), address.partition(">")[0]) if bracket else parseaddr(sender)
+    name, address = (name, address.lower()) if "@" in address else (name or sender, "")
+    document.author = header_text(name) or address or None
+    document.columns["address"] = address or None
 
 
 def _parts(part: Any) -> Iterator[Message]:
@@ -108,16 +128,14 @@ def _parts(part: Any) -> Iterator[Message]:
         yield part
 
 
-def _body(message: Message, options: Options) -> Document:
-    parts = list(_parts(message))
-    plain, rich = (_body_parts(parts, kind) for kind in ("text/plain", "text/html"))
-    marked_up = _from_html([_content(part, options) for part in rich]) if rich else None
-    text = "\n".join(_unflowed(part, _content(part, options)) for part in plain)
-    if not text.strip():
-        return marked_up or Document("")
-    # The plain part has the writer's spacing, and the HTML part the formatting.
-    document = Document(text, columns=marked_up.columns if marked_up else {})
-    strip_mail(document)
+def _body(plain: str, rich: list[str], subject: str) -> Document:
+    """The plain part has the writer's spacing, and the HTML part the formatting."""
+    document = _from_html(rich) if rich else Document("")
+    quotes_are_gone = bool(document.removed) and not plain.strip()
+    if plain.strip():
+        document = Document(plain, columns=document.columns)
+    document.columns["title"] = subject or None
+    strip_mail(document, quotes_are_gone)
     return document
 
 
@@ -125,17 +143,6 @@ def _body_parts(parts: list[Message], kind: str) -> list[Message]:
     """A picture cuts the text in two. A list's footer, or a file, states a disposition or a name."""
     own = [part for part in parts if part.get_content_type() == kind]
     return own[:1] + [part for part in own[1:] if not (part.get_content_disposition() or part.get_filename())]
-
-
-def _unflowed(part: Message, text: str) -> str:
-    if str(part.get_param("format")).lower() != "flowed":
-        return text
-    return _FLOWED.sub(r"\1" if str(part.get_param("delsp")).lower() == "yes" else r"\1 ", text)
-
-
-def _content(part: Any, options: Options) -> str:
-    declared = meant_by(part.get_content_charset())
-    return decoded(part.get_payload(decode=True), options.encoding or declared).replace("\r\n", "\n")
 
 
 def _from_html(markups: list[str]) -> Document:
@@ -149,5 +156,4 @@ def _from_html(markups: list[str]) -> Document:
         part.clear(keep_tail=True)
     document = html_document(page)
     document.note_removal("quoted replies", " ".join(quoted))
-    strip_mail(document, quotes_are_gone=bool(document.removed))
     return document

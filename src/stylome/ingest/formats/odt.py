@@ -1,5 +1,6 @@
 """OpenDocument text."""
 
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -11,7 +12,18 @@ from stylome.ingest.formats.office import Paragraph, meant, office_document
 from stylome.ingest.formats.packages import Package, attribute, first_text, local_name
 from stylome.ingest.options import Options
 
-_UNSEEN = ("note", "annotation", "tracked-changes", "table-of-content", "frame")
+_UNSEEN = (
+    "note",
+    "annotation",
+    "tracked-changes",
+    "table-of-content",
+    "frame",
+    "ruby-text",
+    "number",
+    "hidden-text",
+)
+_SOURCE_SPACE = re.compile(r"[ \t\r\n]+")
+_GAP = "\0"  # White space of the XML, which counts once and not at a paragraph's edge.
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
 _FACES = {"bold": ("font-weight", "Strong_20_Emphasis"), "italic": ("font-style", "Emphasis")}
 _MOST_SPACES = 200
@@ -39,8 +51,18 @@ def _paragraph(element: _Element, styles: Styles) -> Paragraph:
         "heading" if local_name(element) == "h" else style.replace("_20_", " "),
         is_listed=local_name(element.getparent()) == "list-item",
         links=len(element.findall(".//{*}a")),
-        runs=list(_runs(element, styles, set())),
+        runs=_collapsed(_runs(element, styles, set())),
     )
+
+
+def _collapsed(runs: Iterator[tuple[str, set[str]]]) -> list[tuple[str, set[str]]]:
+    """As ODF has it (part 3, 6.1.2): the spaces that a writer repeats are saved as `text:s`."""
+    collapsed, follows_gap = [], True
+    for text, faces in runs:
+        if text := text.removeprefix(_GAP) if follows_gap else text:
+            collapsed.append((text.replace(_GAP, " "), faces))
+            follows_gap = text.endswith((_GAP, "\n"))
+    return collapsed
 
 
 def _runs(element: _Element, styles: Styles, faces: set[str]) -> Iterator[tuple[str, set[str]]]:
@@ -49,7 +71,10 @@ def _runs(element: _Element, styles: Styles, faces: set[str]) -> Iterator[tuple[
     faces = faces | {
         face for face, (key, style) in _FACES.items() if name == style or attribute(looks, key) == face
     }
-    yield element.text or "", faces
+    if attribute(looks, "display") == "none":
+        return
+    gap = "" if local_name(element) == "ruby" else _GAP
+    yield _SOURCE_SPACE.sub(gap, element.text or ""), faces
     for child in element:
         tag = local_name(child)
         if tag == "s":
@@ -58,4 +83,4 @@ def _runs(element: _Element, styles: Styles, faces: set[str]) -> Iterator[tuple[
             yield _CHARACTERS[tag], faces
         elif tag not in ("p", "h"):
             yield from _runs(child, styles, faces)
-        yield child.tail or "", faces
+        yield _SOURCE_SPACE.sub(gap, child.tail or ""), faces

@@ -8,8 +8,6 @@ from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.files import open_archive
 
-_LOCKED_OR_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-
 
 def parse_xml(data: bytes, encoding: str | None = None) -> etree._Element:
     """No DTD or external entity is ever fetched; libxml2 bounds nesting and the growth of entities."""
@@ -47,8 +45,6 @@ def attribute(element: etree._Element | None, name: str) -> str | None:
 
 class Package:
     def __init__(self, file: IO[bytes]) -> None:
-        if file.read(4) == _LOCKED_OR_OLD_OFFICE:
-            raise StylomeError("it has a password, or is an old .doc file. Save it as docx with no password.")
         self._archive = open_archive(file)
         self._spent = 0
 

@@ -6,15 +6,26 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 from stylome.ingest.columns import column_names, names_a_column
-from stylome.ingest.decoding import decoded, text_stream, whole
+from stylome.ingest.decoding import decoded, lines_of, text_stream, whole
 from stylome.ingest.options import Options
 from stylome.results import inert_cell
+
+
+class Cells(dict[str, Any]):
+    """A row under the corpus's column names. It keeps the file's own, which tell whose export it is."""
+
+    __slots__ = ("headers",)
+
+    def __init__(self, cells: Iterable[tuple[str, Any]], headers: Sequence[str]) -> None:
+        super().__init__(cells)
+        self.headers = headers
+
 
 Record = tuple[int, dict[str, Any] | str]
 """A row's number, and its cells or what is wrong with it."""
@@ -26,7 +37,7 @@ _PARQUET_ROWS = 5_000
 def csv_rows(file: IO[bytes], options: Options, delimiters: str = ",;\t|") -> Iterator[list[str]]:
     csv.field_size_limit(limits.RECORD)
     stream = text_stream(file, options.encoding, newline="")
-    lines = _lines(stream)
+    lines = lines_of(stream)
     head = list(islice(lines, _HEADER_WITHIN))
     if not head:
         return
@@ -35,7 +46,7 @@ def csv_rows(file: IO[bytes], options: Options, delimiters: str = ",;\t|") -> It
     # Tab-separated exports often quote nothing, and then a text may start with a quotation mark.
     is_bare = delimiter == "\t" and not _is_quoted(chain(head, lines), delimiter)
     stream.seek(0)
-    lines = _lines(stream)
+    lines = lines_of(stream)
     rows = csv.reader(
         chain([next(lines).removeprefix("\ufeff")], lines),
         delimiter=delimiter,
@@ -53,12 +64,6 @@ def csv_rows(file: IO[bytes], options: Options, delimiters: str = ",;\t|") -> It
             f"the row at line {line} has a quotation mark out of place ({error}). "
             "Put the cell in quotation marks and double those inside it."
         ) from error
-
-
-def _lines(stream: IO[str]) -> Iterator[str]:
-    while line := stream.readline(limits.RECORD + 1):
-        limits.check_size(len(line), limits.RECORD, "one of its lines")
-        yield line
 
 
 def _fitness(head: list[str], options: Options, delimiter: str) -> tuple[int, int, int]:
@@ -114,9 +119,7 @@ def under_header(rows: Iterable[list[str]], options: Options) -> Iterator[Record
                 f"it has {len(row)} cells under {len(names)} headers. Put its text in quotation marks.",
             )
         elif row != header:
-            record = dict.fromkeys(names) | {
-                name: cell or None for name, cell in zip(names, row, strict=False)
-            }
+            record = Cells(zip_longest(names, (cell or None for cell in row[: len(names)])), header)
             for name in unnamed:
                 if record[name] is None:
                     del record[name]
@@ -147,7 +150,7 @@ def json_lines(file: IO[bytes], options: Options) -> Iterator[Record]:
 
 def _line_records(file: IO[bytes], options: Options) -> Iterator[Record]:
     decode = json.JSONDecoder(strict=False).decode
-    for number, line in enumerate(_lines(text_stream(file, options.encoding)), 1):
+    for number, line in enumerate(lines_of(text_stream(file, options.encoding)), 1):
         if line := line.lstrip("\ufeff").strip():
             try:
                 item = decode(line)
@@ -173,7 +176,8 @@ def _named(item: Any, options: Options) -> dict[str, Any] | str:
     if not isinstance(item, dict):
         return "it is neither a text nor an object with one. Mend or remove it."
     flat = dict(_flattened(item, "")) if dict in map(type, item.values()) else item
-    return dict(zip(_names(tuple(flat), options), flat.values(), strict=True))
+    keys = tuple(flat)
+    return Cells(zip(_names(keys, options), flat.values(), strict=True), keys)
 
 
 def _flattened(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

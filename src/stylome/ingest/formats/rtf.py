@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from striprtf.striprtf import rtf_to_text
+from striprtf.striprtf import remove_pict_groups, rtf_to_text, specialchars
 
 from stylome.errors import StylomeError
 from stylome.ingest.decoding import decoded, whole
@@ -18,6 +18,8 @@ _LINE_SEPARATOR = "\u2028"
 _PAGE = re.compile(r"\\ansicpg\d+")
 _PROPERTY = re.compile(r"\{\\(author|title) ([^{}]*)\}")
 _FIELD_CODE = re.compile(r"\{\\\*\\fldinst\b[^{}]*(\{[^{}]*\}[^{}]*)*\}")
+_UNSEEN = re.compile(r"\\(?:deleted|v)(?![a-z0])")
+_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _COUNTED = {"bold": r"\\b(?![a-z0])", "italic": r"\\i(?![a-z0])", "links": "HYPERLINK"}
 
 
@@ -26,6 +28,8 @@ def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
     source = decoded(whole(file), options.encoding).lstrip()
     if not source.startswith(r"{\rtf"):
         raise StylomeError("it does not start as RTF does. Give it the suffix of its real format.")
+    if _UNSEEN.search(source):
+        source = "".join(_visible(remove_pict_groups(source)))
     header = r"{\rtf1" + "".join(_PAGE.findall(source)[:1]) + " "
     stated = {name: _text(header + value + "}", encoding) for name, value in _PROPERTY.findall(source)}
     # striprtf gives the same character for the end of a line and of a paragraph, and prints links' addresses.
@@ -38,6 +42,26 @@ def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
         columns={**counts, "title": stated.get("title")},
         saved_by=meant(stated.get("author")),
     )
+
+
+def _visible(source: str) -> Iterator[str]:
+    """The tokens less tracked deletions and hidden text. Both are character formats, and end with a group."""
+    groups: list[frozenset[str]] = [frozenset()]
+    for token in _TOKEN.finditer(source):
+        word, is_text = token[1], False
+        if token[0] == "{":
+            groups.append(groups[-1])
+        elif token[0] == "}":
+            if len(groups) > 1:
+                groups.pop()
+        elif word == "plain":
+            groups[-1] = frozenset()
+        elif word in ("deleted", "v"):
+            groups[-1] = groups[-1] - {word} if token[2] == "0" else groups[-1] | {word}
+        else:
+            is_text = word == "u" or word in specialchars if word else token[0] != r"\*"
+        if not (is_text and groups[-1]):
+            yield token[0]
 
 
 def _text(source: str, encoding: str) -> str:

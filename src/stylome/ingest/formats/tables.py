@@ -7,11 +7,12 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from stylome.errors import StylomeError
+from stylome.ingest.chats.markup import clean_post, platform_of
 from stylome.ingest.columns import no_column
-from stylome.ingest.dates import date_order, iso_date
+from stylome.ingest.dates import date_doubt, date_order, iso_date
 from stylome.ingest.document import FORMATTING, Document
 from stylome.ingest.formats import records
-from stylome.ingest.formats.records import Record
+from stylome.ingest.formats.records import Cells, Record
 from stylome.ingest.formats.workbook import sheets
 from stylome.ingest.options import Options
 
@@ -63,12 +64,18 @@ def read_workbook(file: IO[bytes], options: Options) -> Iterator[Document]:
 
 
 def _documents(rows: Iterable[Record], options: Options) -> Iterator[Document]:
-    for number, cells, doubt in tidied(rows, options, needed="text"):
+    rows = iter(rows)
+    head = list(islice(rows, _SAMPLE_ROWS))
+    sample = [cells for _, cells in head if isinstance(cells, Cells)]
+    platform = platform_of(sample[0].headers, (str(row.get("text")) for row in sample)) if sample else None
+    for number, cells, doubt in tidied(chain(head, rows), options, needed="text"):
         if isinstance(cells, str):
             yield Document("", place=number, fault=cells)
         else:
             text, author, id = (cells.pop(name, None) for name in ("text", "author", "id"))
-            yield Document(text or "", author, id or "", cells, place=number, doubt=doubt)
+            document = Document(text or "", author, id or "", cells, place=number, doubt=doubt)
+            clean_post(document, platform)
+            yield document
 
 
 def tidied(
@@ -91,15 +98,9 @@ def tidied(
                 cells["date"] = iso_date(written, order)
                 if cells["date"] is None:
                     cells["date_as_written"] = str(written)
-                    doubt = None if has_doubted else _date_doubt(written)
+                    doubt = None if has_doubted else date_doubt(written)
                     has_doubted = True
         yield number, cells, doubt
-
-
-def _date_doubt(written: Any) -> str:
-    if iso_date(written, "dmy"):
-        return f"The date {written!r} can be read two ways, so such dates are blank. Give --date-order."
-    return f"{str(written)[:40]!r} is no date that Stylome knows, so it is blank. Write it as 2024-03-25."
 
 
 def _plain(name: str, value: Any) -> Any:

@@ -8,10 +8,10 @@ from typing import IO
 from lxml.etree import _Element
 
 from stylome.ingest.dates import iso_date
-from stylome.ingest.decoding import decoded, whole
+from stylome.ingest.decoding import decoded, markup_encoding, whole
 from stylome.ingest.document import Document
 from stylome.ingest.formats.packages import first_text, local_name, parse_xml
-from stylome.ingest.formats.web import read_html
+from stylome.ingest.formats.pages import read_html
 from stylome.ingest.options import Options
 from stylome.ingest.prose import Prose
 
@@ -32,12 +32,27 @@ _OMITTED = {
 _SPEECH = dict.fromkeys(("q", "said"), "quoted speech")
 _COUNTED = {"head": "headings", "list": "lists", "ref": "links", "emph": "italic"}
 _FIELDS = ("author", "title", "date")
+_DATES = (
+    "{*}teiHeader//{*}creation//{*}date",
+    "{*}teiHeader//{*}origDate",
+    "{*}teiHeader//{*}correspAction[@type='sent']/{*}date",
+    *(
+        f"{{*}}{part}//{{*}}{tag}[@type='{kind}']"
+        for kind in ("written", "creation", "premiere", "print")
+        for part, tag in (("standOff", "event"), ("teiHeader", "date"))
+    ),
+    "{*}teiHeader//{*}sourceDesc//{*}date",
+    "{*}text/{*}front//{*}docDate",
+    "{*}teiHeader/{*}fileDesc/{*}publicationStmt//{*}date",
+)
+_WHEN = ("when", "when-iso", "notBefore", "from", "notAfter", "to")
 _ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)(\w+);")
 _WORD_CUT = re.compile(r"(?:(?<!\s)\s+)?(<(?:lb|pb|cb)\b[^<>]*\bbreak=[\"']no[\"'][^<>]*>)\s*")
 
 
 def read_xml(file: IO[bytes], options: Options) -> Iterator[Document]:
-    markup = _WORD_CUT.sub(r"\1", decoded(whole(file), options.encoding).lstrip())
+    data = whole(file)
+    markup = _WORD_CUT.sub(r"\1", decoded(data, options.encoding or markup_encoding(data)).lstrip())
     root = parse_xml(_without_named_characters(markup).encode(), "utf-8")
     if local_name(root) == "html":
         yield from read_html(file, options)
@@ -60,16 +75,28 @@ def _tei(work: _Element, options: Options) -> Document:
     for text in work.iterfind("{*}text"):
         _write(text, prose, _OMITTED | _SPEECH if options.without_speech else _OMITTED)
     statement = work.find("{*}teiHeader//{*}titleStmt")
-    paths = (
-        f"{{*}}teiHeader//{{*}}{part}//{{*}}date" for part in ("creation", "sourceDesc", "publicationStmt")
-    )
-    dates = (iso_date(date.get("when") or date.text) for path in paths for date in work.iterfind(path))
-    document = prose.document(title=first_text(statement, "title"), date=next(filter(None, dates), None))
+    document = prose.document(title=first_text(statement, "title"), date=_date_of_writing(work))
     if (author := work.find("{*}teiHeader//{*}author")) is not None:
         for identifier in author.iter("{*}idno"):
             identifier.clear(keep_tail=True)
         document.author = " ".join(" ".join(author.itertext()).split()).replace(" ,", ",")
     return document
+
+
+def _date_of_writing(work: _Element) -> str | None:
+    """Or the nearest thing to it. Of several dates of one kind, the earliest."""
+    for path in _DATES:
+        elements = (element for element in work.iterfind(path) if not _is_digital(element))
+        written = (next(filter(None, map(element.get, _WHEN)), element.text) for element in elements)
+        if dates := list(filter(None, map(iso_date, written))):
+            return min(dates)
+    return None
+
+
+def _is_digital(date: _Element) -> bool:
+    """The nearest source counts: DraCor puts the printed one inside the digital one."""
+    source = next(date.iterancestors("{*}bibl", "{*}biblStruct", "{*}biblFull"), date)
+    return "digital" in source.get("type", "").lower()
 
 
 def _records(root: _Element) -> list[_Element]:

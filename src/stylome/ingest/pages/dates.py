@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache
 from importlib import import_module
 
-from stylome.ingest.crawl.cues import NOT_PUBLICATION, plain
+from stylome.ingest.pages.cues import NOT_PUBLICATION, plain
 
 # Where two languages give one name to different months, the earlier language wins.
 _LANGUAGES = "en cs pt sk pl de es fr it nl sv da nb fi hu ro tr ru uk el".split()

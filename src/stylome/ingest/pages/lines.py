@@ -8,8 +8,8 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from stylome.ingest.crawl import cues
-from stylome.ingest.crawl.dates import dates_in
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.dates import dates_in
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 PROSE_TAGS = HEADINGS | set("p ul ol li dl dt dd blockquote pre figure figcaption hr".split())

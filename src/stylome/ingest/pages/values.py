@@ -3,20 +3,26 @@
 import re
 from collections.abc import Sequence
 
-from stylome.ingest.crawl import cues
-from stylome.ingest.crawl.dates import dates_in, weekdays
-from stylome.ingest.crawl.lines import Piece, marks
+from stylome.ingest.pages import cues
+from stylome.ingest.pages.dates import dates_in, weekdays
+from stylome.ingest.pages.lines import Piece, marks
+from stylome.ingest.signatures import PARTICLES
 
 EDGE = "\x1f"  # Between the texts of two elements.
+NAME_OR_AFFILIATION = ", & "  # Before the second half of "Ann Lee, Ben Ray" or of "Ann Lee, New York".
 _BREAK = "|"
 _NAME_COMMA = "\x1a"  # As in "Lee, Ann": it separates nothing.
 _SEPARATORS = re.compile(
     r"[|·•»«›()\[\];—\x1f]|(?:^| )[-–/~:]+(?= |$)|\b\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?"
-    # A comma goes on to a further author in "Ann Lee, Ben Ray and Cat Fox".
-    r"|,(?! [^\W\d]+ [^\W\d]+,? (?:and|&|a|e) [^\W\da-z])"
+    r"|,"
     r"|(?<!\w)[^\W\d]+:(?!/)|(?:^| )(?:on|at|in|under|dne|v|ve|em|às)(?= |$)"
 )
 _SURNAME_FIRST = re.compile(r"[^\W\d]+, [^\W\da-z][^\W\d]*( \w\.)?")
+_FULL_NAME = rf"[^\W\da-z][\w.'’-]*(?: (?:(?:{'|'.join(PARTICLES)}) )?[^\W\da-z][\w.'’-]*){{1,3}}"
+_AND = r"(?:and|&|a|e|und|et|y)"
+_NAMES = re.compile(
+    rf"(?<![\w.'’-]){_FULL_NAME}(?:, {_FULL_NAME})*(?P<last>,? {_AND} {_FULL_NAME})?(?![\w.'’:-])"
+)
 _GLUE = re.compile(r"[\s,&]*(?:and|a|e|und|et|y)?\s*")
 _BYLINE_CHARACTERS = 300
 _LONGEST = {"author": 12, "topic": 6}
@@ -78,8 +84,16 @@ def fragments(text: str) -> list[str]:
         if (word := re.search(r"([\w-]+),? $", before)) and cues.plain(word[1]) in weekdays():
             before = before[: word.start()]
         text = before + _BREAK + text[match.end() :]
-    parts = (part.strip(" :") for part in _SEPARATORS.split(text))
+    parts = (part.strip(" :") for part in _SEPARATORS.split(_NAMES.sub(_co_authors, text)))
     return [part for part in parts if re.search(r"\w", part) and not _is_filler(cues.plain(part))]
+
+
+def _co_authors(names: re.Match[str]) -> str:
+    """A list of full names, in which a comma no longer separates fields. A job title ends the list."""
+    first, *others = re.split(rf",? {_AND} |, ", names[0])
+    if not others or any(cues.ROLE.search(cues.plain(name)) for name in (first, *others)):
+        return names[0]
+    return (" & " if names["last"] else NAME_OR_AFFILIATION.replace(",", _NAME_COMMA)).join([first, *others])
 
 
 def _is_filler(word: str) -> bool:
@@ -90,7 +104,9 @@ def labelled_value(rest: str) -> str | None:
     """The value just after a label. An empty one must not borrow the next field's."""
     rest = rest.lstrip(" :\x1f")
     found = fragments(rest)
-    if not found or not rest.lstrip("(@-– ").startswith(found[0].lstrip("@")):
+    if not found or not rest.lstrip("(@-– ").startswith(
+        re.split(f"{_NAME_COMMA}| & ", found[0])[0].lstrip("@")
+    ):
         return None
     is_label = any(label.fullmatch(cues.plain(found[0])) for label in cues.LABELS.values())
     return None if is_label else found[0]
@@ -118,7 +134,8 @@ def _name(value: str) -> str:
         value = value[: wrote.start()]
     words = value.split()
     if len(words) > 1 and words[0].istitle():
-        while words[-1].islower():
+        # What led on to the date, as "am" does. A longer word is part of "The harbour committee".
+        while words[-1].islower() and (len(words[-1]) <= 3 or _is_filler(cues.plain(words[-1]))):
             words.pop()
     value = " ".join(words)
     if re.match(r"[\d\W]+ |https?:", value) or cues.NOBODY.fullmatch(cues.plain(value)):

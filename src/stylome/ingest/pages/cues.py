@@ -63,7 +63,12 @@ NOT_WRITER = _words(
     r"photos?|photograph\w*|foto\w*|images?|illustrat\w+|powered|theme|design\w*|hosted|built|generated"
     r"|edited|translated|reviewed|prelozila?|traduzido|editado|desenvolvido|tema por|sponsored|logged"
 )
-NOBODY = _words("anonymous|anonym|anonymni|anonimo|unknown|guest|none|null")
+NOBODY = _words("anonymous|anonym|anonymni|anonimo|unknown|guest|none|null|undefined|n/a")
+ROLE = _words(
+    r"writer|editor\w*|reporter|correspondent\w*|columnist|contributor|analyst|director|manager|officer|staff"
+    r"|professor\w*|president\w*|founder|engineer|university|institute|press|news|times|redakt\w+|redac\w+"
+    r"|jornalista|colunista|reporterka"
+)
 WROTE = re.compile(r" (?:wrote|writes|says|said|replied|(?:na)?psala?|pise|rika|escreveu|disse|diz)\b")
 TAGS = re.compile(r"(?:tags?|tagged|labels?|stitky|etiquetas|marcadores)\b")
 CONNECTIVES = _words("on|at|in|dne|v|ve|em|no|na|as|posted|published|publicado|publikovano|vydano")
@@ -79,10 +84,15 @@ COMMENTS_HEADING = re.compile(
 )
 COMMENTS_MARK = re.compile(
     r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)(?<!tag-)(?<!category-)"
-    r"(?:comments?(?:list|s?area|body|text|box)?|komentar[e]?|comentarios?|disku[sz]e|replies|respond)"
+    r"(?:comments?(?:list|s?area|body|text|box)?|komm?entare?|commentaires?|comentarios?|disku[sz]e|replies|respond)"
     r"(?![a-z]|-(?:open|closed|enabled))"
 )
 SUMMARY_MARK = _words("perex|lead|summary|excerpt|subtitle|standfirst|dek|teaser|resumo|bio|sidebar")
+LEAD_MARK = _words("perex|lead|excerpt|standfirst|dek|teaser(?:text)?|intro|vorspann|chapo|resumo")
+FURNITURE_MARK = _words(
+    r"nav|navbar|menu|(?:bread)?crumbs?|sidebar|footer|byline|dateline|captions?|credits?|tags|share|sharing"
+    r"|social|related|newsletter|advert\w*|ads?|affiliate|disclaimer|disclosure|cookies?|pagination"
+)
 READ_MORE = re.compile(
     r"\W*(?:read (?:more|on|the rest)|continue reading|more\W*$|cist (?:dal|vic|cely)|cely clanek"
     r"|pokracovat ve cteni|le(?:r|ia) mais|continu(?:e|ar) (?:a ler|lendo))"
