@@ -28,6 +28,7 @@ def lines(*items):
     [
         "5/23/21, 9:07\u202fPM - ",
         "23/05/2021 21:07 - ",
+        "23/05/2021,\xa021:07\xa0-\xa0",
         "23.05.21, 9:07 abends - ",
         "23. 5. 2021 21:07 - ",
         "23/5/21, 9:07 p.\xa0m. - ",
@@ -62,10 +63,15 @@ def test_what_whatsapp_wrote_on_android_is_left_out(read):
         "Ben: POLL:\nWhen?\nOPTION: Noon (2 votes)",
         "Ben: > Ann said this\nand I agree <This message was edited>",
         "Ann: look\n[5/22, 8:00 PM] Cat: not mine",
-        "Ann: <3",
+        'Ann "Cap" Lee: <3\nDue 24/05/2021 10:00 - oars',
     ]
     corpus = read("Ann_chat.txt", "".join(f"23/05/2021, 21:07 - {entry}\n" for entry in entries))
-    assert said(corpus) == [("Ann", "our boat"), ("Ben", "and I agree"), ("Ann", "look"), ("Ann", "<3")]
+    assert said(corpus) == [
+        ("Ann", "our boat"),
+        ("Ben", "and I agree"),
+        ("Ann", "look"),
+        ('Ann "Cap" Lee', "<3\nDue 24/05/2021 10:00 - oars"),
+    ]
     assert all(
         what in told(corpus) for what in ("system lines", "media placeholders", "forwarded", "quotations")
     )

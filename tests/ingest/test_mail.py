@@ -40,7 +40,8 @@ def test_an_older_message_or_a_footer_goes_in_any_language(read, tail):
     [
         "When: 23 May 2021 21:07\nWhere: the boathouse\nContact: ben@example.org\n\nDo come.",
         "For 23 May 2021 at 21:07 we need:\n\noars",
-        "From: Leeds 09:00\nTo: York 10:00\n\nThat is the train.",
+        "From: Leeds 09:00\nTo: York 10:00\nFare: 5\n\nThat is the train.",
+        "Born: 23.05.1990\nHome: a@example.org\nWork: b@example.org\n\nThat is me.",
         "------\nI could not unsubscribe, by the way.",
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from stylome.corpus import Corpus, Notice, author_name, joined
@@ -41,8 +42,13 @@ def batches(items: Iterable[Document | Notice], options: Options) -> Iterator[Co
     yield _corpus(documents, notices, duplicates)
 
 
+@lru_cache(maxsize=1 << 14)  # A million messages then share a few names.
+def _author(name: str) -> str | None:
+    return author_name(_BLANKS.sub(" ", name))
+
+
 def _is_kept(document: Document, options: Options, notices: list[Notice]) -> bool:
-    document.author = author_name(_BLANKS.sub(" ", document.author or ""))
+    document.author = _author(document.author or "")
     document.questioned |= options.questioned
     name = document.label
     try:

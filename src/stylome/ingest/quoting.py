@@ -6,7 +6,7 @@ from typing import NamedTuple
 _FIELD = re.compile(r"\s*\*?([^\W\d_][\w'’()/-]*(?: [\w()-]+){0,2})\s?[:：](?!//)\*?\s*(.*)")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _NAMED_ADDRESS = re.compile(r"(?:<\s?|\[mailto:)[^\s<>]+@")
-_TIME = re.compile(r"\d(?::|\s?h\s?|\.)\d\d\b")
+_TIME = re.compile(r"\d(?::|\s?h\s?)\d\d\b|\s\d\d?\.\d\d(?![\d.])")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\b\d\d?[-/.]\d\d?[-/.]\d\d\b")
 _RULE = re.compile(r"\s*(?:[-_=*]{5,}|-{2,}\s?[^-].{3,60}?\s?-{2,})\s*")
 _PREFIXES = re.compile(r"^(?:\w{1,5}\s?[:：]\s*)+")
@@ -71,16 +71,15 @@ def _are_headers(fields: list[tuple[str, str]], is_ruled: bool, subject: str) ->
     """An invitation's "When:" and "Contact:" have a date and an address too, so those two are not enough."""
     values = [value for _, value in fields]
     addresses = sum(bool(_ADDRESS.search(value)) for value in values)
-    has_time = any(_TIME.search(value) for value in values)
     is_dated = any(_TIME.search(value) and _YEAR.search(value) for value in values)
-    if any(label in _SENDER for label, _ in fields):
-        return (len(fields) > 2 and bool(addresses or has_time)) or (len(fields) > 1 and bool(addresses))
-    if len(fields) < 3 or not (is_dated or (addresses and any(map(_YEAR.search, values)))):
-        return False
     topic = _PREFIXES.sub("", subject)
     is_answered = topic != subject and topic in (_PREFIXES.sub("", value) for value in values)
-    is_addressed = addresses > 1 or any(map(_NAMED_ADDRESS.search, values))
-    return is_answered or is_addressed or (is_ruled and bool(addresses or len(fields) > 3))
+    if any(label in _SENDER for label, _ in fields):
+        return (len(fields) > 2 and (is_dated or is_answered)) or (len(fields) > 1 and bool(addresses))
+    is_named = any(map(_NAMED_ADDRESS.search, values))
+    if len(fields) < 3 or not (is_dated or (is_named and any(map(_YEAR.search, values)))):
+        return False
+    return is_answered or is_named or addresses > 1 or (is_ruled and bool(addresses or len(fields) > 3))
 
 
 class Attribution(NamedTuple):

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 from typing import IO, Any
 
+from stylome.errors import StylomeError
 from stylome.ingest.decoding import decoded, lines_of, text_stream, whole
 from stylome.ingest.files import Entry, Opener, blaming
 from stylome.ingest.options import Options
@@ -90,9 +91,11 @@ class Export:
                 yield event
 
         others = paths[1:]
-        for item in ijson.items(events(), paths[0]):
-            if isinstance(item, dict):
-                yield item, name
+        try:
+            yield from ((item, name) for item in ijson.items(events(), paths[0]) if isinstance(item, dict))
+        except ijson.JSONError as error:
+            cause = str(error).partition("\n")[0].rstrip(". ")
+            raise StylomeError(f"it is not valid JSON ({cause}). Export it again.") from error
 
     def beside(self, name: str) -> Any:
         """The JSON of another file of the export, such as its list of users; None if it is not there."""
@@ -108,8 +111,10 @@ class Export:
         return self.opener.parsed[entry.source]
 
 
-def unix_time(value: Any, per_second: int = 1) -> str | None:
+def unix_time(value: Any) -> str | None:
+    """From seconds or milliseconds: 10**11 of them is the year 5138 or 1973."""
     try:
-        return datetime.fromtimestamp(int(float(value) / per_second), UTC).isoformat()
+        count = int(float(value))
+        return datetime.fromtimestamp(count // 1000 if count > 10**11 else count, UTC).isoformat()
     except (TypeError, ValueError, OverflowError, OSError):
         return None

@@ -11,9 +11,10 @@ _MARK = "\u200e"  # WhatsApp for iOS puts it before whatever the app wrote itsel
 _DIRECTION = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _STYLES = [
     re.compile(rf"[\u200e\u200f]*{style}")
-    for style in (r"\[([^\]]{9,50})\]:? ", r"(.{9,50}?) [-–] ", r"(\d.{8,30}?): ")
+    for style in (r"\[([^\]]{9,50})\]:?\s", r"(.{9,50}?)\s[-–]\s", r"(\d.{8,30}?):\s")
 ]
-_SENDER = re.compile(r"([^:\"“”„«»]{1,80}):(?: |$)")
+# A colon within quotation marks is part of a system line's new subject.
+_SENDER = re.compile(r'((?:[^:"“”„«»]|["“„«][^:"“”„«»]{0,30}["“”»]){1,80}):(?:\s|$)')
 _TITLE_LINES = 4
 # Messages copied from another chat, as the app puts them on the clipboard.
 _PASTED = re.compile(r"^\[\d\d?[/.:]\d\d?[^\]\n]{3,30}\] [^:\n]{1,60}: (?s:.*)", re.MULTILINE)

@@ -1,6 +1,8 @@
 """Chats saved as JSON. Each function says where one platform keeps a message's parts."""
 
+import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -42,7 +44,9 @@ _DISCORD_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 
 def telegram(export: Export) -> Iterator[Message]:
     """Telegram Desktop's export of one chat or of a whole account."""
-    is_account = re.search(r'"(?:chats|left_chats|personal_information|contacts)"\s*:\s*\{', export.start)
+    is_account = re.search(
+        r'"(?:chats|left_chats|personal_information|contacts)"\s*:\s*\{|\A\{\s*"about"', export.start
+    )
     paths = [f"{chats}.list.item.messages.item" for chats in ("chats", "left_chats") if is_account]
     for item, chat in export.objects(*paths, chat="name"):
         text = item.get("text") or ""
@@ -84,14 +88,14 @@ def messenger(export: Export) -> Iterator[Message]:
                 and (text == share.get("link") or (subject not in ("", "You") and text[-1] == ".")),
             }
         )
-        date = unix_time(item.get("timestamp_ms") or item.get("timestamp"), 1000)
+        date = unix_time(item.get("timestamp_ms") or item.get("timestamp"))
         yield Message(text, None if name in _META_NOBODY else name, date, foreign=foreign)
 
 
 def _repaired(text: str) -> str:
     """Meta escapes each byte of UTF-8 as if it were a character."""
     with suppress(UnicodeError):
-        return text.encode("latin-1").decode()
+        return unicodedata.normalize("NFC", text).encode("latin-1").decode()
     return text
 
 
@@ -138,8 +142,6 @@ def discord(export: Export) -> Iterator[Message]:
 
 def discord_package(export: Export) -> Iterator[Message]:
     """A channel in Discord's data package, which holds the owner's messages alone."""
-    import csv
-
     name = (export.beside("../../account/user.json") or export.beside("../../Account/user.json") or {}).get(
         "username"
     )
@@ -152,7 +154,7 @@ def discord_package(export: Export) -> Iterator[Message]:
 def signal_backup(export: Export) -> Iterator[Message]:
     """Signal Desktop's main.jsonl: the frames of Signal's backup format, people before their messages."""
     owner, names, chats = None, {}, {}
-    for frame, _ in export.objects(""):
+    for frame, _ in export.objects():
         if account := frame.get("account"):
             owner = _full_name(account, "givenName", "familyName")
         elif recipient := frame.get("recipient"):
@@ -161,7 +163,7 @@ def signal_backup(export: Export) -> Iterator[Message]:
             chats[chat.get("id")] = names.get(chat.get("recipientId"))
         elif item := frame.get("chatItem"):
             text, id = item.get("standardMessage", {}).get("text", {}).get("body"), item.get("authorId")
-            date, chat = unix_time(item.get("dateSent"), 1000), chats.get(item.get("chatId"))
+            date, chat = unix_time(item.get("dateSent")), chats.get(item.get("chatId"))
             yield Message(text, names.get(id), date, chat, _string(id), by_owner="outgoing" in item)
 
 
@@ -183,7 +185,7 @@ def signal_database(export: Export) -> Iterator[Message]:
         yield Message(
             item.get("body"),
             None if is_sent else name,
-            unix_time(item.get("sent_at") or item.get("timestamp"), 1000),
+            unix_time(item.get("sent_at") or item.get("timestamp")),
             item.get("conversationId"),
             foreign=None if is_sent or item.get("type") == "incoming" else SYSTEM,
             by_owner=is_sent,

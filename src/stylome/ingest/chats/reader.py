@@ -50,7 +50,10 @@ _PLATFORMS = (
     Platform(_JSON, _keys("sender_name", "timestamp_ms"), platforms.messenger),
     Platform(_JSON, _keys("threadName", "senderName"), platforms.messenger),
     Platform(
-        _JSON, _has(r'"type"\s*:\s*"message"', r'"ts"\s*:\s*"\d+\.\d+"'), platforms.slack, strip_quotations
+        _JSON,
+        _has(r'"type"\s*:\s*"message"|"user"\s*:\s*"U[0-9A-Z]+"', r'"ts"\s*:\s*"\d+\.\d+"'),
+        platforms.slack,
+        strip_quotations,
     ),
     Platform(
         _JSON, _keys("guild|mention_everyone", "author", "content"), platforms.discord, strip_quotations

@@ -32,7 +32,7 @@ def sms(export: Export) -> Iterator[Message]:
         yield Message(
             None if text == "null" else text,
             None if is_sent or not sender else contacts.get(sender, str(sender)),
-            unix_time(element.get("date"), 1000),
+            unix_time(element.get("date")),
             address if contact in _UNKNOWN else contact,
             foreign=QUOTATIONS if _REACTION.fullmatch(text) else None,
             by_owner=is_sent,

@@ -42,7 +42,7 @@ def parse_stamp(text: str) -> Stamp | None:
         text = "".join(str(unicodedata.decimal(c, c)) for c in shown)
     date = _DATE.search(text)
     time = date and _TIME.search(rest := f"{text[: date.start()]} {text[date.end() :]}")
-    if not (date and time):
+    if not (date and time and (date.start() == 0 or text[0].isdigit())):
         return None
     words = _NOT_LETTERS.sub("", rest[: time.start()] + rest[time.end() :]).casefold()
     if len(words) > 14 or int(time[1]) > 24 or int(time[2]) > 59:
