@@ -49,16 +49,16 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
         for name, build in (("Pelican", sites.pelican), ("Hugo", sites.hugo)):
             with serving(folder=Path(folder, name, "public")) as server:
                 build(Path(folder, name), server.url, posts)
-                yield from _figures(name, _marks(server.url, posts), has_target=True)
+                yield from _figures(name, _marks(server.url, posts))
         with serving(themes.czech(posts)) as server:
-            yield from _figures("No markup", _marks(server.url, posts), has_target=True)
+            yield from _figures("No markup", _marks(server.url, posts))
 
         total: Counter = Counter()
         for seed in LAYOUT_SEEDS:
             posts = sites.posts(16, seed)
             with serving(mixture(posts, seed)) as server:
                 total.update(_marks(server.url, posts))
-        yield from _figures(f"{len(LAYOUT_SEEDS)} random layouts", total, has_target=False)
+        yield from _figures(f"{len(LAYOUT_SEEDS)} random layouts", total)
 
         with serving(themes.wordpress(sites.posts(800))) as server:
             ours, corpus = timed(lambda: stylome.crawl(server.url))
@@ -92,7 +92,7 @@ def _trafilatura(urls: list[str]) -> list[dict]:
     return found
 
 
-def _figures(site: str, marks: Counter, has_target: bool) -> Iterator[Figure]:
+def _figures(site: str, marks: Counter) -> Iterator[Figure]:
     def shares(prefix: str) -> str:
         return ", ".join(f"{marks[prefix + name] / marks['articles']:.1%}" for name in FIELDS)
 
@@ -100,6 +100,5 @@ def _figures(site: str, marks: Counter, has_target: bool) -> Iterator[Figure]:
         f"{site}: author, date, title, text right",
         shares(""),
         f"trafilatura {shares('peer ')}",
-        "98% for the first three" * has_target,
     )
-    yield Figure(f"{site}: other pages taken for articles", str(marks["strays"]), target="0" * has_target)
+    yield Figure(f"{site}: other pages taken for articles", str(marks["strays"]))
