@@ -123,5 +123,5 @@ def _keys(
                 wording[3] = _key(8, word_1, word, none)
                 wording[4] = _key(9, ending_1, opening, gap_before)
             mask_2, mask_1, word_1, shape_1, ending_1 = mask_1, mask, word, shape, ending
-            gap_before, was_masked = gap, is_masked
+            gap_before, was_masked = gap, is_masked  # type: ignore[assignment]
     return keys

@@ -124,7 +124,8 @@ def train(writers: Sequence[Writer], start: Encoder | None, steps: int | None, s
         kinds.astype(np.uint16),
         names,
     )
-    lengths = np.exp(random.uniform(*np.log(_KEPT_CHARACTERS), size=len(kept))).astype(int)
+    shortest, longest = np.log(_KEPT_CHARACTERS)
+    lengths = np.exp(random.uniform(shortest, longest, len(kept))).astype(int)
     analysis = analyse(["\n\n".join(taught[at].texts)[:size] for at, size in zip(kept, lengths, strict=True)])
     sums = np.stack([encoder.sums(analysis, style_only) for style_only in (False, True)])
     parts = [
