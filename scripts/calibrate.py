@@ -11,8 +11,7 @@ from scripts.calibration import attribution, events, grouping, libraries, pairs
 from scripts.calibration.fitting import Workshop
 from scripts.calibration.writers import WORK, calibration_pools
 
-# Each step scores its problems with what the earlier ones have fitted. The present weights choose the rivals
-# in a contest, so a table that starts from nothing should be fitted twice.
+# Each step scores its problems with what the earlier ones have fitted.
 STEPS = [
     pairs.same_work,
     pairs.background,

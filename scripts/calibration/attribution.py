@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from scripts.calibration.fitting import Contests, Problems, Workshop, balanced, start_even
+from scripts.calibration.fitting import Contests, Problems, Workshop, balanced, drawn_contests, start_even
 from scripts.calibration.pairs import choice_for
 from scripts.calibration.writers import (
     Pool,
@@ -20,7 +20,6 @@ from scripts.calibration.writers import (
     taken,
 )
 from stylome.corpus import Corpus, as_corpus
-from stylome.engine import fusion
 from stylome.engine.screening import FEWEST_WORDS, weighable
 from stylome.features.choice import FeatureChoice
 from stylome.learn.logistic import sigmoid
@@ -150,7 +149,7 @@ def attribution_weights(workshop: Workshop) -> None:
             log_uniform(random, random.choice([40, 200, 200]), max(400, most / 3)),
         )
         writers = pool.drawn(
-            round(log_uniform(random, 8, max(10, min(60, _MOST_WORDS / words)))), words + size, random
+            round(log_uniform(random, 8, max(10, min(32, _MOST_WORDS / words)))), words + size, random
         )
         sides = [sides_of(pool, writer, words, 2 * size, random) for writer in writers]
         rows = [
@@ -165,7 +164,8 @@ def attribution_weights(workshop: Workshop) -> None:
         truth = np.array([label for _, label in asked])
         for chosen, batch in model.scored(model.uncopied(choice.analyse([text for text, _ in asked]))):
             ensemble = batch.fit.ensemble
-            scores = fusion.contests_of(model.by_label(batch.base.scores), truth[chosen], ensemble.weights)
+            scores = model.by_label(batch.base.scores)
+            scores = drawn_contests(scores, truth[chosen], np.ones(scores.shape[:2], bool), random)
             found.append(Contests(scores, ensemble.names, ensemble.conditions, pool.genre))
         return found
 

@@ -24,6 +24,7 @@ from stylome.learn.ratios import Validation
 _LEAST_WEIGHT = 0.05
 # A family that the fit has not seen gets this share of its kind's mean weight.
 _TRUST_IN_NEW_FAMILIES = 0.5
+_RIVALS = 31
 _RECORD_WORDS = (60, 250, 1000)
 
 Draw = Callable[[Pool, np.random.Generator], Any]
@@ -76,6 +77,19 @@ class Contests:
     names: Sequence[tuple[str, str]]
     conditions: Mapping[str, float]
     genre: str
+
+
+def drawn_contests(
+    scores: np.ndarray, right: np.ndarray, allowed: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """From `(n_texts, n_options, n_scores)`: the right option, then rivals drawn from those `allowed`.
+
+    The nearest rivals would be nearest in the scores that weigh most now, and so flatter all the others.
+    """
+    turns = np.where(allowed, random.random(allowed.shape), 2)
+    turns[np.arange(len(right)), right] = -1
+    count = min(_RIVALS + 1, (turns < 2).sum(axis=1).min())
+    return np.take_along_axis(scores, np.argsort(turns, axis=1)[:, :count, None], axis=1)
 
 
 def balanced(truth: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import b_cubed
-from scripts.calibration.fitting import Contests, Problems, Workshop, add, start_even
+from scripts.calibration.fitting import Contests, Problems, Workshop, add, drawn_contests, start_even
 from scripts.calibration.libraries import blog_pools
 from scripts.calibration.pairs import choice_for
 from scripts.calibration.writers import (
@@ -20,8 +20,7 @@ from scripts.calibration.writers import (
     taken,
 )
 from stylome.corpus import as_corpus
-from stylome.engine import fusion
-from stylome.engine.calibration import built_in
+from stylome.engine.calibration import built_in, shortness
 from stylome.engine.sampling import Samples
 from stylome.engine.scoring.collection import FEWEST_TEXTS, Collection
 from stylome.features.choice import FeatureChoice
@@ -123,17 +122,15 @@ def _collection(
 def collection_weights(workshop: Workshop) -> None:
     def collection_contests(pool: Pool, random: np.random.Generator) -> Contests | None:
         choice = FeatureChoice(encoder=pool.encoder)
-        selection, labels = _collection(pool, round(log_uniform(random, 12, 120)), choice, random)
+        selection, labels = _collection(pool, round(log_uniform(random, 14, 70)), choice, random)
         same = np.equal.outer(labels, labels)
         pairs = random.permutation(np.argwhere(same & ~np.eye(len(labels), dtype=bool)))[:25]
         if len(pairs) < 4 or (~same).sum(axis=1).min() < 4:
             return None
         collection = Collection(Samples.of(selection.analysis), choice.families())
         scores = np.stack(collection.matrices, axis=2)[pairs[:, 0]]
-        # A writer's other texts are no rivals.
-        scores[same[pairs[:, 0]] & (np.arange(len(labels)) != pairs[:, 1:])] = -9
         return Contests(
-            fusion.contests_of(scores, pairs[:, 1], collection.weights, rivals=24),
+            drawn_contests(scores, pairs[:, 1], ~same[pairs[:, 0]], random),
             collection.names,
             collection.conditions,
             pool.genre,
@@ -170,7 +167,8 @@ def forks(workshop: Workshop) -> None:
     workshop.calibrate(
         "fork_of_few",
         "A text from each side of a fork have one author, among a few.",
-        Problems.joined(one[2] for one in few),
+        among_few := Problems.joined(one[2] for one in few),
+        [*among_few.inputs, "score*shortness", "background*shortness"],
     )
     problems = Problems.joined(one[2] for one in many)
     products = [
@@ -189,16 +187,27 @@ def forks(workshop: Workshop) -> None:
     )
     log_odds = np.split(held_out, np.cumsum([len(one[1]) - 1 for one in many])[:-1])
 
-    def mean_f(threshold: float) -> float:
-        cuts = (
-            tree.merges.labels(likeliest_groups(tree.merges, sigmoid(own), threshold))
-            for (tree, _, _), own in zip(many, log_odds, strict=True)
-        )
-        return float(np.mean([b_cubed(one[1], groups) for one, groups in zip(many, cuts, strict=True)]))
+    lengths = np.array([tree.inputs["shortness"][0] for tree, _, _ in many])
+    bands = np.digitize(lengths, shortness(np.array([400, 110])))
 
-    scores = {threshold: mean_f(threshold) for threshold in (0.35, 0.4, 0.45, 0.5, 0.55)}
-    print("B-cubed F by threshold:", {threshold: round(score, 3) for threshold, score in scores.items()})
-    add("fork", threshold=max(scores, key=scores.__getitem__))
+    def mean_f(band: int, threshold: float) -> float:
+        chosen = [(*many[at][:2], log_odds[at]) for at in np.flatnonzero(bands == band)]
+        cuts = (likeliest_groups(tree.merges, sigmoid(own), threshold) for tree, _, own in chosen)
+        return np.mean(
+            [
+                b_cubed(labels, tree.merges.labels(cut))
+                for (tree, labels, _), cut in zip(chosen, cuts, strict=True)
+            ]
+        )
+
+    best = [max((0.3, 0.35, 0.4, 0.45, 0.5), key=partial(mean_f, band)) for band in range(3)]
+    add(
+        "fork",
+        thresholds={
+            "shortness": [round(lengths[bands == band].mean(), 2) for band in range(3)],
+            "share": best,
+        },
+    )
 
     def neighbours(tree: Forks, labels: np.ndarray, own: Problems) -> Problems:
         pairs, inputs = link_inputs(tree, tree.log_odds())

@@ -8,6 +8,7 @@ import numpy as np
 from scripts.calibration.fitting import Contests, Problems, Workshop, balanced, start_even, write_records
 from scripts.calibration.writers import (
     Pool,
+    chances,
     excerpt,
     joined,
     lengths_for,
@@ -21,7 +22,7 @@ from stylome.corpus import Corpus, as_corpus
 from stylome.engine import fusion, works
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS
-from stylome.engine.coverage import coverage_inputs
+from stylome.engine.coverage import Coverage, hedged
 from stylome.engine.sampling import Samples
 from stylome.engine.trials import Trial
 from stylome.features.choice import FeatureChoice
@@ -160,41 +161,42 @@ def background(workshop: Workshop) -> None:
 
 
 def coverage(workshop: Workshop) -> None:
-    def coverage_problems(pool: Pool, random: np.random.Generator) -> Problems | None:
-        if not (foreign := of_another_genre(pool, workshop.pools, random)):
-            return None
-        model, theirs = Background(choice_for(pool, random)), log_uniform(random, 200, 4000)
-        writers = pool.drawn(min(len(pool.writers), 10 + round(log_uniform(random, 1, 40))), theirs, random)
-        others = _profiles(model, [joined(taken(pool.writers[one], theirs, random)) for one in writers[10:]])
-        asked = [pool.writers[one] for one in writers[:10]] + [
-            foreign.writers[one] for one in foreign.drawn(10, theirs, random)
+    def problems(style_only: bool, pool: Pool, random: np.random.Generator) -> Problems | None:
+        sources = [
+            one
+            for one in workshop.pools
+            if one.language == pool.language
+            and one.source != pool.source
+            and {one.genre, pool.genre} != {"blogs"}
         ]
-        samples = _profiles(
-            model,
-            [
-                joined(taken(own, log_uniform(random, random.choice([30, 300]), 4000), random))
-                for own in asked
-            ],
+        if not sources:
+            return None
+        foreign, third = (sources[at] for at in random.choice(len(sources), 2, p=chances(sources)))
+        model, theirs = (
+            Background(FeatureChoice(style_only, encoder=pool.encoder)),
+            log_uniform(random, 200, 3000),
         )
-        inputs, covered = (
-            coverage_inputs(model, samples, others, np.ones((20, len(others)), bool)),
-            np.arange(20) < 10,
-        )
+        count = round(log_uniform(random, 1, 50))
+        writers = [pool.writers[one] for one in pool.drawn(10 + count, theirs, random)]
+        if third.source != foreign.source and count > 3 and random.random() < 0.15:  # Some are of two kinds.
+            writers += [third.writers[one] for one in third.drawn(count // 2, theirs, random)]
+        others = _profiles(model, [joined(taken(own, theirs, random)) for own in writers[10:]])
+        asked = writers[:10] + [foreign.writers[one] for one in foreign.drawn(10, theirs, random)]
+        sizes = [log_uniform(random, random.choice([30, 300]), 3000) for _ in asked]
+        samples = _profiles(model, [joined(taken(*own, random)) for own in zip(asked, sizes, strict=True)])
+        covered = np.arange(20) < 10
+        inputs = Coverage(others).inputs(samples, np.ones((20, len(others)), bool))
         # Most references are chosen to fit.
-        return Problems.of(inputs, covered, np.where(covered, 0.88, 0.12), pool)
+        return Problems.of(inputs, covered, np.where(covered, 0.85, 0.15), pool)
 
-    found = Problems.joined(workshop.scored(coverage_problems, 1500))
-    products = [
-        f"{name}*{factor}" for name in ("register", "kind", "register_gap") for factor in ("alone", "fewness")
-    ]
-    workshop.calibrate(
-        "coverage",
-        "Other writers' texts are of a sample's kind.",
-        found,
-        [*found.inputs, *products],
-        ["shortness", "fewness"],
-        1e-4,
-    )
+    for name, count in (("coverage", 1800), ("coverage_of_style", 600)):
+        found = Problems.joined(workshop.scored(partial(problems, name != "coverage"), count, name=name))
+        scores = [
+            score for score in found.inputs if score.endswith("deviations") or f"{score}_near" in found.inputs
+        ]
+        products = [f"{score}*{factor}" for score in scores for factor in ("fewness", "shortness")]
+        about = "Other writers' texts are of a sample's kind."
+        workshop.calibrate(name, about, found, [*found.inputs, *products], ["shortness", "fewness"], 1e-4)
 
 
 def reference(workshop: Workshop) -> None:
@@ -203,7 +205,7 @@ def reference(workshop: Workshop) -> None:
             choice_for(pool, random),
             log_uniform(random, 500, 1.5 * np.quantile(pool.amounts, 0.9)),
         )
-        count = round(log_uniform(random, FEWEST_WRITERS, min(500, 400_000 / words)))
+        count = round(log_uniform(random, FEWEST_WRITERS, min(300, 300_000 / words)))
         rows = [
             (text, str(writer), one.work)
             for writer in pool.drawn(max(count, FEWEST_WRITERS), words, random)
@@ -243,7 +245,7 @@ def reference(workshop: Workshop) -> None:
         problems(*one, own.ravel(), part) for one, own, part in zip(found, contests, parts, strict=True)
     )
     terms = [
-        *whole.inputs,
+        *(name for name in whole.inputs if name not in ("outside", "coverage")),
         "score*population",
         "background*population",
         "background*crowding",
@@ -257,6 +259,7 @@ def reference(workshop: Workshop) -> None:
         [*LENGTHS, "population", "style_only"],
         3e-4,
     )
+    held_out = hedged(held_out, whole.inputs["outside"], whole.inputs["coverage"])
     write_records("reference", whole, held_out, BUILT_IN_BOUNDS, f"references of {_BUILT_IN_PROBLEMS}")
 
 

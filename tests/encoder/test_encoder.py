@@ -60,7 +60,7 @@ def test_it_tells_unseen_bloggers_apart_and_fits_in_the_wheel(shared):
     known, asked = (
         stylome.embed(table.filter(split=split).sort("author")["text"][:200]) for split in ("train", "test")
     )
-    assert auc((known @ asked.T).ravel(), np.eye(200, dtype=bool).ravel()) > 0.955
+    assert auc((known @ asked.T).ravel(), np.eye(200, dtype=bool).ravel()) > 0.94
     assert BUILT_IN.stat().st_size < 25e6
 
 

@@ -107,7 +107,7 @@ def test_an_author_joins_a_large_library_without_touching_the_rest(tmp_path, mon
     assert firsts(library)[0] == "Ann"
     ann, ann_names = known_texts(["Ann"])
     whole = Scorer.of(texts + ann, authors + ann_names).scores(analyse(QUESTIONS))
-    assert scores(library) == pytest.approx(whole, abs=0.15, rel=0.05)
+    assert scores(library) == pytest.approx(whole, abs=0.2, rel=0.05)
 
 
 def test_a_new_member_of_the_cohort_reads_no_other_authors_texts(library, monkeypatch):

@@ -129,7 +129,7 @@ def test_a_second_writer_waits_and_says_so(path):
 
 def test_a_newer_library_is_refused_and_left_alone(path, cli, tmp_path):
     manifest = path / "library.json"
-    manifest.write_text(json.dumps({"format": 2}))
+    manifest.write_text(json.dumps({"format": 99}))
     (tmp_path / "Ann_letter.txt").write_text(text_by("Ann", 9))
     before, run = contents_of(path), cli("library", "add", path, tmp_path / "Ann_letter.txt")
     assert (run.code, "Upgrade Stylome" in run.err, contents_of(path)) == (2, True, before)

@@ -55,18 +55,18 @@ def test_a_verdict_carries_its_evidence_and_provenance(verifier):
 def test_the_ratio_is_bounded_by_a_small_reference():
     verdict = Verifier().fit([text_by(number, 0, 300) for number in range(10)]).verify(ANN, HERS)
     assert 0 < verdict.log10_lr <= verdict.bounds[1] < 1.2
-    assert "halves" in verdict.cautions[0]
+    assert "two separate works" in verdict.cautions[0]
 
 
 def test_a_scrap_of_a_second_text_does_not_shorten_the_problems():
     texts = [text for number in range(7) for text in (text_by(number, 0, 300), "Thanks")]
     verdict = Verifier().fit(texts, np.arange(14) // 2).verify(ANN, HERS)
-    assert verdict.log10_lr > 0 and "halves" in verdict.cautions[0]
+    assert verdict.log10_lr > 0 and "two separate works" in verdict.cautions[0]
 
 
 def test_a_reference_of_scraps_goes_unused():
     verdict = Verifier().fit([text_by(number, 0, 32) for number in range(8)]).verify(ANN, HERS)
-    assert not verdict.validated and "went unused" in verdict.cautions[1]
+    assert not verdict.validated and "went unused" in verdict.cautions[0]
 
 
 def test_order_batch_and_saving_change_nothing(verifier, population, tmp_path):
@@ -110,8 +110,8 @@ def test_the_suspect_and_copies_are_kept_out_of_the_reference(verifier, populati
 @pytest.mark.parametrize(
     ("known", "questioned", "cause"),
     [
-        (ANN, "", "too short"),
-        (ANN, "🙂 " * 200, "too short"),
+        (ANN, "", "is empty"),
+        (ANN, "🙂 " * 200, "has no words"),
         (["Just a note."], HERS, "known text is too short"),
         (ANN, CZECH, "languages differ"),
         ([CZECH], " ".join(CZECH.split()[::-1]), "the reference mostly in en"),
@@ -136,7 +136,7 @@ def test_with_no_reference_support_is_at_most_moderate_and_marked():
     assert 2 >= hers.log10_lr > his.log10_lr + 0.5
     assert not hers.validated and hers.cautions[0].startswith("Not validated")
     too_few = Verifier().fit(*known_texts("XY")).verify(text_by("Ann"), text_by("Ann", 1))
-    assert too_few.log10_lr == hers.log10_lr and "went unused" in too_few.cautions[1]
+    assert too_few.log10_lr == hers.log10_lr and "went unused" in too_few.cautions[0]
 
 
 def test_labelled_problems_calibrate_with_or_without_a_reference(population):
@@ -225,7 +225,7 @@ def test_one_short_labelled_problem_does_not_vouch_for_short_cases(population):
     )
     long, short = (model.verify([text_by("Ann", 0, 600)], text_by("Ann", 100, words)) for words in (600, 35))
     assert (long.settings["calibration"], short.settings["calibration"]) == ("labelled", "reference")
-    assert short.validation.cllr > long.validation.cllr
+    assert short.validation.same_problems > long.validation.same_problems == 12
 
 
 def test_the_stated_record_is_what_new_writers_get():

@@ -12,7 +12,7 @@ import numpy as np
 from stylome import parallel
 from stylome.encoder.features import feature_symbols, regrouped
 from stylome.encoder.model import BLOCK_TOKENS, DIMENSIONS, Encoder, load_encoder, register_of, style_of, unit
-from stylome.engine.calibration import built_in, shortness
+from stylome.engine.calibration import Calibration, built_in, shortness
 from stylome.engine.sampling import Samples
 from stylome.features.choice import FeatureChoice
 from stylome.features.index import paired_products
@@ -22,9 +22,9 @@ from stylome.text.ngrams import count_ngrams
 from stylome.text.rows import Rows
 
 _COHORT = 60
-_VECTORS = ("style", "register", "cohort", "kind")
-# Added to a cosine before its logarithm, for style features and for wording.
-_SLIGHT = np.array([0.01, 0.003])
+_VECTORS = ("style", "manner", "register", "cohort", "kind")
+# The two kinds of feature, each with what is added to its cosine before the logarithm.
+NGRAMS = {"style_ngrams": 0.01, "wording": 0.003}
 _HALVES = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
 
@@ -32,12 +32,13 @@ _HALVES = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 class Profiles:
     """What is kept of each of some samples. Vectors have length 1, but for `cohort`.
 
-    `cohort` is the mean style of the built-in writers who are nearest in register, and `kind` their mean
-    register. `ngrams` has two rows for a sample, one for each half.
+    `manner` is the style without wording. `cohort` is the mean style of the built-in writers who are nearest
+    in register, and `kind` their mean register. `ngrams` has two rows for a sample, one for each half.
     """
 
     words: np.ndarray
     style: np.ndarray
+    manner: np.ndarray
     register: np.ndarray
     cohort: np.ndarray
     kind: np.ndarray
@@ -102,12 +103,11 @@ class Background:
             name: (left.measures[name][ours] + right.measures[name][theirs]) / 2 for name in left.measures
         }
         halves = (2 * pairs[:, None] + _HALVES).reshape(-1, 2)
-        for name, slight, one, other in zip(
-            ("style_ngrams", "wording"), _SLIGHT, left.ngrams, right.ngrams, strict=False
-        ):
+        for (name, slight), one, other in zip(NGRAMS.items(), left.ngrams, right.ngrams, strict=False):
             scores[name] = np.log(paired_products(one, other, halves).reshape(-1, 4).mean(axis=1) + slight)
         return scores | {
             "cosine": cosines(left.style, right.style),
+            "manner": cosines(left.manner, right.manner),
             "cohort_cosine": (cosines(left.style, right.cohort) + cosines(left.cohort, right.style)) / 2,
             "register": cosines(left.register, right.register),
             "kind": cosines(left.kind, right.kind),
@@ -120,9 +120,11 @@ class Background:
 
     def log_odds(self, left: Profiles, right: Profiles, pairs: np.ndarray) -> np.ndarray:
         """The natural log likelihood ratio of one writer against two, for each pair."""
-        return built_in("background_of_style" if self._style_only else "background").log_odds(
-            self.scores(left, right, pairs)
-        )
+        return self.calibration.log_odds(self.scores(left, right, pairs))
+
+    @property
+    def calibration(self) -> Calibration:
+        return built_in("background_of_style" if self._style_only else "background")
 
     def _profiles(self, samples: Samples, first: int, stop: int) -> Profiles:
         pieces, count, writers = samples.offsets[first : stop + 1], stop - first, self._writers
@@ -130,22 +132,19 @@ class Background:
         parts = feature_symbols(samples.pieces, self._encoder.common_words, pieces[0], pieces[-1])[
             : 2 - self._style_only
         ]
-        for name, symbols, scaling, slight in zip(
-            ("style_ngrams", "wording"), parts, writers.scalings, _SLIGHT, strict=False
-        ):
+        styles = []
+        for (name, slight), symbols, scaling in zip(NGRAMS.items(), parts, writers.scalings, strict=False):
             halves = regrouped(
                 replace(symbols, offsets=symbols.offsets[pieces - pieces[0]]), np.full(count, 2)
             )
             self._encoder.add(halves, sums)
+            styles.append(style_of(sums[::2] + sums[1::2]))
             ngrams.append(rows := scaling.scaled(count_ngrams(halves, 1, 1)))
             measures[f"own_{name}"] = np.log(
                 paired_products(rows, rows, np.arange(2 * count).reshape(-1, 2)) + slight
             )
         known = ragged.row_sums(self._encoder.vocabulary.columns(rows.keys) >= 0, rows.offsets[::2])
-        style, register = (
-            style_of(sums[::2] + sums[1::2]),
-            unit(register_of(sums[::2] + sums[1::2]) @ writers.whitening),
-        )
+        style, register = styles[-1], unit(register_of(sums[::2] + sums[1::2]) @ writers.whitening)
         halves_cosine = np.einsum("ij,ij->i", style_of(sums[::2]), style_of(sums[1::2])).clip(0.02)
         size, likeness = min(_COHORT, len(writers.style)), register @ writers.register.T
         nearest = np.argpartition(likeness, -size, axis=1)[:, -size:]
@@ -161,6 +160,7 @@ class Background:
         return Profiles(
             np.zeros(count),
             style,
+            styles[0],
             register,
             cohort,
             unit(writers.register[nearest].mean(axis=1)),

@@ -35,6 +35,11 @@ def shortness(words: np.ndarray | float) -> np.ndarray:
     return np.log1p(500 / (np.asarray(words) + 5))
 
 
+def log_words(shortness: np.ndarray) -> np.ndarray:
+    """The logarithm of the length that has this shortness."""
+    return np.log(500 / np.expm1(shortness))
+
+
 @cache
 def shipped() -> dict[str, Any]:
     return json.loads(FILE.read_text(encoding="utf-8"))
@@ -89,6 +94,13 @@ class Calibration:
 
     def adapted(self, inputs: Inputs, truth: np.ndarray, terms: Sequence[str], pull: float) -> "Calibration":
         """To problems with known answers: a new slope, and changes to `terms` that `pull` holds back."""
+        # The problems may have inputs that this calibration dropped, and values beyond those that it saw.
+        known = dict(self.inputs)
+        for name in {name for term in terms for name in term.split("*")} - {CONSTANT}:
+            _, _, low, high = own = _summary(np.asarray(inputs[name], float))
+            mean, deviation, lowest, highest = known.get(name, own)
+            known[name] = [mean, deviation, min(low, lowest), max(high, highest)]
+        self = replace(self, inputs=dict(sorted(known.items())))
         standard = self._standardised(inputs)
         columns = self._trust(standard)[:, None] * _design(terms, standard)
         model = Logistic(np.append(1.0, np.zeros(len(terms))))

@@ -1,63 +1,88 @@
 """Whether other writers' texts are of the same kind as a sample, so that they can show what is usual for it.
 
-Beside essays, any two mails look like one writer. A sample is covered if its nearest writers are about as
-like it as they are like each other.
+Beside essays, any two mails look like one writer. A sample is covered if the writers are about as like it as
+they are like each other.
 """
 
 import numpy as np
 
-from stylome.engine.background import Background, Profiles
+from stylome.engine.background import NGRAMS, Profiles
 from stylome.engine.calibration import LONGEST_LOG_ODDS, built_in, shortness
+from stylome.features.index import Index
 
-_NEAREST = 4
-_COMPARED = ("register", "kind", "cosine", "style_ngrams")
+_NEAREST, _LEAST_SPREAD = 3, 0.04
 # A rival shows what is usual only with this many words, or with this share of the candidate's.
 _ENOUGH_WORDS, _ENOUGH_SHARE = 300, 0.25
 
 
-def coverage(
-    background: Background, samples: Profiles, writers: Profiles, allowed: np.ndarray | None = None
-) -> np.ndarray:
-    """For each sample, the log-odds that it is covered by the `writers` whom its row of `allowed` marks."""
-    allowed = np.ones((len(samples), len(writers)), bool) if allowed is None else allowed
-    log_odds = built_in("coverage").log_odds(coverage_inputs(background, samples, writers, allowed))
-    return np.where(allowed.any(axis=1), log_odds, -np.inf).clip(-LONGEST_LOG_ODDS, 2 * LONGEST_LOG_ODDS)
+class Coverage:
+    """Of samples by some `writers`. A mask `allowed` `(n_samples, n_writers)` says which of them count."""
+
+    def __init__(self, writers: Profiles) -> None:
+        self._writers, self._indexes = writers, [Index(rows) for rows in writers.ngrams]
+        self._among = self._likeness(writers)
+        self.name = "coverage" if "wording" in self._among else "coverage_of_style"
+
+    def log_odds(self, samples: Profiles, allowed: np.ndarray | None = None) -> np.ndarray:
+        allowed = np.ones((len(samples), len(self._writers)), bool) if allowed is None else allowed
+        log_odds = built_in(self.name).log_odds(self.inputs(samples, allowed))
+        return np.where(allowed.any(axis=1), log_odds, -np.inf).clip(-LONGEST_LOG_ODDS, 2 * LONGEST_LOG_ODDS)
+
+    def of_each_by_the_rest(self) -> np.ndarray:
+        """For each writer, the log-odds that the others have enough text of the same kind."""
+        words = self._writers.words
+        ample = words >= np.minimum(_ENOUGH_WORDS, _ENOUGH_SHARE * words[:, None])
+        return self.log_odds(self._writers, ample & ~np.eye(len(words), dtype=bool))
+
+    def inputs(self, samples: Profiles, allowed: np.ndarray) -> dict[str, np.ndarray]:
+        writers, counts = self._writers, allowed.sum(axis=1).clip(1)
+        shares, several, others = allowed / counts[:, None], counts > 1, ~np.eye(len(writers), dtype=bool)
+        inputs = {
+            "familiarity": samples.measures["familiarity"],
+            "their_familiarity": shares @ writers.measures["familiarity"],
+            "shortness": shortness(samples.words),
+            "their_shortness": shares @ shortness(writers.words),
+            "fewness": 1 / counts,
+            "alone": ~several,
+        }
+        for name in ("familiarity", "known_features"):
+            inputs[f"{name}_gap"] = np.abs(samples.measures[name] - shares @ writers.measures[name])
+        for name, own in (self._among if samples is writers else self._likeness(samples)).items():
+            theirs = allowed @ (self._among[name] * others) / (counts - 1).clip(1)[:, None]
+            mean, usual, near = (own * shares).sum(axis=1), (theirs * shares).sum(axis=1), _near(own, allowed)
+            spread = np.sqrt(((theirs - usual[:, None]) ** 2 * shares).sum(axis=1))
+            inputs |= {
+                name: mean,
+                f"{name}_near": near,
+                f"{name}_near_gap": several * (shares @ _near(self._among[name], others) - near),
+                f"{name}_gap": several * (usual - mean),
+                f"{name}_deviations": several * np.arcsinh((usual - mean) / (spread + _LEAST_SPREAD)),
+            }
+        return inputs
+
+    def _likeness(self, samples: Profiles) -> dict[str, np.ndarray]:
+        """`(n_samples, n_writers)`. In a rare language all cosines are near 1, so that only ratios tell."""
+        writers = self._writers
+        found = {
+            name: -np.log(1.01 - getattr(samples, name) @ getattr(writers, name).T)
+            for name in ("register", "kind", "style")
+        }
+        for (name, slight), index, rows in zip(NGRAMS.items(), self._indexes, samples.ngrams, strict=False):
+            halves = index.products(rows).reshape(len(samples), 2, len(writers), 2).mean(axis=(1, 3))
+            own = samples.measures[f"own_{name}"][:, None] + writers.measures[f"own_{name}"]
+            found[name] = np.log(halves + slight) - own / 2
+        return found
 
 
-def rival_coverage(background: Background, authors: Profiles) -> np.ndarray:
-    """For each author, the log-odds that the others have enough text of the same kind."""
-    ample = authors.words >= np.minimum(_ENOUGH_WORDS, _ENOUGH_SHARE * authors.words[:, None])
-    return coverage(background, authors, authors, ample & ~np.eye(len(authors), dtype=bool))
+def hedged(log_odds: np.ndarray, outside: np.ndarray, coverage: np.ndarray) -> np.ndarray:
+    """A log ratio against a population, once the other writer may come from outside it.
+
+    That has the chance of no `coverage`, and then the ratio is `outside`, against the built-in writers.
+    """
+    return -np.logaddexp(-np.logaddexp(0, -coverage) - log_odds, -np.logaddexp(0, coverage) - outside)
 
 
-def coverage_inputs(
-    background: Background, samples: Profiles, writers: Profiles, allowed: np.ndarray
-) -> dict[str, np.ndarray]:
-    likeness = np.where(allowed, samples.register @ writers.register.T, -np.inf)
-    counts = allowed.sum(axis=1, keepdims=True).clip(1, _NEAREST)
-    # With fewer writers than are wanted, the same ones come round again.
-    order, turns = np.argsort(-likeness, axis=1, kind="stable"), np.arange(_NEAREST)
-    nearest, following = (np.take_along_axis(order, (turns + step) % counts, 1).ravel() for step in (0, 1))
-    to_them = background.scores(
-        samples, writers, np.column_stack([np.arange(len(samples)).repeat(_NEAREST), nearest])
-    )
-    among_them, several = (
-        background.scores(writers, writers, np.column_stack([nearest, following])),
-        counts[:, 0] > 1,
-    )
-
-    def means(scores: dict[str, np.ndarray], name: str) -> np.ndarray:
-        own = scores[name] - (scores["own_style_ngrams"] if name == "style_ngrams" else 0)
-        if name in ("register", "kind"):  # In a rare language all cosines are near 1, and only ratios tell.
-            own = -np.log(1.01 - own)
-        return own.reshape(-1, _NEAREST).mean(axis=1)
-
-    return {
-        **{name: means(to_them, name) for name in _COMPARED},
-        **{f"{name}_gap": several * (means(among_them, name) - means(to_them, name)) for name in _COMPARED},
-        "familiarity_gap": np.abs(2 * (samples.measures["familiarity"] - means(to_them, "familiarity"))),
-        "shortness": shortness(samples.words),
-        "their_shortness": shortness(writers.words[nearest]).reshape(-1, _NEAREST).mean(axis=1),
-        "fewness": 1 / allowed.sum(axis=1).clip(1),
-        "alone": ~several,
-    }
+def _near(likeness: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """Each row's mean over its nearest few."""
+    nearest = np.sort(np.where(allowed, likeness, -np.inf), axis=1)[:, -_NEAREST:]
+    return np.where(found := np.isfinite(nearest), nearest, 0).sum(axis=1) / found.sum(axis=1).clip(1)

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from stylome.engine import fusion
-from stylome.engine.calibration import CONSTANT, LENGTHS, Calibration, Inputs, built_in
+from stylome.engine.calibration import CONSTANT, LENGTHS, Calibration, Inputs, built_in, log_words
+from stylome.engine.coverage import hedged
 from stylome.engine.sampling import Span, length, spans
 from stylome.engine.scoring.pairs import PairScores, difference_classifier
 from stylome.learn import ratios
@@ -167,7 +168,8 @@ class PairModel:
         return scores.matrix(self.classifiers)
 
     def log_odds(self, scores: PairScores, inputs: Inputs) -> np.ndarray:
-        return self.calibration.log_odds({**inputs, "score": self.values(scores) @ self.weights})
+        within = self.calibration.log_odds({**inputs, "score": self.values(scores) @ self.weights})
+        return hedged(within, inputs["outside"], inputs["coverage"])
 
 
 class ValidatedModel:
@@ -182,7 +184,7 @@ class ValidatedModel:
                 self._log10_lrs[~kept] = PairModel.fitted(trial, kept, start).log_odds(
                     trial.scores, trial.inputs
                 )[~kept] / np.log(10)
-        self._lengths = np.column_stack([np.log(500 / np.expm1(trial.inputs[name])) for name in LENGTHS])
+        self._lengths = np.column_stack([log_words(trial.inputs[name]) for name in LENGTHS])
         self.longest = np.exp(np.quantile(self._lengths[trial.same], 0.95, axis=0)).astype(int).tolist()
         self._record = lru_cache(64)(self._record_near)
 

@@ -13,7 +13,7 @@ from stylome.corpus import Corpus
 from stylome.engine import open_set
 from stylome.engine.background import Background, Profiles
 from stylome.engine.copies import ShingleIndex, Uncopied, copies, without
-from stylome.engine.coverage import rival_coverage
+from stylome.engine.coverage import Coverage
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.evidence import by_family, contributions_of, habits_and_passages
 from stylome.engine.open_set import OutOfFold, Probabilities
@@ -32,6 +32,8 @@ _SHORT_TEXT, _SHORT_SAMPLE, _SAMPLE_WORDS = 150, 90, 600
 _PROFILED_WORDS, _QUOTED_CHARACTERS, _EXPLAINED_PASSAGES = 6000, 60_000, 16
 _STRANGE_DEVIATIONS, _SHORT_SHARE = 2.0, 0.35
 _COMMON_LANGUAGE = 0.8
+_PAIR_SCORES = ("cosine", "manner", "style_ngrams")
+_PAIR_CONDITIONS = ("register", "familiarity", "known_features", "reliability", "cohort_cosine")
 
 
 @dataclass(eq=False)
@@ -115,15 +117,17 @@ class AuthorModel:
         numbers, profiles = self._numbers[best], self.background.profiles(Samples.of(batch.texts.rest))
         pairs = np.column_stack([numbers, np.arange(len(best))])
         rivals = np.where(np.arange(len(self.words)) == best[:, None], -np.inf, batch.fused).argmax(axis=1)
-        own = self.background.log_odds(self._profiles, profiles, pairs)
-        runner_up = self.background.log_odds(
+        own = self.background.scores(self._profiles, profiles, pairs)
+        second = self.background.scores(
             self._profiles, profiles, np.column_stack([self._numbers[rivals], pairs[:, 1]])
         )
         return batch.fit.out_of_fold.inputs(
             batch.base, batch.fused[:, np.argsort(self._numbers)], numbers
         ) | {
-            "background": own,
-            "background_runner_up": runner_up,
+            "background": self.background.calibration.log_odds(own),
+            "background_runner_up": self.background.calibration.log_odds(second),
+            **{f"pair_{name}": own[name] for name in (*_PAIR_SCORES, *_PAIR_CONDITIONS)},
+            **{f"pair_{name}_lead": own[name] - second[name] for name in _PAIR_SCORES},
             "coverage": self._coverage[numbers],
             "style_only": np.full(len(best), self.choice.style_only),
         }
@@ -293,7 +297,7 @@ class AuthorModel:
 
     @cached_property
     def _coverage(self) -> np.ndarray:
-        return rival_coverage(self.background, self._profiles)
+        return Coverage(self._profiles).of_each_by_the_rest()
 
     @cached_property
     def _languages(self) -> list[list[str]]:

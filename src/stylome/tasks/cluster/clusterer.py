@@ -10,7 +10,6 @@ import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
-from stylome.engine.calibration import entry
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
@@ -173,7 +172,7 @@ class Clusterer(Estimator):
                 grouping, left_out = Grouping.of(forks), forks.left_out
         merges, shares = selection.widened(grouping.merges, grouping.shares)
         if self.authors is None:
-            groups = likeliest_groups(merges, shares, entry("fork")["threshold"])
+            groups = likeliest_groups(merges, shares, grouping.least_share)
         else:
             groups = merges.cut(min(len(corpus), self.authors + len(selection.short)))
         solution = _Solution(selection, grouping, merges, shares, groups, left_out)

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome.engine.background import Background, Profiles
-from stylome.engine.calibration import built_in, shortness
+from stylome.engine.calibration import LENGTHS, built_in, entry, shortness
 from stylome.engine.population import standardised
-from stylome.engine.sampling import Samples
+from stylome.engine.sampling import Cutter, Samples
+from stylome.engine.scoring.chunks import ChunkContrasts
 from stylome.engine.scoring.collection import FEWEST_TEXTS, Collection, spread_of
 from stylome.features.choice import FeatureChoice
 from stylome.tasks.cluster.merges import Merges
 from stylome.text.analysis import Analysis
 
-_PAIRS_A_FORK, _AMPLE_TEXTS = 6, 2500
+_PAIRS_A_FORK, _AMPLE_TEXTS, _CHUNKS = 6, 2500, 12
+# Among a few texts each merge is a finding, so it must be clearly likelier than not.
+_LIKELY = 0.6
 _QUANTILES = {"least": 0.0, "low": 0.15, "median": 0.5, "high": 0.85}
 
 
@@ -28,17 +31,10 @@ class Forks:
 
     @classmethod
     def of(cls, analysis: Analysis, choice: FeatureChoice) -> "Forks":
-        """For two texts or more. A few are compared with the built-in writers alone."""
+        """For two texts or more."""
         samples, background = Samples.of(analysis), Background(choice)
         if len(samples) < FEWEST_TEXTS:
-            profiles, pairs = background.profiles(samples), np.argwhere(np.ones((len(samples),) * 2))
-            log_odds = (
-                background.log_odds(profiles, profiles, pairs).reshape(len(samples), -1).astype(np.float32)
-            )
-            distances, likest = _distances(log_odds)
-            merges = Merges.of(distances)
-            size = np.full(len(merges.pairs), np.log(merges.size))
-            return cls(distances, merges, {"background": likest - merges.heights, "texts": size}, {})
+            return cls._of_few(analysis, choice, background)
         collection = Collection(samples, choice.families())
         whole, style = collection.likeness()
         distances, likest = _distances(standardised(whole))
@@ -52,6 +48,36 @@ class Forks:
         del whole, style
         likeness["background"] = _across(merges, background, background.profiles(samples))
         return cls(distances, merges, _inputs(merges, likeness, collection), collection.left_out)
+
+    @classmethod
+    def _of_few(cls, analysis: Analysis, choice: FeatureChoice, background: Background) -> "Forks":
+        """They cannot show what is usual, so the built-in writers and each text's own chunks do."""
+        size, profiles = len(analysis), background.profiles(Samples.of(analysis))
+        outside = background.log_odds(profiles, profiles, np.argwhere(np.ones((size, size)))).reshape(
+            size, size
+        )
+        chunks = ChunkContrasts(
+            Cutter(analysis), [[row] for row in range(size)], [_CHUNKS] * size, choice.families()
+        )
+        inputs = {"background": outside, "score": chunks.fused()}
+        pair = dict.fromkeys(LENGTHS, shortness(analysis.words).mean()) | {
+            "several_known": 0,
+            "chunk_shortness": chunks.shortness,
+        }
+        distances, _ = _distances(built_in("pair").log_odds(inputs | pair).astype(np.float32))
+        merges = Merges.of(distances)
+        inputs = {name: merges.means(own.astype(np.float32)) for name, own in inputs.items()}
+        inputs |= {f"{name}_above_the_rest": own - own[-1] for name, own in inputs.items()}
+        overall = {"texts": np.log(size), "shortness": shortness(analysis.words).mean()}
+        inputs |= {name: np.full(size - 1, value) for name, value in overall.items()}
+        return cls(distances, merges, inputs, chunks.collection.left_out)
+
+    def least_share(self) -> float:
+        """The probability from which a merge improves the groups: lower where the evidence is weaker."""
+        if self.merges.size < FEWEST_TEXTS:
+            return _LIKELY
+        found = entry("fork")["thresholds"]
+        return float(np.interp(self.inputs["shortness"][0], found["shortness"], found["share"]))
 
     def log_odds(self) -> np.ndarray:
         """For each merge, that a text from each side have one author."""

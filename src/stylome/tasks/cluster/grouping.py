@@ -21,6 +21,7 @@ class Grouping:
     merges: Merges
     shares: np.ndarray
     links: dict[Pair, float]
+    least_share: float = 0.5
 
     @classmethod
     def of(cls, forks: Forks) -> "Grouping":
@@ -28,7 +29,11 @@ class Grouping:
         pairs, inputs = link_inputs(forks, log_odds)
         links = sigmoid(built_in("neighbours").log_odds(inputs))
         return cls(
-            forks.distances, forks.merges, sigmoid(log_odds), dict(zip(pairs, links.tolist(), strict=True))
+            forks.distances,
+            forks.merges,
+            sigmoid(log_odds),
+            dict(zip(pairs, links.tolist(), strict=True)),
+            forks.least_share(),
         )
 
     @classmethod

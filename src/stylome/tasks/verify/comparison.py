@@ -1,24 +1,32 @@
 """Weighing cases against a reference, by a calibration that the reference's own problems have tested."""
 
-import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from stylome import parallel, progress
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS, built_in_record, shortness
-from stylome.engine.coverage import coverage
+from stylome.engine.coverage import Coverage
 from stylome.engine.sampling import Samples, Span, divided, spaced, thinned
+from stylome.engine.scoring.norm import LengthNorm, Scored
 from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
 from stylome.engine.trials import Draw, PairModel, Trial, ValidatedModel, draws_of, ladder, problems_of
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference, chance_key
-from stylome.tasks.verify.weighing import BUILT_IN_BOUNDS, PROFILED_WORDS, Basis, Weighing, shared_out
+from stylome.tasks.verify.weighing import (
+    BACKGROUND_TITLE,
+    BUILT_IN_BOUNDS,
+    PROFILED_WORDS,
+    Basis,
+    Weighing,
+    shared_out,
+)
 
 # The kinds of score that each method weighs.
 METHODS = {
@@ -34,6 +42,8 @@ _MOST_TRIED, _FOLDS, _DRAWS, _MOST_DRAWS_EACH = 300, 4, 200, 5
 _PROFILED_WRITERS, _PROFILED_EACH = 200, 1500
 # Up to this much longer than the calibration's problems, a text is weighed whole.
 _LEEWAY, _MOST_SAMPLES = 1.45, (8, 16)
+# Log-odds, for the mean of the two sides.
+_LEAST_COVERAGE = 1.0
 _ONE_WORK_BOUNDS = (-1.0, 1.0)
 _ONE_WORK = (
     "Not validated for this case: too few writers in the reference have two separate works, so it cannot "
@@ -48,21 +58,19 @@ def check_methods(methods: Sequence[str]) -> None:
 
 
 @dataclass(eq=False, repr=False)
-class Scored:
-    scores: PairScores
-    inputs: dict[str, np.ndarray]
+class _Against:
+    """The population less some writers: its scorer, and which of the profiled writers it has."""
+
+    scorer: PairScorer
+    profiled: np.ndarray
 
 
 class Comparison:
     """A reference made ready. The writers of each fold are out of the population while they are tried."""
 
     def __init__(self, reference: Reference, choice: FeatureChoice, seed: int) -> None:
-        self.reference, self._choice, self._seed, self._background = (
-            reference,
-            choice,
-            seed,
-            Background(choice),
-        )
+        self.reference, self._choice, self._seed = reference, choice, seed
+        self._background = Background(choice)
         several = np.flatnonzero([len(works) > 1 for works in reference.works])
         self.has_works = len(several) >= FEWEST_WRITERS
         writers = several if self.has_works else np.arange(len(reference))
@@ -83,12 +91,26 @@ class Comparison:
             for row in divided(reference.words, reference.rows[writer], own)
         ]
         self._population = Representation(choice.families(), reference.cutter.samples(rows), seed)
-        self._scorer = PairScorer(self._population, np.arange(len(rows)))
+        profiled = [
+            thinned(reference.words, own, _PROFILED_EACH) for own in reference.rows[:_PROFILED_WRITERS]
+        ]
+        self._coverage = Coverage(self._background.profiles(reference.cutter.samples(profiled)))
+        self._against = _Against(
+            PairScorer(self._population, np.arange(len(rows))), np.ones(len(profiled), bool)
+        )
+        self._trials: dict[str, tuple[Trial, LengthNorm] | None] = {}
         self._built: dict[str, ValidatedModel | None] = {}
+
+    def without(self, writers: Sequence[int]) -> "Comparison":
+        """With these writers out of the population. The calibration stays, in which each is one of many."""
+        reduced = copy(self)
+        reduced._against = self._without(np.array(writers))
+        return reduced
 
     def covers(self, profiles: Profiles) -> np.ndarray:
         """Whether the reference has writing of the known texts' kind, and of the questioned one's."""
-        return coverage(self._background, profiles, self._profiles) > 0
+        log_odds = self._covered(self._against, profiles)
+        return log_odds > (0 if log_odds.mean() > _LEAST_COVERAGE else _LEAST_COVERAGE)
 
     def built(self, method: str) -> ValidatedModel | None:
         """Calibrated on the reference's own problems; None if it gives too few."""
@@ -98,10 +120,17 @@ class Comparison:
         return self._built[method]
 
     def validated(self, trial: Trial, method: str) -> ValidatedModel:
-        start = PairModel.built_in(trial.scores, self._scorer.crowding) if method == "fused" else None
+        start = PairModel.built_in(trial.scores, self._against.scorer.crowding) if method == "fused" else None
         return ValidatedModel(trial, start)
 
     def built_trial(self, method: str) -> Trial | None:
+        """Problems made from the reference; None if it has too little text."""
+        if method not in self._trials:
+            self._trials[method] = self._tried(method)
+        found = self._trials[method]
+        return found[0] if found else None
+
+    def _tried(self, method: str) -> tuple[Trial, LengthNorm] | None:
         reference, tried = self.reference, sum(map(len, self._folds))
         turns = int(np.clip(_DRAWS // tried, 1, _MOST_DRAWS_EACH))
         by_fold = [
@@ -117,16 +146,17 @@ class Comparison:
                 )
                 if len(pairs):
                     sides = map(reference.cutter.samples, (known, questioned))
-                    parts.append(
-                        self._scored(self._scorer_without(fold), method, pairs.reshape(-1, 2), *sides)
-                    )
+                    parts.append(self._scored(self._without(fold), method, pairs.reshape(-1, 2), *sides))
                     writers.append(own)
                 advance(1)
         if not parts:
             return None
         both = np.concatenate(writers)
         contests = np.arange(both.size // 2).reshape(both.shape[:2])
-        return _trial(parts, (both[..., 0] == both[..., 1]).ravel(), both.reshape(-1, 2), contests)
+        scored, same = _joined(parts), (both[..., 0] == both[..., 1]).ravel()
+        norm = LengthNorm(scored, ~same)
+        scored = norm.centred(scored)
+        return Trial(scored.scores, scored.inputs, same, both.reshape(-1, 2), contests), norm
 
     def labelled_trial(self, cases: Sequence[Case], same: np.ndarray, method: str) -> Trial:
         """Problems with the same known texts are held out together, from the population too."""
@@ -137,8 +167,8 @@ class Comparison:
         with progress.stage("Scoring the labelled problems", len(cases)) as advance:
             for fold in range(count):
                 rows = np.flatnonzero(owners % count == fold).tolist()
-                scorer = self._scorer_without(np.array([writer for row in rows for writer in involved[row]]))
-                score = partial(self._of_case, scorer, method, (PROFILED_WORDS,) * 2)
+                against = self._without(np.array([writer for row in rows for writer in involved[row]]))
+                score = partial(self._of_case, against, method, (PROFILED_WORDS,) * 2)
                 parts |= zip(rows, parallel.each(score, [cases[row] for row in rows]), strict=True)
                 advance(len(rows))
         means = [
@@ -153,15 +183,17 @@ class Comparison:
             ]
         ]
         writers = np.column_stack([np.where(same, owners, -1 - np.arange(len(cases))), owners])
-        return _trial(means, same, writers, np.column_stack([ours, rivals]))
+        scored = _joined(means)
+        return Trial(scored.scores, scored.inputs, same, writers, np.column_stack([ours, rivals]))
 
     def basis(self, case: Case, method: str, labelled: ValidatedModel | None) -> Basis | None:
         """None if the method cannot be calibrated. Labelled problems come first, where some are as short."""
         lengths = case.known_words, case.questioned_words
         if labelled and (found := labelled.record(*lengths)):
             return Basis("labelled", "the labelled problems", *found, labelled.longest, labelled.model)
-        built = self.built(method) if self.has_works or method != "fused" else None
-        if built and (found := built.record(*lengths)):
+        if not (built := self.built(method)):
+            return None
+        if (self.has_works or method != "fused") and (found := built.record(*lengths)):
             if self.has_works:
                 return Basis(
                     "reference", "problems made from the reference", *found, built.longest, built.model
@@ -179,13 +211,13 @@ class Comparison:
         record, problems = built_in_record(
             "reference", dict(zip(LENGTHS, shortness(np.array(lengths)), strict=True))
         )
-        most = min(BUILT_IN_BOUNDS[1], float(np.log10(math.comb(len(self.reference), 2))))
-        return Basis("built-in", problems, record, (-most, most))
+        most = min(BUILT_IN_BOUNDS[1], float(np.log10(len(self.reference))))
+        return Basis("built-in", problems, record, (-most, most), built.longest)
 
     def weigh(self, case: Case, method: str, basis: Basis) -> Weighing:
         longest = basis.longest
-        scored = self._of_case(self._scorer, method, longest, case)
-        fitted = basis.model or PairModel.built_in(scored.scores, self._scorer.crowding)
+        scored = self._of_case(self._against, method, longest, case)
+        fitted = basis.model or PairModel.built_in(scored.scores, self._against.scorer.crowding)
         families = {family.name: family.title for family in self._population.vectorizer.families}
         titles = [
             families.get(name.split()[0], "Grammar (LambdaG)")
@@ -198,9 +230,11 @@ class Comparison:
             fitted.weights,
             fitted.values(scored.scores),
         )
+        whole = float(fitted.log_odds(scored.scores, scored.inputs).mean() / np.log(10))
+        parts[BACKGROUND_TITLE] += whole - sum(parts.values())
 
         def alone(passages: list[list[Span]]) -> np.ndarray:
-            each = self._of_case(self._scorer, method, longest, case, passages)
+            each = self._of_case(self._against, method, longest, case, passages)
             return fitted.log_odds(each.scores, each.inputs).reshape(-1, len(passages)).mean(axis=0) / np.log(
                 10
             )
@@ -220,7 +254,7 @@ class Comparison:
 
     def _of_case(
         self,
-        scorer: PairScorer,
+        against: _Against,
         method: str,
         longest: Sequence[int],
         case: Case,
@@ -243,45 +277,49 @@ class Comparison:
                 for [(row, first, stop)] in passages
             ]
         pairs = np.argwhere(np.ones((len(known), len(questioned))))
-        return self._scored(
-            scorer, method, pairs, case.cutter.samples(known), case.cutter.samples(questioned)
-        )
+        scored = self._scored(against, method, pairs, *map(case.cutter.samples, (known, questioned)))
+        tried = self._trials[method]
+        assert tried
+        return tried[1].centred(scored)
 
     def _scored(
-        self, scorer: PairScorer, method: str, pairs: np.ndarray, known: Samples, questioned: Samples
+        self, against: _Against, method: str, pairs: np.ndarray, known: Samples, questioned: Samples
     ) -> Scored:
         ours, theirs = map(self._background.profiles, (known, questioned))
         inputs = {
-            "background": self._background.log_odds(ours, theirs, pairs),
+            "outside": self._background.log_odds(ours, theirs, pairs),
+            "coverage": (
+                self._covered(against, ours)[pairs[:, 0]] + self._covered(against, theirs)[pairs[:, 1]]
+            )
+            / 2,
             "known_shortness": shortness(known.words[pairs[:, 0]]),
             "questioned_shortness": shortness(questioned.words[pairs[:, 1]]),
             "population": np.full(len(pairs), np.log(len(self.reference))),
-            "crowding": np.full(len(pairs), scorer.crowding),
+            "crowding": np.full(len(pairs), against.scorer.crowding),
             "style_only": np.full(len(pairs), float(self._choice.style_only)),
         }
-        return Scored(scorer.scores(known, questioned, pairs, METHODS[method]), inputs)
+        return Scored(against.scorer.scores(known, questioned, pairs, METHODS[method]), inputs)
 
-    def _scorer_without(self, writers: np.ndarray) -> PairScorer:
-        kept = ~np.isin(self._owners, writers)
-        return (
-            self._scorer
-            if kept.all() or kept.sum() < 2
-            else PairScorer(self._population, np.flatnonzero(kept))
+    def _covered(self, against: _Against, profiles: Profiles) -> np.ndarray:
+        return self._coverage.log_odds(profiles, np.tile(against.profiled, (len(profiles), 1)))
+
+    def _without(self, writers: np.ndarray) -> _Against:
+        kept, profiled = (
+            ~np.isin(self._owners, writers),
+            ~np.isin(np.arange(len(self._against.profiled)), writers),
+        )
+        if kept.sum() < 2:
+            return self._against
+        return _Against(
+            self._against.scorer if kept.all() else PairScorer(self._population, np.flatnonzero(kept)),
+            profiled,
         )
 
     def _draws(self, writer: int, turns: int) -> list[Draw]:
         works = self.reference.works[writer] if self.has_works else [self.reference.rows[writer]]
         return draws_of(writer, works, self.reference.words, turns, share=0.33)
 
-    @cached_property
-    def _profiles(self) -> Profiles:
-        reference = self.reference
-        chosen = [
-            thinned(reference.words, rows, _PROFILED_EACH) for rows in reference.rows[:_PROFILED_WRITERS]
-        ]
-        return self._background.profiles(reference.cutter.samples(chosen))
 
-
-def _trial(parts: Sequence[Scored], same: np.ndarray, writers: np.ndarray, contests: np.ndarray) -> Trial:
+def _joined(parts: Sequence[Scored]) -> Scored:
     inputs = {name: np.concatenate([part.inputs[name] for part in parts]) for name in parts[0].inputs}
-    return Trial(PairScores.stacked([part.scores for part in parts]), inputs, same, writers, contests)
+    return Scored(PairScores.stacked([part.scores for part in parts]), inputs)

@@ -23,7 +23,7 @@ from stylome.tasks.verify.verdict import Verdict, Verdicts
 from stylome.tasks.verify.weighing import Weighing, profiles_of, verdict_of, without_reference
 from stylome.version import VERSION
 
-_MOST_LABELLED, _KEPT_COMPARISONS = 2000, 2
+_MOST_LABELLED, _KEPT_COMPARISONS, _AMPLE_WRITERS = 2000, 2, 150
 _NOT_VALIDATED = (
     "Not validated for this case: {}, so the ratio rests on the built-in writers and goes no further than "
     "moderate support. Give texts of the same kind by other writers as a reference."
@@ -199,7 +199,11 @@ class Verifier(Estimator):
             ]
             usable = [(case, same) for case, same in cases if comparison and not case.obstacle()]
             same = np.array([same for _, same in usable], bool)
-            if not comparison or min(same.sum(), (~same).sum()) < FEWEST_EACH:
+            if (
+                not comparison
+                or min(same.sum(), (~same).sum()) < FEWEST_EACH
+                or not comparison.built_trial(method)
+            ):
                 raise StylomeError(
                     f"There are {same.sum()} same-author and {(~same).sum()} different-author problems with "
                     f"enough text in one language. Give at least {FEWEST_EACH} of each, "
@@ -238,13 +242,15 @@ class Verifier(Estimator):
         return weighing
 
     def _without(self, writers: tuple[int, ...]) -> Comparison | None:
-        """Made afresh, so that nothing in it has seen those writers."""
+        """A small reference is made afresh, so that not even its calibration has seen those writers."""
         assert self.comparison
         if writers not in self._reduced:
             reference = self.comparison.reference
             kept = dict(list(self._reduced.items())[1 - _KEPT_COMPARISONS :])
             self._reduced = kept | {
-                writers: self._compared(reference.corpus.select(reference.rows_without(writers)))
+                writers: self.comparison.without(writers)
+                if len(reference) >= _AMPLE_WRITERS * len(writers)
+                else self._compared(reference.corpus.select(reference.rows_without(writers)))
             }
         return self._reduced[writers]
 
@@ -272,7 +278,7 @@ class Verifier(Estimator):
         self._checked([self.method])._labelled = {}
         if not keeps_reference:
             self._forget()
-        if not self.labelled(self.method) and self.comparison and self.comparison.has_works:
+        if not self.labelled(self.method) and self.comparison:
             self.comparison.built(self.method)
         return self
 

@@ -10,7 +10,8 @@ import numpy as np
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import built_in, built_in_record, shortness
 from stylome.engine.evidence import by_family
-from stylome.engine.sampling import Span, divided, length, spans, thinned
+from stylome.engine.sampling import Span, thinned
+from stylome.engine.scoring.chunks import ChunkContrasts
 from stylome.engine.scoring.collection import Collection
 from stylome.engine.trials import PairModel
 from stylome.features.choice import FeatureChoice
@@ -21,7 +22,7 @@ from stylome.tasks.verify.verdict import ErrorRate, Evidence, Passage, Verdict, 
 BUILT_IN_BOUNDS = (-2.0, 2.0)
 BACKGROUND_TITLE = "Against the built-in writers"
 PROFILED_WORDS = 20_000
-_CHUNKS, _SHORTEST_CHUNK, _LONGEST_CHUNK = (16, 8), 12, 400
+_CHUNKS = (16, 8)
 
 
 @dataclass(frozen=True)
@@ -140,53 +141,19 @@ def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> 
 def pair_inputs(
     case: Case, choice: FeatureChoice, profiles: Profiles
 ) -> tuple[dict[str, np.ndarray], Collection, np.ndarray]:
-    """Beside the background's ratio, each score's contrast: how alike chunks of the two sides are, less how
-    alike far chunks of one side are. So every family has a say, even with nobody to compare with."""
-    known, questioned = _chunks(case)
-    collection = Collection(case.cutter.samples(known + questioned), choice.families())
-    border, matrices = len(known), np.stack(collection.matrices)
-    ours, theirs = (
-        matrices[:, :border, :border][:, _far(known)],
-        matrices[:, border:, border:][:, _far(questioned)],
-    )
-    contrasts = (
-        matrices[:, :border, border:].mean(axis=(1, 2)) - (ours.mean(axis=1) + theirs.mean(axis=1)) / 2
-    )
+    """The inputs of the calibration, and the collection of chunks with each of its scores' contrast."""
+    found = ChunkContrasts(case.cutter, (case.known, [case.questioned]), _CHUNKS, choice.families())
     inputs = {
         "background": Background(choice).log_odds(profiles, profiles, np.array([[0, 1]]))[0],
-        "score": contrasts @ collection.weights,
+        "score": found.fused()[0, 1],
         "known_shortness": shortness(case.known_words),
         "questioned_shortness": shortness(case.questioned_words),
-        "chunk_shortness": shortness(length(known[0])),
-        "several_known": len({chunk[0][0] for chunk in known}) > 1,
+        "chunk_shortness": found.shortness,
+        "several_known": len({chunk[0][0] for chunk in found.chunks[0]}) > 1,
     }
-    return {name: np.array([value], float) for name, value in inputs.items()}, collection, contrasts
+    columns = {name: np.array([value], float) for name, value in inputs.items()}
+    return columns, found.collection, found.contrasts[0, 1]
 
 
 def _log_odds(inputs: dict[str, np.ndarray], **changed: np.ndarray) -> np.ndarray:
     return built_in("pair").log_odds(inputs | changed)
-
-
-def _chunks(case: Case) -> list[list[list[Span]]]:
-    """At least three of each side, of one length as far as may be."""
-    size = np.clip(min(case.known_words, case.questioned_words) / 4, _SHORTEST_CHUNK, _LONGEST_CHUNK)
-    found = []
-    for rows, total, most in zip(
-        (case.known, [case.questioned]), (case.known_words, case.questioned_words), _CHUNKS, strict=True
-    ):
-        count = max(3, round(total / size))
-        starts = np.linspace(0, total - size, most).astype(int).tolist()
-        found.append(
-            divided(case.words, rows, count)
-            if count <= most
-            else [spans(case.words, rows, int(size), start) for start in starts]
-        )
-    return found
-
-
-def _far(chunks: list[list[Span]]) -> np.ndarray:
-    """The pairs from two texts or, if there is only one, from its two halves."""
-    places = np.array([chunk[0][0] for chunk in chunks])
-    if places[0] == places[-1]:
-        places = np.arange(len(chunks)) * 2 // len(chunks)
-    return places[:, None] != places
