@@ -1,8 +1,10 @@
 """The one way that a hot loop is compiled."""
 
+import gc
 import hashlib
 import inspect
 import pickle
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -13,7 +15,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import njit
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.extending import register_jitable
 
 from stylome import progress
 
@@ -25,24 +28,36 @@ _CONSTANTS = (int, float, complex, str, bytes, tuple, np.generic, np.ndarray)
 
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
-    compiled = _compiled(function, nogil=True, fastmath={"reassoc", "contract"})
+    _digest(inspect.getfile(function))  # Now, since the file may be edited before the first call.
+    options = {"nogil": True, "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
+    compiled = njit(error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written.
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
-    """A helper that kernels call in their inner loops."""
-    return cast(Function, _compiled(function, inline="always"))
+    """A helper that kernels call in their inner loops. LLVM inlines it: numba's own inlining is slow."""
+    _digest(inspect.getfile(function))
+    return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
 
 
-def _compiled(function: Callable[..., Any], **options: Any) -> Any:
-    _digest(inspect.getfile(function))  # Now, since the file may be edited before the first call.
-    return njit(error_model="numpy", **options)(function)
+class _CacheFile(IndexDataCacheFile):
+    """numba numbers its files as it goes, so processes that compile at once could load each other's."""
+
+    def save(self, key: Any, data: Any) -> None:
+        name = self._data_name(zlib.crc32(repr((key, self._version)).encode()))
+        self._save_data(name, data)
+        self._save_index(self._load_index() | {key: name})
 
 
 class _Cache(FunctionCache):
     """numba watches only a kernel's own file, so a changed helper elsewhere would leave old code running."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CacheFile(self._cache_path, self._impl.filename_base, stamp)
 
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         inputs = sorted({_OWN_DIGEST, *_compiler_inputs(self._py_func, set())})
@@ -85,16 +100,29 @@ def _digest(file: str) -> bytes:
 _OWN_DIGEST = _digest(__file__)
 
 
-class _FirstCompile(event.Listener):
-    announced = False
+class _Compiling(event.Listener):
+    """Says when the first kernel is compiled, and pauses the garbage collector, a sixth of the time for each.
+
+    numba compiles one function at a time, so these calls never overlap.
+    """
+
+    is_announced = False
+    paused_for: Any = None
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.announced and compiling.data["dispatcher"].py_func.__module__.startswith("stylome."):
-            self.announced = True
+        if not compiling.data["dispatcher"].py_func.__module__.startswith("stylome."):
+            return
+        if not self.is_announced:
+            self.is_announced = True
             progress.note("Compiling for this machine. It happens once; later runs start at once.")
+        if gc.isenabled():
+            self.paused_for = compiling.data["dispatcher"]
+            gc.disable()
 
     def on_end(self, compiling: event.Event) -> None:
-        pass
+        if compiling.data["dispatcher"] is self.paused_for:
+            self.paused_for = None
+            gc.enable()
 
 
-event.register("numba:compile", _FirstCompile())
+event.register("numba:compile", _Compiling())

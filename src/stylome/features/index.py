@@ -3,6 +3,7 @@
 import numpy as np
 
 from stylome import parallel
+from stylome.allocation import empty, zeros
 from stylome.jit import kernel
 from stylome.text import ragged
 from stylome.text.hashing import table_size
@@ -102,13 +103,13 @@ def _paired(
     pairs: np.ndarray,
 ) -> np.ndarray:
     """Each left row goes into a hash table once. A slot with the value 0 is free."""
-    products = np.zeros(len(pairs), np.float32)
-    held, weights, mask = np.zeros(1, np.uint32), np.zeros(1, np.float32), np.uint32(0)
+    products = zeros(len(pairs), np.float32)
+    held, weights, mask = zeros(1, np.uint32), zeros(1, np.float32), np.uint32(0)
     for pair in range(len(pairs)):
         left, right = pairs[pair, 0], pairs[pair, 1]
         if pair == 0 or left != pairs[pair - 1, 0]:
             size = 4 * table_size(rows[left + 1] - rows[left])
-            held, weights, mask = np.zeros(size, np.uint32), np.zeros(size, np.float32), np.uint32(size - 1)
+            held, weights, mask = zeros(size, np.uint32), zeros(size, np.float32), np.uint32(size - 1)
             for at in range(rows[left], rows[left + 1]):
                 slot = keys[at] & mask
                 while weights[slot] != 0:
@@ -131,7 +132,7 @@ def _invert(
     offsets: np.ndarray,
     dense: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    holders, held = np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], np.float32)
+    holders, held = empty(offsets[-1], np.uint32), empty(offsets[-1], np.float32)
     free = offsets.copy()
     for row in range(len(rows) - 1):
         for at in range(rows[row], rows[row + 1]):
@@ -172,12 +173,12 @@ def _walk(
 @kernel
 def _add_pairs(offsets: np.ndarray, holders: np.ndarray, held: np.ndarray, gram: np.ndarray) -> None:
     # Regrouped by row, so that the sums being added to stay in the nearest cache.
-    ends = np.zeros(len(gram) + 1, np.int64)
+    ends = zeros(len(gram) + 1, np.int64)
     for holder in holders:
         ends[holder + 1] += 1
     for row in range(len(gram)):
         ends[row + 1] += ends[row]
-    spans = np.empty((len(holders), 2), np.uint32)
+    spans = empty((len(holders), 2), np.uint32)
     for column in range(len(offsets) - 1):
         for posting in range(offsets[column], offsets[column + 1]):
             at = ends[holders[posting]]

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.encoder.model import unit
 from stylome.errors import StylomeError
 from stylome.jit import kernel
@@ -154,7 +155,7 @@ def _spread_roots(offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, 
 def _weighted(
     offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, idf: np.ndarray, sublinear: np.ndarray
 ) -> np.ndarray:
-    values = np.empty(len(counts), np.float32)
+    values = empty(len(counts), np.float32)
     for row in range(len(offsets) - 1):
         squares = 0.0
         for at in range(offsets[row], offsets[row + 1]):
@@ -172,7 +173,11 @@ def _weighted(
 
 @kernel
 def _moments(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    counts, sums, squares = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1])
+    counts, sums, squares = (
+        zeros(matrix.shape[1], np.float64),
+        zeros(matrix.shape[1], np.float64),
+        zeros(matrix.shape[1], np.float64),
+    )
     for row in matrix:
         for column in range(len(row)):
             value = np.float64(row[column]) if np.isfinite(row[column]) else 0.0
@@ -187,7 +192,7 @@ def _moments(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _unit_scores(matrix: np.ndarray, mean: np.ndarray, precision: np.ndarray) -> np.ndarray:
-    scores = np.empty(matrix.shape, np.float32)
+    scores = empty(matrix.shape, np.float32)
     for row in range(len(matrix)):
         squares = 1e-18
         for column in range(len(mean)):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from stylome.allocation import empty
 from stylome.fingerprint.postings import VIEWS, Postings
 from stylome.fingerprint.sampling import as_if_sampled
 from stylome.jit import kernel
@@ -77,8 +78,8 @@ def _relative(
     weights: np.ndarray,
     authors: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    matches = np.empty((len(sums), VIEWS, len(slots)), np.float32)
-    means = np.empty((len(sums), VIEWS), np.float32)
+    matches = empty((len(sums), VIEWS, len(slots)), np.float32)
+    means = empty((len(sums), VIEWS), np.float32)
     for query in range(len(sums)):
         for view in range(VIEWS):
             weight, total, own, out = 1, 0, sums[query, view], matches[query, view]

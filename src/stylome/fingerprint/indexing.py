@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from stylome import progress
+from stylome.allocation import empty
 from stylome.fingerprint.membership import fingerprints
 from stylome.fingerprint.postings import LEVEL_BITS, TOP_LEVEL, VIEWS, Postings
 from stylome.fingerprint.tally import Counts, Material, each_block
@@ -54,7 +55,7 @@ def joined(views: Sequence[Rows]) -> Rows:
 
 @kernel
 def _packed(offsets: np.ndarray, keys: np.ndarray, ranks: np.ndarray, first: int, last: float) -> np.ndarray:
-    packed = np.empty(len(keys), np.uint64)
+    packed = empty(len(keys), np.uint64)
     for row in range(len(offsets) - 1):
         fall = np.float32((TOP_LEVEL - last) / (offsets[row + 1] - offsets[row]))
         holder = np.uint64(first + row << LEVEL_BITS)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.jit import kernel
 from stylome.text.rows import Rows
 
@@ -36,16 +37,16 @@ def _ranked(
     rows: np.ndarray, keys: np.ndarray, counts: np.ndarray, sums: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     k = len(sums) - 1
-    offsets = np.zeros(len(rows), np.int64)
+    offsets = zeros(len(rows), np.int64)
     size = min(rows[-1] - rows[0], k * (len(rows) - 1)) + 1
-    kept, memberships = np.empty(size, np.uint32), np.empty(size, np.float32)
+    kept, memberships = empty(size, np.uint32), empty(size, np.float32)
     used = np.uint64(0)
     for row in range(len(rows) - 1):
         own, times = keys[rows[row] : rows[row + 1]], counts[rows[row] : rows[row + 1]]
         highest = np.int32(0)
         for at in range(len(own)):
             highest = max(highest, np.int32(times[at]))
-        tied, means = np.zeros(highest + 1, np.int32), np.empty(highest + 1, np.float32)
+        tied, means = zeros(highest + 1, np.int32), empty(highest + 1, np.float32)
         for at in range(len(own)):
             tied[np.uint32(times[at])] += 1
         rank, cut, places = 0, np.float32(0), 0

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome import parallel
+from stylome.allocation import empty, zeros
 from stylome.fingerprint.prefetch import prefetch
 from stylome.jit import kernel
 from stylome.text import ragged
@@ -97,7 +98,7 @@ def _sorted(packed: np.ndarray) -> np.ndarray:
 @kernel
 def _invert(packed: np.ndarray, words: int, fewest: int) -> tuple[np.ndarray, ...]:
     half = np.uint64(32)
-    starts = np.zeros(len(packed) + 2, np.uint32)
+    starts = zeros(len(packed) + 2, np.uint32)
     keys = min(len(packed), 1)
     for at in range(1, len(packed)):
         starts[np.uint64(keys)] = at
@@ -111,9 +112,9 @@ def _invert(packed: np.ndarray, words: int, fewest: int) -> tuple[np.ndarray, ..
     bits = 1
     while 4 << bits < keys:
         bits += 1
-    directory, entries = np.zeros((1 << bits) + 1, np.uint32), np.zeros((keys + 1, 2), np.uint32)
-    holders, dense = np.empty(size, np.uint16), np.zeros((lines, words), np.uint16)
-    levels = np.zeros(_LANES * words, np.uint16)
+    directory, entries = zeros((1 << bits) + 1, np.uint32), zeros((keys + 1, 2), np.uint32)
+    holders, dense = empty(size, np.uint16), zeros((lines, words), np.uint16)
+    levels = zeros(_LANES * words, np.uint16)
     line, used = 0, 0
     for key in range(keys):
         first, stop = np.uint64(starts[key]), np.uint64(starts[key + 1])
@@ -145,7 +146,7 @@ def _find(
     directory: np.ndarray, entries: np.ndarray, holders: np.ndarray, keys: np.ndarray, holding: np.ndarray
 ) -> np.ndarray:
     # Short loops without branches, so that the processor waits for many cache misses at once.
-    found = np.empty((len(keys), 2), np.uint32)
+    found = empty((len(keys), 2), np.uint32)
     buckets, one = np.uint64(len(directory) - 1), np.uint64(1)
     for at in range(len(keys)):
         bucket = (keys[at] * buckets) >> np.uint64(32)
@@ -182,12 +183,12 @@ def _add(
     first: int,
 ) -> None:
     words, one = np.uint64(dense.shape[1]), np.uint64(1)
-    cells, lanes = dense.reshape(-1), np.zeros(_LANES * dense.shape[1], np.uint16)
+    cells, lanes = dense.reshape(-1), zeros(_LANES * dense.shape[1], np.uint16)
     for text in range(len(texts) - 1):
         # Where each view's dense lines start, with their weights, to be added four at a time.
         room = texts[text + 1] - texts[text] + 8
-        lines, factors = np.zeros((VIEWS, room), np.uint64), np.zeros((VIEWS, room), np.uint16)
-        waiting, own = np.zeros(VIEWS, np.int64), sums[text]
+        lines, factors = zeros((VIEWS, room), np.uint64), zeros((VIEWS, room), np.uint16)
+        waiting, own = zeros(VIEWS, np.int64), sums[text]
         for at in range(texts[text], texts[text + 1]):
             prefetch(holders, found[min(at + 16, len(found) - 1), 0] >> 1)
             view, start, weight = keys[at] % VIEWS, np.uint64(found[at, 0] >> 1), weights[at]
@@ -230,7 +231,7 @@ def _unpacked(
     size = len(holders) + 1
     for entry in range(len(entries) - 1):
         size += holders[entries[entry, 1] >> 1] if entries[entry, 1] & 1 else 0
-    packed, words, used = np.empty(size, np.uint64), dense.shape[1], np.uint64(0)
+    packed, words, used = empty(size, np.uint64), dense.shape[1], np.uint64(0)
     for entry in range(len(entries) - 1):
         key, start = np.uint64(entries[entry, 0]) << np.uint64(32), entries[entry, 1] >> 1
         if entries[entry, 1] & 1:

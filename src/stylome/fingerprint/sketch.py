@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from stylome.allocation import empty
 from stylome.jit import inlined, kernel
 from stylome.text.vocabulary import Vocabulary
 
@@ -93,10 +94,10 @@ def _update(
 ) -> int:
     room, size = len(keys), np.uint32(len(cells))
     # The entries of each filter cell form a chain, which is how a key is found.
-    heads, links = np.full(size, -1, np.int32), np.empty(room, np.int32)
+    heads, links = np.full(size, -1, np.int32), empty(room, np.int32)
     for entry in range(used):
         links[entry], heads[keys[entry] % size] = heads[keys[entry] % size], entry
-    winners, full = np.empty(2 * room, np.int32), False
+    winners, full = empty(2 * room, np.int32), False
     for at in range(len(items)):
         key, weight, cell = items[at], weights[at], items[at] % size
         entry = heads[cell]

@@ -7,6 +7,7 @@ import numpy as np
 import xxhash
 
 from stylome import parallel, progress
+from stylome.allocation import empty
 from stylome.encoder.model import STYLE_DIMENSIONS, load_encoder, style_of, unit
 from stylome.engine import fusion
 from stylome.jit import kernel
@@ -82,7 +83,7 @@ class StyleIndex:
 
 @kernel
 def _products(query: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    products = np.empty(len(vectors), np.float32)
+    products = empty(len(vectors), np.float32)
     for author in range(len(vectors)):
         total = np.float32(0)
         for at in range(STYLE_DIMENSIONS):

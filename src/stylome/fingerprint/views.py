@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from stylome.allocation import empty
 from stylome.features.family import View
 from stylome.jit import kernel
 from stylome.text import tokens, unicode
@@ -74,7 +75,7 @@ def _masked(
     ends: np.ndarray,
     lower: np.ndarray,
 ) -> np.ndarray:
-    ids = np.empty(len(hashes), np.uint32)
+    ids = empty(len(hashes), np.uint32)
     for text in range(len(offsets) - 1):
         for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
             mask = lower[characters[np.uint64(bounds[text] + ends[at] - 1)]] << 3

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.jit import inlined, kernel
 from stylome.text.hashing import SEED, extend, finish, table_size
 
@@ -26,11 +27,11 @@ def log10_probabilities(
     learnt: np.ndarray, asked: np.ndarray, order: int, discount: float, vocabulary: int
 ) -> np.ndarray:
     """Of each symbol of `asked` under a model of `learnt`. Both are uint32 sentences, each closed by END."""
-    keys = np.zeros(table_size(len(learnt) * order + 2), np.uint64)
+    keys = zeros(table_size(len(learnt) * order + 2), np.uint64)
     keys[_ROOT] = keys[_START] = 1
-    tallies = np.zeros((len(keys), 3), np.int32)
+    tallies = zeros((len(keys), 3), np.int32)
     # contexts[n] is the node of the last n symbols, for n up to depth.
-    contexts = np.zeros(order + 1, np.uint64)
+    contexts = zeros(order + 1, np.uint64)
     contexts[1], depth = _START, 1
     for symbol in learnt:
         # The longest n-gram counts its occurrences, and a shorter one the distinct symbols before it.
@@ -48,7 +49,7 @@ def log10_probabilities(
         if symbol == END:
             contexts[1], depth = _START, 1
 
-    probabilities = np.empty(len(asked), np.float32)
+    probabilities = empty(len(asked), np.float32)
     contexts[1], depth = _START, 1
     for at in range(len(asked)):
         probability, found, context = 1 / vocabulary, 0, np.uint64(_ROOT)

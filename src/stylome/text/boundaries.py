@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from stylome.allocation import zeros
 from stylome.jit import kernel
 from stylome.text import tokens, unicode
 
@@ -47,7 +48,7 @@ def _flags(
     roles: np.ndarray,
     abbreviations: np.ndarray,
 ) -> np.ndarray:
-    flags = np.zeros(len(kinds), np.uint8)
+    flags = zeros(len(kinds), np.uint8)
     for number in range(len(offsets) - 1):
         text = characters[bounds[number] : bounds[number + 1]]
         first, last = offsets[number], offsets[number + 1] - 1

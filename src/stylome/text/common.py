@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stylome.allocation import zeros
 from stylome.jit import kernel
 from stylome.text.analysis import Analysis
 from stylome.text.vocabulary import Vocabulary
@@ -25,7 +26,7 @@ def commonest(analysis: Analysis, count: int, words_only: bool = False) -> np.nd
 def _spread(
     columns: np.ndarray, stretches: np.ndarray, texts: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    spread, firsts, seen_in = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.int64)
+    spread, firsts, seen_in = zeros(size, np.int64), zeros(size, np.int64), zeros(size, np.int64)
     stretch = 0
     for at in range(len(columns)):
         stretch += at == 0 or stretches[at] != stretches[at - 1] or texts[at] != texts[at - 1]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stylome import parallel
+from stylome.allocation import empty, zeros
 from stylome.jit import kernel
 from stylome.text.hashing import SEED, extend, finish, table_size
 from stylome.text.rows import Rows
@@ -24,7 +25,7 @@ def count_ngrams(symbols: Symbols, shortest: int, longest: int, groups: np.ndarr
 @kernel
 def ngram_keys(ids: np.ndarray, size: int) -> np.ndarray:
     """The key of the n-gram that starts at each symbol of one text."""
-    keys = np.empty(max(0, len(ids) - size + 1), np.uint32)
+    keys = empty(max(0, len(ids) - size + 1), np.uint32)
     for at in range(len(keys)):
         state = SEED
         for step in range(size):
@@ -43,10 +44,10 @@ def _count(
         largest = max(largest, bounds[groups[row + 1]] - bounds[groups[row]])
     # Entry 0 is never used, and an entry from before this row counts as a free slot: no clearing needed.
     capacity = (bounds[groups[-1]] - bounds[groups[0]]) * sizes + 2
-    keys, counts = np.empty(capacity, np.uint32), np.empty(capacity, np.float32)
-    slots = np.zeros(table_size(largest * sizes) * 2, np.uint32)
-    states = np.empty(largest, np.uint64)
-    offsets = np.zeros(len(groups), np.int64)
+    keys, counts = empty(capacity, np.uint32), empty(capacity, np.float32)
+    slots = zeros(table_size(largest * sizes) * 2, np.uint32)
+    states = empty(largest, np.uint64)
+    offsets = zeros(len(groups), np.int64)
     used = np.uint64(1)
     for row in range(len(groups) - 1):
         first = used

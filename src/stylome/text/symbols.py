@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.jit import kernel
 from stylome.text import ragged, unicode
 from stylome.text.analysis import Analysis
@@ -50,9 +51,9 @@ def character_symbols(analysis: Analysis, table: np.ndarray = unicode.PLAIN, spa
 def _mapped(
     characters: np.ndarray, bounds: np.ndarray, table: np.ndarray, spaces: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    ids = np.empty(len(characters), np.uint32)
-    starts = np.empty(len(characters), np.int32)
-    offsets = np.zeros(len(bounds), np.int64)
+    ids = empty(len(characters), np.uint32)
+    starts = empty(len(characters), np.int32)
+    offsets = zeros(len(bounds), np.int64)
     count = 0
     for number in range(len(bounds) - 1):
         text = characters[bounds[number] : bounds[number + 1]]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.jit import kernel
 from stylome.text import unicode
 from stylome.text.hashing import SEED, extend, finish
@@ -17,11 +18,11 @@ def tokenize(
     characters: np.ndarray, bounds: np.ndarray, classes: np.ndarray, lower: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Offsets of each text's tokens, then their lower-case hashes, kinds, starts and ends within the text."""
-    offsets = np.zeros(len(bounds), np.int64)
-    hashes = np.empty(len(characters), np.uint32)
-    kinds = np.empty(len(characters), np.uint8)
-    starts = np.empty(len(characters), np.int32)
-    ends = np.empty(len(characters), np.int32)
+    offsets = zeros(len(bounds), np.int64)
+    hashes = empty(len(characters), np.uint32)
+    kinds = empty(len(characters), np.uint8)
+    starts = empty(len(characters), np.int32)
+    ends = empty(len(characters), np.int32)
     one = np.uint64(1)  # Unsigned indices spare numba its check for negative ones.
     count = np.uint64(0)
     for number in range(len(bounds) - 1):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.jit import inlined, kernel
 from stylome.saving import State
 
@@ -53,11 +54,11 @@ def _slot_of(slots: np.ndarray, key: np.uint32) -> np.uint64:
 
 @kernel
 def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    columns = np.empty(len(keys), np.int32)
-    distinct, counts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.int32)
+    columns = empty(len(keys), np.int32)
+    distinct, counts = empty(len(keys), np.uint32), empty(len(keys), np.int32)
     size, used, at = _FIRST_SLOTS, 0, 0
     while True:
-        slots = np.zeros(size, np.uint64)
+        slots = zeros(size, np.uint64)
         for column in range(used):
             slots[_slot_of(slots, distinct[column])] = np.uint64(distinct[column]) << _HALF | np.uint64(
                 column + 1
@@ -78,7 +79,7 @@ def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.nd
 
 @kernel
 def _find(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    columns = np.empty(len(keys), np.int32)
+    columns = empty(len(keys), np.int32)
     for at in range(len(keys)):
         columns[at] = np.int64(np.uint32(slots[_slot_of(slots, keys[at])])) - 1
     return columns
