@@ -13,10 +13,10 @@ from stylome import progress
 from stylome.corpus import Corpus, Notice, Texts, as_corpus, as_known, author_name
 from stylome.errors import StylomeError
 from stylome.fingerprint.tally import runs
-from stylome.store import adding, merging
+from stylome.store import adding, merging, repairing
 from stylome.store.contents import Kind
 from stylome.store.snapshot import Snapshot
-from stylome.store.summaries import Addition, Listing, Removal
+from stylome.store.summaries import Addition, Checkup, Listing, Removal
 from stylome.store.transaction import Transaction, writing
 from stylome.store.workers import Workers, connected
 from stylome.text.analysis import analyse
@@ -54,9 +54,7 @@ class Library:
     """
 
     def __init__(self, path: Place, keep_texts: bool | None = None, scheduler: Any = None) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise StylomeError(f"Expected the path of a library, not {type(path).__name__}.")
-        self.path, self.keep_texts, self.scheduler = Path(path).absolute(), keep_texts, scheduler
+        self.path, self.keep_texts, self.scheduler = _folder_of(path), keep_texts, scheduler
         self._snapshot = Snapshot.current(self.path)
 
     def __repr__(self) -> str:
@@ -152,6 +150,37 @@ class Library:
             pass
         return self.listing()
 
+    def check(self: "Library | Place") -> Checkup:
+        """Read every byte, and tell which files are damaged and whether they can be rebuilt.
+
+        Args:
+            self: A library or, since a damaged one does not open, its path.
+
+        Returns:
+            `is_sound`, `is_repairable`, and the `faults` of each damaged file. Nothing is written.
+
+        Example:
+            >>> stylome.Library.check("authors.stylome").is_sound
+        """
+        return repairing.check(_folder_of(self))
+
+    def repair(self: "Library | Place") -> Checkup:
+        """Rebuild the damaged files from the rest, as one write that loses nothing.
+
+        Args:
+            self: A library or its path.
+
+        Returns:
+            The `faults` that were mended.
+
+        Raises:
+            StylomeError: A damaged file held the only copy of something. Nothing is written.
+
+        Example:
+            >>> stylome.Library.repair("authors.stylome")
+        """
+        return repairing.repair(_folder_of(self))
+
     def rank(self, texts: Texts, top: int = 10) -> list[Ranking]:
         """For each text the best authors, with their standardised scores; none for a text with no words."""
         store, questioned = self._holding(events=False), as_corpus(texts)
@@ -190,6 +219,10 @@ class Library:
 
     def _spread(self, method: str, questioned: Corpus, options: dict[str, Any]) -> list[Any]:
         stamp, results = self.snapshot().stamp, []
+        files = {name: options[name] for name in ("tagger", "encoder") if _is_file(options.get(name))}
+        options = options | {
+            name: Path(file).absolute() for name, file in files.items()
+        }  # Workers run elsewhere.
         with (
             connected(self.scheduler) as workers,
             progress.stage("Asking the workers", len(questioned)) as advance,
@@ -215,7 +248,7 @@ class Library:
         with connected(self.scheduler) as workers:
             items = iter(source(workers))
             first = list(islice(items, 1))  # So that a mistyped source makes no library.
-            with writing(self.path, self.snapshot) as write:
+            with writing(self.path, self.snapshot, workers) as write:
                 write.require(kind(write.contents.kind))
                 take(write, chain(first, items), workers, intake)
         unit = "event" if write.contents.kind is Kind.events else "document"
@@ -233,6 +266,16 @@ class Library:
             held, remedy = ("texts", "Leave out --events") if events else ("events", "Ask with --events")
             raise StylomeError(f"The library {self.path} holds {held}. {remedy}, or name another library.")
         return store
+
+
+def _folder_of(library: Library | Place) -> Path:
+    if not isinstance(library, Library | str | os.PathLike):
+        raise StylomeError(f"Expected the path of a library, not {type(library).__name__}.")
+    return library.path if isinstance(library, Library) else Path(library).absolute()
+
+
+def _is_file(option: Any) -> bool:
+    return isinstance(option, str | os.PathLike) and Path(option).is_file()
 
 
 _on_worker: dict[Path, Library] = {}

@@ -129,7 +129,7 @@ def test_a_second_writer_waits_and_says_so(path):
 
 def test_a_newer_library_is_refused_and_left_alone(path, cli, tmp_path):
     manifest = path / "library.json"
-    manifest.write_text(json.dumps({"format": 2}))
+    manifest.write_text(json.dumps({"format": folder.FORMAT + 1}))
     (tmp_path / "Ann_letter.txt").write_text(text_by("Ann", 9))
     before, run = contents_of(path), cli("library", "add", path, tmp_path / "Ann_letter.txt")
     assert (run.code, "Upgrade Stylome" in run.err, contents_of(path)) == (2, True, before)
@@ -169,7 +169,7 @@ def test_damage_that_keeps_the_time_of_a_large_file_is_found_and_named(tmp_path)
             file.write(b"\xff" * 4096)
         os.utime(damaged, ns=(written.modified, written.modified))
         with pytest.raises(StylomeError, match=f"damaged: {damaged.name} is not as it was written"):
-            files.ArrayFile.opened(damaged, written.modified, written.size)
+            files.ArrayFile.opened(damaged, written.size)
 
 
 @pytest.mark.parametrize("removed", [["Ann"], AUTHORS])
@@ -186,6 +186,17 @@ def test_a_removal_killed_before_its_sweep_is_finished_by_the_next_writer(path, 
         assert not pack.exists()
         assert list(filter(write.has_recovered, [*AUTHORS, "Zoe"])) == removed
     assert not list(path.glob(".*"))
+
+
+def test_a_removal_killed_before_its_sweep_can_be_run_again(path, monkeypatch, cli):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(transaction, "sweep", killed)
+        Library(path).remove("Ann")
+    assert "Removed Ann" in cli("library", "remove", path, "Ann").out
+    assert not any(b'"Ann"' in content for content in contents_of(path).values())
 
 
 def test_a_manifest_that_omits_a_file_is_damaged(path):

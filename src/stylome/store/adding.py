@@ -72,8 +72,12 @@ def add_documents(
         else:
             grown.update(fresh)
         fresh.clear()
-    arrivals = _shelved_arrivals(transaction, sorted(grown), first_new, workers)
-    _index(transaction, arrivals, len(grown), workers)
+    index_texts(transaction, sorted(grown), first_new, workers)
+
+
+def index_texts(transaction: Transaction, names: list[str], first_new: int, workers: Workers) -> None:
+    """Index these authors from the packs. Any sketches that they have lack those from `first_new` on."""
+    _index(transaction, _shelved_arrivals(transaction, names, first_new, workers), len(names), workers)
 
 
 def add_tallies(transaction: Transaction, news: Mapping[str, tuple[Tally, int]], workers: Workers) -> None:
@@ -180,7 +184,7 @@ def _index(transaction: Transaction, arrivals: Iterable[Arrival], count: int, wo
     with progress.stage("Indexing authors", count) as advance:
         for arrays in workers.map(partial(_segment, transaction.contents.kind), tasks(), threaded=True):
             names, documents, path = planned.pop(0)
-            transaction.put(names, documents, ArrayFile.written(path, arrays))
+            transaction.put(names, documents, ArrayFile.written(path, segments.named(arrays, names)))
             advance(len(names))
 
 

@@ -3,23 +3,28 @@
 import json
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
 
+from stylome import progress
 from stylome.encoder.model import STYLE_DIMENSIONS, load_encoder
 from stylome.fingerprint.index import Index
 from stylome.fingerprint.postings import VIEWS
 from stylome.fingerprint.sampling import LENGTHS
-from stylome.fingerprint.tally import Tally
+from stylome.fingerprint.tally import Tally, runs
 from stylome.fingerprint.vectors import WORDS_EACH, vectors_of
-from stylome.store.files import ArrayFile, damaged
+from stylome.store.files import ArrayFile, damaged, json_array
 from stylome.store.folder import DATA_FILE, FORMAT, MANIFEST, check_format
 from stylome.store.packs import Record, sampled, shelves
 from stylome.store.segments import Packed, postings_of, tally_in
+from stylome.store.workers import Workers
 from stylome.version import VERSION
+
+_ENCODED_AT_ONCE = 1024
 
 
 class Kind(StrEnum):
@@ -65,7 +70,7 @@ class Roster:
         return len(self.names)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return vars(self) | {"names": np.frombuffer(json.dumps(self.names).encode(), np.uint8)}
+        return vars(self) | {"names": json_array(self.names)}
 
     def number(self, name: str) -> int | None:
         at = bisect_left(self.names, name)
@@ -86,6 +91,15 @@ class Roster:
         return both.select(
             np.array(sorted(np.flatnonzero(kept).tolist(), key=both.names.__getitem__), np.int64)
         )
+
+
+@contextmanager
+def blaming_manifest(folder: Path) -> Iterator[None]:
+    """The other files have checksums, so whatever does not fit together is the manifest's fault."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise damaged(folder / MANIFEST) from error
 
 
 @dataclass(eq=False, repr=False)
@@ -113,34 +127,40 @@ class Contents:
         """`mapped` has files that are open already."""
         if not manifest:
             return cls(folder)
-        try:
+        contents, sizes = cls.stated(folder, manifest)
+        files = [mapped.get(name) or ArrayFile.opened(folder / name, size) for name, size in sizes.items()]
+        with blaming_manifest(folder):
+            contents.take(files)
+            if files:
+                if not contents.authors or not (contents.cohort or contents.kind is Kind.events):
+                    raise ValueError("a file is not named")
+                contents.check_packs()
+                contents.check_rows()
+        return contents
+
+    @classmethod
+    def stated(cls, folder: Path, manifest: bytes) -> tuple["Contents", dict[str, int]]:
+        """What a manifest says: the contents without their files, and the size of each file by name."""
+        with blaming_manifest(folder):
             stated = json.loads(manifest)
             check_format(folder, stated)
-            files: dict[str, list[ArrayFile]] = {".texts": [], ".index": [], ".authors": [], ".cohort": []}
-            for name, (size, modified) in stated["files"].items():
-                if not DATA_FILE.fullmatch(name):
-                    raise ValueError(name)
-                file = mapped.get(name) or ArrayFile.opened(folder / name, modified, size)
-                files[file.path.suffix].append(file)
+            sizes = {name: int(size) for name, (size, _) in stated["files"].items()}
+            if not all(map(DATA_FILE.fullmatch, sizes)):
+                raise ValueError("a name is not a library's")
             kind = stated["kind"] and Kind(stated["kind"])
-            contents = cls(
-                folder,
-                kind,
-                str(stated["stamp"]),
-                int(stated["changes"]),
-                stated.get("encoder"),
-                files[".texts"],
-                files[".index"],
-            )
-            if stated["files"]:
-                [contents.authors] = files[".authors"]
-                if kind is not Kind.events:
-                    [contents.cohort] = files[".cohort"]
-                contents.roster = Roster.read(contents.authors)
-                contents._check()
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-            raise damaged(folder, f"{MANIFEST} is not as it was written") from error
-        return contents
+            return cls(
+                folder, kind, str(stated["stamp"]), int(stated["changes"]), stated.get("encoder")
+            ), sizes
+
+    def take(self, files: Sequence[ArrayFile]) -> None:
+        """Put each file in its place, and read the roster."""
+        self.packs, self.segments, rosters, cohorts = (
+            [file for file in files if file.path.suffix == suffix]
+            for suffix in (".texts", ".index", ".authors", ".cohort")
+        )
+        [self.authors], [self.cohort] = rosters or [None], cohorts or [None]  # type: ignore[list-item]
+        if self.authors:
+            self.roster = Roster.read(self.authors)
 
     def manifest(self) -> bytes:
         files = {file.path.name: [file.size, file.modified] for file in self.files()}
@@ -189,19 +209,33 @@ class Contents:
         has_texts = self.kind is Kind.texts and len(self.roster) > 0
         return has_texts and (self.encoder != load_encoder().digest or not self.roster.vectors.size)
 
-    def vectors(self, numbers: np.ndarray) -> np.ndarray:
+    def vectors(self, numbers: np.ndarray, workers: Workers | None = None) -> np.ndarray:
         """Of these authors, from their texts."""
-        return vectors_of(
-            len(numbers),
-            lambda own: [[one.text for one in records] for records in self.records(numbers[own], WORDS_EACH)],
-        )
 
-    def _check(self) -> None:
+        def texts_of(own: Sequence[int]) -> list[list[str]]:
+            return [[one.text for one in records] for records in self.records(numbers[own], WORDS_EACH)]
+
+        if workers is None or workers.is_local or not len(numbers):
+            return vectors_of(len(numbers), texts_of)
+        size, parts = min(_ENCODED_AT_ONCE, -(-len(numbers) // workers.count)), []
+        shares = map(texts_of, runs(range(len(numbers)), lambda number: 1, size))
+        with progress.stage("Encoding on the workers", len(numbers)) as advance:
+            for part in workers.map(_encoded, shares, threaded=True):
+                parts.append(part)
+                advance(len(part))
+        return np.concatenate(parts)
+
+    def check_packs(self) -> None:
+        if not self.kind or sum(len(pack["digests"]) for pack in self.packs) != self.roster.documents.sum():
+            raise ValueError("a pack is missing")
+
+    def check_rows(self) -> None:
         """The kernels trust the roster's rows, so the manifest must name the files that they are in."""
         firsts = np.cumsum([0, *(len(segment["owners"]) for segment in self.segments)])
-        owners = np.concatenate([segment["owners"] for segment in self.segments])
-        documents = sum(len(pack["digests"]) for pack in self.packs)
-        if not self.kind or documents != self.roster.documents.sum():
-            raise ValueError("a pack is missing")
+        owners = np.concatenate([np.zeros(0, np.uint64), *(segment["owners"] for segment in self.segments)])
         if not np.array_equal(owners[firsts[self.roster.homes] + self.roster.rows], self.roster.owners):
             raise ValueError("a segment is missing")
+
+
+def _encoded(authors: list[list[str]]) -> np.ndarray:
+    return vectors_of(len(authors), lambda own: [authors[number] for number in own])

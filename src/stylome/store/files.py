@@ -20,11 +20,18 @@ _WORD = 8
 _CHECKED_AT_ONCE = 1 << 22
 
 
-def damaged(folder: Path, cause: str) -> StylomeError:
-    return StylomeError(
-        f"The library {folder} is damaged: {cause}. Nothing was changed. "
-        "Restore it from a copy, or add the texts to a new library."
+class DamageError(StylomeError):
+    file: str
+    fault: str
+
+
+def damaged(path: Path, fault: str = "is not as it was written") -> DamageError:
+    error = DamageError(
+        f"The library {path.parent} is damaged: {path.name} {fault}. Nothing was changed. "
+        "See what can be repaired with `stylome library check`, or restore it from a copy."
     )
+    error.file, error.fault = path.name, fault
+    return error
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,12 +64,12 @@ class ArrayFile:
         return cls.opened(path)
 
     @classmethod
-    def opened(cls, path: Path, modified: int | None = None, size: int | None = None) -> "ArrayFile":
-        """`size` is the manifest's. Its time, `modified`, is ignored: damage can leave a time as it was."""
+    def opened(cls, path: Path, size: int | None = None) -> "ArrayFile":
+        """`size` is the manifest's. Every byte is checked: damage can leave a file's time as it was."""
         with path.open("rb") as file:
             found = os.fstat(file.fileno())
             if found.st_size < 2 * _WORD or size not in (None, found.st_size):
-                raise damaged(path.parent, f"{path.name} has the wrong size")
+                raise damaged(path, "has the wrong size")
             # Private pages are writable as far as numba knows, so it compiles each kernel just once.
             mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         _check(path, mapping)
@@ -71,7 +78,7 @@ class ArrayFile:
             contents = json.loads(mapping[-2 * _WORD - length : -2 * _WORD]).items()
             arrays = {name: np.ndarray(shape, dtype, mapping, at) for name, (dtype, shape, at) in contents}
         except (ValueError, TypeError, AttributeError) as error:
-            raise damaged(path.parent, f"{path.name} has no table of contents") from error
+            raise damaged(path, "has no table of contents") from error
         return cls(path, found.st_size, found.st_mtime_ns, arrays, mapping)
 
     @classmethod
@@ -110,7 +117,11 @@ def _check(path: Path, mapping: mmap.mmap) -> None:
         checksum.update(content[start : start + _CHECKED_AT_ONCE])
         _release(mapping, start, _CHECKED_AT_ONCE)
     if checksum.digest() != mapping[-_WORD:]:
-        raise damaged(path.parent, f"{path.name} is not as it was written")
+        raise damaged(path)
+
+
+def json_array(value: Any) -> np.ndarray:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
 def with_blobs(blobs: list[bytes], **arrays: np.ndarray) -> dict[str, np.ndarray]:

@@ -41,6 +41,10 @@ def manifest_of(folder: Path) -> bytes:
     return b""
 
 
+def unreadable(folder: Path, error: OSError) -> StylomeError:
+    return StylomeError(f"Cannot open the library {folder}: {error.strerror}. Check its permissions.")
+
+
 def check_format(folder: Path, manifest: dict[str, Any]) -> None:
     if manifest["format"] > FORMAT:
         raise StylomeError(

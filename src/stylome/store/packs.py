@@ -88,7 +88,7 @@ class Shelved(NamedTuple):
         try:
             return self.fetched().records()
         except zstandard.ZstdError as error:
-            raise damaged(self.pack.path.parent, f"{self.pack.path.name} is not as it was written") from error
+            raise damaged(self.pack.path) from error
 
 
 def pack_arrays(bundles: Iterable[Bundle]) -> dict[str, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from stylome.fingerprint.indexing import indexed
 from stylome.fingerprint.postings import Postings
 from stylome.fingerprint.tally import Material, Tally
-from stylome.store.files import ArrayFile, with_blobs
+from stylome.store.files import ArrayFile, json_array, with_blobs
 from stylome.store.packs import Bundle, compressed, decompressed
 
 _POSTINGS = "directory", "entries", "holders", "dense"
@@ -39,6 +39,11 @@ def event_arrays(owners: np.ndarray, actors: Sequence[Any]) -> dict[str, np.ndar
     """Events are compared by their sketches, so they have no postings."""
     nothing = Postings.of([np.zeros(0, np.uint64)], len(actors))
     return _arrays(nothing, owners, np.array([own.words for own in actors], np.int64), _sketches(actors))
+
+
+def named(arrays: dict[str, np.ndarray], names: list[str]) -> dict[str, np.ndarray]:
+    """With a spare copy of its authors' names, from which a lost roster can be rebuilt."""
+    return arrays | {"names": json_array(names)}
 
 
 def merged_arrays(segments: Sequence[ArrayFile], kept: Sequence[np.ndarray]) -> dict[str, np.ndarray]:

@@ -13,7 +13,7 @@ from stylome.fingerprint.scorer import Scorer
 from stylome.fingerprint.vectors import StyleIndex
 from stylome.store.contents import Contents, Kind
 from stylome.store.files import damaged
-from stylome.store.folder import manifest_of
+from stylome.store.folder import manifest_of, unreadable
 from stylome.store.packs import Record
 
 
@@ -50,11 +50,9 @@ class Snapshot(Scorer):
             except FileNotFoundError as error:
                 # A writer may have finished, and swept the file away, since the manifest was read.
                 if manifest == (manifest := manifest_of(folder)):
-                    raise damaged(folder, f"{Path(error.filename).name} is missing") from error
+                    raise damaged(Path(error.filename), "is missing") from error
             except OSError as error:
-                raise StylomeError(
-                    f"Cannot open the library {folder}: {error.strerror}. Check its permissions."
-                ) from error
+                raise unreadable(folder, error) from error
 
     def documents(self, names: Iterable[str], words: int | None = None) -> Corpus:
         """These authors' documents as they were added, in an order that their content decides.

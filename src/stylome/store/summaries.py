@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from stylome.results import Result, Table, counted
 
@@ -85,3 +85,52 @@ class Removal(Result):
 
     def summary(self) -> Sequence[str | Table]:
         return [f"Removed {', '.join(self.removed)}. The library holds {counted(self.total, 'author')}."]
+
+
+class Fault(NamedTuple):
+    """`loss` says what the file alone held; it is None where the other files can replace it."""
+
+    file: str
+    fault: str
+    loss: str | None
+
+
+@dataclass(frozen=True)
+class Checkup(Result):
+    """The `faults` found in a library's `files`, and whether they were then `repaired`."""
+
+    files: int
+    faults: list[Fault]
+    repaired: bool = False
+
+    @property
+    def is_sound(self) -> bool:
+        return self.repaired or not self.faults
+
+    @property
+    def is_repairable(self) -> bool:
+        return not any(fault.loss for fault in self.faults)
+
+    @property
+    def remedy(self) -> str:
+        if self.is_repairable:
+            return "Nothing is lost: run `stylome library repair`."
+        losses = "; ".join(f"{file} {fault}, and held {loss}" for file, fault, loss in self.faults if loss)
+        return (
+            f"It cannot be repaired: {losses}. Restore it from a copy, or add its sources to a new library."
+        )
+
+    def data(self) -> dict[str, Any]:
+        state = {"sound": self.is_sound, "repairable": self.is_repairable, "repaired": self.repaired}
+        return state | {"files": self.files, "faults": [fault._asdict() for fault in self.faults]}
+
+    def table(self) -> Table:
+        return Table("", Fault._fields, self.faults)
+
+    def summary(self) -> Sequence[str | Table]:
+        if not self.faults:
+            return [f"The library is sound: {counted(self.files, 'file')} checked."]
+        faults = Table("", ["file", "fault"], [fault[:2] for fault in self.faults])
+        if self.repaired:
+            return [f"Rebuilt {counted(len(self.faults), 'damaged file')}. Nothing was lost.", faults]
+        return [f"The library is damaged. {self.remedy}", faults]

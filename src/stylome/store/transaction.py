@@ -20,6 +20,7 @@ from stylome.store.contents import Contents, Kind, Roster
 from stylome.store.files import ArrayFile, write_whole
 from stylome.store.folder import MANIFEST, locked, sweep, synced
 from stylome.store.snapshot import Snapshot
+from stylome.store.workers import Workers
 from stylome.version import VERSION
 
 # Within these shares of stale rows and of changed authors, a library's history does not show in its answers.
@@ -33,22 +34,30 @@ _REMOVAL_JOURNAL = ".removing"
 
 
 @contextmanager
-def writing(folder: Path, snapshot: Callable[[], Snapshot]) -> Iterator["Transaction"]:
+def writing(
+    folder: Path, snapshot: Callable[[], Snapshot], workers: Workers | None = None
+) -> Iterator["Transaction"]:
     """A write that happens whole or not at all. One that is interrupted leaves its work for the next try."""
     snapshot()  # A damaged or newer library is refused before even a lock is made in it.
+    with sole_writer(folder):
+        if not snapshot().manifest:
+            write_whole(folder / MANIFEST, [Contents(folder).manifest()])
+        transaction = Transaction(snapshot().contents, workers)
+        try:
+            transaction.recover()
+            yield transaction
+            transaction.commit()
+        except Exception:
+            with suppress(OSError, StylomeError):
+                sweep(folder, {file.path.name for file in snapshot().contents.files()})
+            raise
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
     try:
         with locked(folder):
-            if not snapshot().manifest:
-                write_whole(folder / MANIFEST, [Contents(folder).manifest()])
-            transaction = Transaction(snapshot().contents)
-            try:
-                transaction.recover()
-                yield transaction
-                transaction.commit()
-            except Exception:
-                with suppress(OSError, StylomeError):
-                    sweep(folder, {file.path.name for file in snapshot().contents.files()})
-                raise
+            yield
     except OSError as error:
         raise StylomeError(
             f"Cannot write to the library {folder}: {error.strerror or error}. It holds what it held before. "
@@ -57,8 +66,8 @@ def writing(folder: Path, snapshot: Callable[[], Snapshot]) -> Iterator["Transac
 
 
 class Transaction:
-    def __init__(self, base: Contents) -> None:
-        self.base = base
+    def __init__(self, base: Contents, workers: Workers | None = None) -> None:
+        self.base, self._workers = base, workers
         self.contents = replace(base, packs=list(base.packs), segments=list(base.segments))
         self._trail = xxhash.xxh3_128(f"{VERSION} {base.stamp}".encode())
         self._journal = base.folder / _REMOVAL_JOURNAL
@@ -117,9 +126,9 @@ class Transaction:
         for pack in [pack for pack in contents.packs if np.isin(owners, pack["owners"]).any()]:
             self._merge_packs([pack], owners)
 
-    def commit(self) -> None:
+    def commit(self, always: bool = False) -> None:
         contents = self.contents
-        if contents.roster is not self.base.roster or contents.lacks_vectors:
+        if always or contents.roster is not self.base.roster or contents.lacks_vectors:
             self._tidy_segments(_NOBODY)
             self.tidy_packs()
             if len(contents.roster):
@@ -188,7 +197,8 @@ class Transaction:
             homes[everyone], rows[everyone] = len(contents.segments), np.arange(len(everyone))
             checked = [segment.checked() for segment in chosen]
             arrays = segments.merged_arrays(checked, [roster.rows[own] for own in moved])
-            contents.segments.append(self._written(".index", arrays))
+            names = [roster.names[number] for number in everyone.tolist()]
+            contents.segments.append(self._written(".index", segments.named(arrays, names)))
         contents.roster = replace(roster, homes=homes, rows=rows)
         for segment in chosen:
             if segment not in self.base.segments:
@@ -200,10 +210,10 @@ class Transaction:
         if contents.kind is not Kind.texts:
             return
         if contents.lacks_vectors:
-            vectors = contents.vectors(np.arange(len(roster)))
+            vectors = contents.vectors(np.arange(len(roster)), self._workers)
         else:
             changed, vectors = np.flatnonzero(np.isnan(roster.norms[0, 0, 0])), roster.vectors.copy()
-            vectors[changed] = contents.vectors(changed)
+            vectors[changed] = contents.vectors(changed, self._workers)
         contents.roster, contents.encoder = replace(roster, vectors=vectors), load_encoder().digest
 
     def _standardise(self) -> None:

@@ -1,18 +1,20 @@
 """Where the heavy steps run: in this process, or on the workers of a Dask scheduler."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
-from stylome import parallel
+from stylome import parallel, progress
 from stylome.errors import StylomeError
 from stylome.fingerprint.tally import runs
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
 
-_PATIENCE = 10  # Seconds.
+# Seconds: to connect, between looks at the workers, and for a dead worker to be replaced.
+_PATIENCE, _POLL, _RESTART = 10, 1, 30
 
 
 class Workers:
@@ -49,11 +51,41 @@ class Cluster(Workers):
             for item in items:
                 running.append(self.client.submit(_Task(work, item), pure=False))
                 if len(running) > (self.count if threaded else 2 * self.count):
-                    yield _result(running.popleft())
+                    yield self._result(running.popleft())
             while running:
-                yield _result(running.popleft())
+                yield self._result(running.popleft())
         finally:
             self.client.cancel(list(running))
+
+    def _result(self, future: Any) -> Any:
+        try:
+            self._wait_for(future)
+            return future.result()
+        except StylomeError:
+            raise
+        except Exception as error:
+            raise StylomeError(
+                f"The Dask cluster could not finish a task ({type(error).__name__}: {str(error)[:200]}). "
+                "See that its workers have this version of Stylome and memory to spare, then run this again."
+            ) from error
+
+    def _wait_for(self, future: Any) -> None:
+        """Dask itself would wait for ever, and in silence, once its last worker has died."""
+        deadline = None
+        while True:
+            with suppress(TimeoutError):
+                future.exception(timeout=_POLL)
+                return
+            if self.client.nthreads():
+                deadline = None
+            elif deadline is None:
+                deadline = time.monotonic() + _RESTART
+                progress.note(f"The Dask cluster has lost its last worker. Waiting {_RESTART} s for another.")
+            elif time.monotonic() > deadline:
+                raise StylomeError(
+                    f"The Dask cluster has had no workers for {_RESTART} s, so nothing was changed. "
+                    "See their logs for the cause, start some with `dask worker`, and run this again."
+                )
 
 
 class _Task:
@@ -64,18 +96,6 @@ class _Task:
 
     def __call__(self) -> Any:
         return self.work(self.item)
-
-
-def _result(future: Any) -> Any:
-    try:
-        return future.result()
-    except StylomeError:
-        raise
-    except Exception as error:
-        raise StylomeError(
-            f"The Dask cluster could not finish a task ({type(error).__name__}: {str(error)[:200]}). "
-            "See that its workers have this version of Stylome and memory to spare, then run this again."
-        ) from error
 
 
 @contextmanager
