@@ -9,7 +9,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from stylome import progress
+from stylome import parallel, progress
 from stylome.corpus import Corpus, Notice, Texts, as_corpus, as_known, author_name
 from stylome.errors import StylomeError
 from stylome.fingerprint.tally import runs
@@ -39,6 +39,7 @@ def _note(notices: list[Notice]) -> None:
             progress.note(notice.message)
 
 
+@parallel.single_threaded_blas
 class Library:
     """A folder, made by the first write. Any number of threads and processes may use one at once.
 

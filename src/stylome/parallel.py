@@ -1,11 +1,12 @@
 """Work spread over this machine's cores. Kernels release the GIL, so threads suffice."""
 
+import inspect
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
@@ -16,10 +17,10 @@ from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
+Class = TypeVar("Class", bound=type)
 
+_WORTH_THREADS = 3e9  # Multiplications: about a twentieth of a second on one core.
 _thread = threading.local()
-_limiting = threading.Lock()
-_limits: list[Any] = []
 
 
 def cores() -> int:
@@ -34,29 +35,63 @@ def each(work: Callable[[Item], Out], items: Iterable[Item]) -> list[Out]:
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "is_worker", True))
     try:
-        with _single_threaded_blas():
+        with _blas.during(holds=1):
             futures = [pool.submit(copy_context().run, work, item) for item in items]
             return [future.result() for future in futures]
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _single_threaded_blas() -> Iterator[None]:
-    """BLAS's own threads spin while they wait, and would take the cores from ours. The setting is global."""
-    with _limiting:
-        _limits.append(_controller("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
-    try:
-        yield
-    finally:
-        with _limiting:  # Last in, first out, whichever caller ends: the final one restores the original.
-            _limits.pop().restore_original_limits()
+class _BlasThreads:
+    """BLAS's threads spin as they wait for each other, so on a busy machine small products crawl.
+
+    Its setting is global. It is 1 while any call holds it there and none lifts it, and otherwise the program's.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holds = self._lifts = 0
+        self._limits: dict[ThreadpoolController, Any] = {}
+
+    @contextmanager
+    def during(self, holds: int = 0, lifts: int = 0) -> Iterator[None]:
+        self._change(holds, lifts)
+        try:
+            yield
+        finally:
+            self._change(-holds, -lifts)
+
+    def _change(self, holds: int, lifts: int) -> None:
+        with self._lock:
+            self._holds, self._lifts = self._holds + holds, self._lifts + lifts
+            if self._lifts or not self._holds:
+                while self._limits:  # Last in, first out, so the program's own setting is restored last.
+                    self._limits.popitem()[1].restore_original_limits()
+            elif (controller := _controller("scipy.linalg" in sys.modules)) not in self._limits:
+                self._limits[controller] = controller.limit(limits=1)
+
+
+_blas = _BlasThreads()
 
 
 @cache
 def _controller(has_scipy: bool) -> ThreadpoolController:
     """scipy brings a BLAS of its own, which a controller made earlier does not know."""
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
+
+
+def single_threaded_blas(owner: Class) -> Class:
+    """Hold BLAS to one thread during each of a class's own public methods."""
+    for name, method in list(vars(owner).items()):
+        if inspect.isfunction(method) and not name.startswith("_"):
+            setattr(owner, name, _blas.during(holds=1)(method))
+    return owner
+
+
+def threaded_blas(multiplications: float) -> AbstractContextManager[None]:
+    """Give BLAS its threads back for a step that is large enough to repay them, unless ours fill the cores."""
+    is_worthwhile = multiplications >= _WORTH_THREADS and not getattr(_thread, "is_worker", False)
+    return _blas.during(lifts=1) if is_worthwhile else nullcontext()
 
 
 def blocks(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
