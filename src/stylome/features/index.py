@@ -44,7 +44,8 @@ class Index:
             _walk(part.offsets, columns, part.values, self.places, *postings, dense[span], products[span])
 
         parallel.each(walk, parallel.blocks(rows.offsets, _BLOCK_ELEMENTS))
-        products += dense @ self.dense.T
+        with parallel.threaded_blas(len(rows) * self.dense.size):
+            products += dense @ self.dense.T
         return products
 
     def projected(self, rows: Rows, matrix: np.ndarray) -> np.ndarray:
@@ -77,7 +78,8 @@ class Index:
 
     def gram(self) -> np.ndarray:
         """Each indexed row against each, at half the cost of `products`."""
-        gram = self.dense @ self.dense.T
+        with parallel.threaded_blas(len(self) * self.dense.size / 2):
+            gram = self.dense @ self.dense.T
         _add_pairs(self.offsets, self.holders, self.values, gram)
         return gram
 

@@ -6,21 +6,25 @@ from functools import reduce
 import numpy as np
 from scipy.linalg import blas, lapack
 
+from stylome.parallel import threaded_blas
+
 
 class Ridge:
     """The factored inverse of `gram + penalty * I`. It overwrites `gram`."""
 
     def __init__(self, gram: np.ndarray, penalty: float) -> None:
         gram[np.diag_indices(len(gram))] += penalty
-        lower, failed = lapack.spotrf(gram.T, lower=True, overwrite_a=True)
-        if failed:
-            raise ArithmeticError("the penalty is too small for this Gram matrix")
-        # root.T @ root is the inverse, so `root` also whitens: see `whitened`.
-        self.root: np.ndarray = lapack.strtri(lower, lower=True, overwrite_c=True)[0]
+        with threaded_blas(len(gram) ** 3 / 3):
+            lower, failed = lapack.spotrf(gram.T, lower=True, overwrite_a=True)
+            if failed:
+                raise ArithmeticError("the penalty is too small for this Gram matrix")
+            # root.T @ root is the inverse, so `root` also whitens: see `whitened`.
+            self.root: np.ndarray = lapack.strtri(lower, lower=True, overwrite_c=True)[0]
 
     def whitened(self, products: np.ndarray) -> np.ndarray:
         """From rows of products with the training texts, rows `w` with `w_a @ w_b = k_a @ inverse @ k_b`."""
-        return blas.strmm(1, self.root, products.T, lower=True).T
+        with threaded_blas(self.root.size * len(products) / 2):
+            return blas.strmm(1, self.root, products.T, lower=True).T
 
     def coefficients(self, targets: np.ndarray) -> np.ndarray:
         """`products @ coefficients` scores new texts."""
