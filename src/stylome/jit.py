@@ -1,9 +1,13 @@
 """The one way that a hot loop is compiled."""
 
+import atexit
 import gc
 import hashlib
 import inspect
+import os
 import pickle
+import subprocess
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,10 +22,11 @@ from numba.core import event
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import register_jitable
 
-from stylome import progress
+from stylome import parallel, progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_ALONE = "STYLOME_COMPILE_ALONE"
 # numba freezes globals of these types into the machine code.
 _CONSTANTS = (int, float, complex, str, bytes, tuple, np.generic, np.ndarray)
 
@@ -100,6 +105,22 @@ def _digest(file: str) -> bytes:
 _OWN_DIGEST = _digest(__file__)
 
 
+def _start_precompiling() -> None:
+    """Have a second process compile ahead of this one, until either ends."""
+    # In a frozen or an embedding program, the executable is no Python.
+    is_python = Path(sys.executable or "").name.startswith("python") and not getattr(sys, "frozen", False)
+    if not is_python or parallel.cores() < 2 or os.environ.get(_ALONE):
+        return
+    command = [sys.executable, "-P", "-m", "stylome.precompile"]
+    command += ["--families"] * ("stylome.features.catalogue" in sys.modules)
+    environment = os.environ | {_ALONE: "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    with suppress(OSError):
+        quiet = subprocess.DEVNULL
+        helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment)
+        atexit.register(helper.wait)
+        atexit.register(helper.kill)  # Last in, first out.
+
+
 class _Compiling(event.Listener):
     """Says when the first kernel is compiled, and pauses the garbage collector, a sixth of the time for each.
 
@@ -115,6 +136,8 @@ class _Compiling(event.Listener):
         if not self.is_announced:
             self.is_announced = True
             progress.note("Compiling for this machine. It happens once; later runs start at once.")
+            if isinstance(compiling.data["dispatcher"]._cache, _Cache):
+                _start_precompiling()
         if gc.isenabled():
             self.paused_for = compiling.data["dispatcher"]
             gc.disable()
