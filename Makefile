@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORPORA ?= ../shared/corpora
 
-.PHONY: demo test check benchmarks pins
+.PHONY: demo test check lowest benchmarks pins
 
 demo: .venv/demo
 	$(BIN)/stylome demo
@@ -15,6 +15,9 @@ check: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lowest: .venv/dev
+	.ci/lowest
 
 benchmarks: .venv/dev .venv/benchmarks
 	$(BIN)/python -m benchmarks --corpora $(CORPORA) $(SUITES)

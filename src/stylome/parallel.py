@@ -10,10 +10,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
@@ -45,13 +45,13 @@ def each(work: Callable[[Item], Out], items: Iterable[Item]) -> list[Out]:
 class _BlasThreads:
     """BLAS's threads spin as they wait for each other, so on a busy machine small products crawl.
 
-    Its setting is global. It is 1 while any call holds it there and none lifts it, and otherwise the program's.
+    Its setting is global: 1 while any call holds it there and none lifts it, and otherwise the program's.
     """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._holds = self._lifts = 0
-        self._limits: dict[ThreadpoolController, Any] = {}
+        self._programs: dict[str, tuple[LibController, int]] = {}  # The settings to restore.
 
     @contextmanager
     def during(self, holds: int = 0, lifts: int = 0) -> Iterator[None]:
@@ -65,19 +65,27 @@ class _BlasThreads:
         with self._lock:
             self._holds, self._lifts = self._holds + holds, self._lifts + lifts
             if self._lifts or not self._holds:
-                while self._limits:  # Last in, first out, so the program's own setting is restored last.
-                    self._limits.popitem()[1].restore_original_limits()
-            elif (controller := _controller("scipy.linalg" in sys.modules)) not in self._limits:
-                self._limits[controller] = controller.limit(limits=1)
+                while self._programs:
+                    _set_threads(*self._programs.popitem()[1])
+                return
+            for library in _libraries("scipy.linalg" in sys.modules):
+                if library.filepath not in self._programs:
+                    self._programs[library.filepath] = library, library.num_threads
+                    _set_threads(library, 1)
 
 
 _blas = _BlasThreads()
 
 
 @cache
-def _controller(has_scipy: bool) -> ThreadpoolController:
-    """scipy brings a BLAS of its own, which a controller made earlier does not know."""
-    return ThreadpoolController().select(user_api="blas")
+def _libraries(has_scipy: bool) -> list[LibController]:
+    """scipy brings a BLAS of its own, which an earlier search did not find."""
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+def _set_threads(library: LibController, count: int) -> None:
+    # From 3.8 the public method obeys only the thread that called it first, but any may be the last to end.
+    getattr(library, "_real_set_num_threads", library.set_num_threads)(count)
 
 
 def single_threaded_blas(owner: Class) -> Class:
@@ -89,7 +97,7 @@ def single_threaded_blas(owner: Class) -> Class:
 
 
 def threaded_blas(multiplications: float) -> AbstractContextManager[None]:
-    """Give BLAS its threads back for a step that is large enough to repay them, unless ours fill the cores."""
+    """Give BLAS its threads back for a step large enough to repay them, unless ours fill the cores."""
     is_worthwhile = multiplications >= _WORTH_THREADS and not getattr(_thread, "is_worker", False)
     return _blas.during(lifts=1) if is_worthwhile else nullcontext()
 

@@ -2,7 +2,14 @@ import os
 import subprocess
 import sys
 
-SCRIPT = "from stylome.text.analysis import analyse; print(analyse(['two words']).words[0])"
+import pytest
+
+from stylome import jit
+
+SCRIPT = (
+    "import gc; from stylome.text.analysis import analyse\n"
+    "print(analyse(['two words']).words[0], gc.isenabled())"
+)
 
 
 def test_only_the_first_run_compiles_and_says_so(tmp_path):
@@ -13,9 +20,35 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
         )
         for _ in range(2)
     )
-    assert first.stdout == second.stdout == "2\n"
+    assert first.stdout == second.stdout == "2 True\n"
     assert first.stderr.count("Compiling") == 1
     assert second.stderr == ""
+
+
+@pytest.mark.parametrize("alone", ["", "1"])
+def test_a_second_process_compiles_what_the_first_will_need(tmp_path, alone):
+    script = (
+        "import psutil, stylome, stylome.parallel; stylome.parallel.cores = lambda: 2\n"
+        "from stylome.encoder.model import _add_rows\n"
+        f"{SCRIPT}\n"
+        "codes = [helper.wait() for helper in psutil.Process().children()]\n"
+        "if codes: stylome.embed(['Some other words.'])\n"
+        "print(codes, len(_add_rows.stats.cache_hits))"
+    )
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path), "STYLOME_COMPILE_ALONE": alone}
+    run = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
+    assert run.stdout.splitlines()[-1] == (b"[] 0" if alone else b"[0] 1")
+
+
+def test_processes_that_compile_at_once_do_not_overwrite_each_others_code(tmp_path, monkeypatch):
+    one, other = (jit._CacheFile(str(tmp_path), "kernel", 0) for _ in range(2))
+    one.save("for integers", "adds integers")
+    stale = one._load_index()
+    with monkeypatch.context() as patch:
+        patch.setattr(other, "_load_index", dict)  # As it stood before the first had saved.
+        other.save("for floats", "adds floats")
+    one._save_index(stale)
+    assert one.load("for integers") == "adds integers"
 
 
 def test_a_kernel_is_compiled_again_only_when_what_it_uses_has_changed(tmp_path):
