@@ -34,7 +34,7 @@ _CONSTANTS = (int, float, complex, str, bytes, tuple, np.generic, np.ndarray)
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
     _digest(inspect.getfile(function))  # Now, since the file may be edited before the first call.
-    options = {"nogil": True, "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
     compiled = njit(error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written.
         compiled._cache = _Cache(function)

@@ -173,11 +173,8 @@ def _weighted(
 
 @kernel
 def _moments(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    counts, sums, squares = (
-        zeros(matrix.shape[1], np.float64),
-        zeros(matrix.shape[1], np.float64),
-        zeros(matrix.shape[1], np.float64),
-    )
+    size = matrix.shape[1]
+    counts, sums, squares = zeros(size, np.float64), zeros(size, np.float64), zeros(size, np.float64)
     for row in matrix:
         for column in range(len(row)):
             value = np.float64(row[column]) if np.isfinite(row[column]) else 0.0
