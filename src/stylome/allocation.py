@@ -15,8 +15,8 @@ _ALIGNMENT = 32  # As numba's own arrays have.
 def _allocated(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, given = signature.return_type, signature.args[0]
     lengths = [(arguments[0], given)]
-    if isinstance(given, types.BaseTuple):
-        lengths = list(zip(cgutils.unpack_tuple(builder, arguments[0]), given.types, strict=True))
+    if isinstance(given, types.UniTuple | types.Tuple):
+        lengths = list(zip(cgutils.unpack_tuple(builder, arguments[0]), given, strict=True))
     shape = [context.cast(builder, length, own, types.intp) for length, own in lengths]
     itemsize = context.get_constant(types.intp, kind.dtype.bitwidth // 8)
     size, strides, is_impossible = itemsize, list[Any](), cgutils.false_bit

@@ -119,6 +119,8 @@ def _start_precompiling() -> None:
         helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment)
         atexit.register(helper.wait)
         atexit.register(helper.kill)  # Last in, first out.
+        if hasattr(os, "setpriority"):  # It takes only time that nothing else wants.
+            os.setpriority(os.PRIO_PROCESS, helper.pid, 19)
 
 
 class _Compiling(event.Listener):
