@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from stylome.allocation import zeros
 from stylome.jit import inlined, kernel
 from stylome.text import ragged, tokens, unicode
 from stylome.text.analysis import Analysis
@@ -76,7 +77,7 @@ def _keys(
     listed: np.ndarray,
     lower: np.ndarray,
 ) -> np.ndarray:
-    keys = np.zeros((2, len(hashes), _SLOTS), np.uint32)  # 0 where a token has no such feature.
+    keys = zeros((2, len(hashes), _SLOTS), np.uint32)  # 0 where a token has no such feature.
     u32, none = np.uint32, np.uint32(0)
     for number in range(len(offsets) - 1):
         text = characters[bounds[number] : bounds[number + 1]]

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from stylome import parallel
+from stylome.allocation import empty, zeros
 from stylome.encoder.features import feature_symbols, stretch_counts
 from stylome.errors import StylomeError
 from stylome.jit import kernel
@@ -168,9 +169,9 @@ def _add_rows(
     half = DIMENSIONS // 2
     # The low nibbles are all style, and the high ones style and then register.
     split = STYLE_DIMENSIONS - half
-    totals, touched = np.zeros(len(table) + 1, np.float32), np.empty(len(columns) + 1, np.uint32)
-    low, high = np.empty(half, np.float32), np.empty(half, np.float32)
-    register = np.empty(REGISTER_DIMENSIONS, np.float32)
+    totals, touched = zeros(len(table) + 1, np.float32), empty(len(columns) + 1, np.uint32)
+    low, high = empty(half, np.float32), empty(half, np.float32)
+    register = empty(REGISTER_DIMENSIONS, np.float32)
     for text in range(len(sums)):
         used = 0
         for at in range(offsets[text], offsets[text + 1]):

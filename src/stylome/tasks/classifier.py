@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from stylome import parallel
 from stylome.corpus import Corpus, Texts, as_corpus, as_known, one_column
 from stylome.errors import StylomeError
 from stylome.learn.splits import numbered
@@ -16,6 +17,10 @@ from stylome.saving.state import Label
 
 class Estimator(Model):
     """The constructor only stores its arguments; `fit` checks them."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        parallel.single_threaded_blas(cls)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments, by name."""

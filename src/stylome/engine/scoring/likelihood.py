@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
 from stylome.engine.packing import TrainingSet
 from stylome.engine.scoring.ridge import ClassScores, Learner
 from stylome.jit import kernel
@@ -71,7 +72,7 @@ def _by_author(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's authors, and each element's place among them. Rows come sorted by author."""
     last = np.full(size, -1, np.int32)
-    offsets = np.zeros(size + 1, np.int64)
+    offsets = zeros(size + 1, np.int64)
     for row in range(len(labels)):
         for column in columns[rows[row] : rows[row + 1]]:
             offsets[column + 1] += last[column] != labels[row]
@@ -80,7 +81,7 @@ def _by_author(
         offsets[column + 1] += offsets[column]
         last[column] = -1
     free = offsets.copy()
-    authors, entries = np.empty(offsets[-1], np.uint32), np.empty(len(columns), np.int64)
+    authors, entries = empty(offsets[-1], np.uint32), empty(len(columns), np.int64)
     for row in range(len(labels)):
         for at in range(rows[row], rows[row + 1]):
             column = columns[at]
@@ -101,7 +102,7 @@ def _summed(
     count: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's gain for each author, and its number of n-grams in each bin."""
-    sums, binned = np.zeros((len(rows) - 1, count), np.float32), np.zeros((len(rows) - 1, _BINS), np.float32)
+    sums, binned = zeros((len(rows) - 1, count), np.float32), zeros((len(rows) - 1, _BINS), np.float32)
     for row in range(len(sums)):
         for column in columns[rows[row] : rows[row + 1]]:
             if column >= 0 and bins[column] >= 0:
