@@ -222,9 +222,9 @@ def test_missing_diacritics(language, text, bare):
 def test_what_is_not_there_is_left_out_with_the_reason():
     space = Vectorizer(FeatureChoice(file_habits=True, language="xx").families())
     space.fit(analyse(["Some text."]))
-    assert "No Hunspell dictionary" in space.left_out["spelling"]
-    assert "tagger" in space.left_out["morphology"]
-    assert {"diacritics", "formatting", "publishing_time"} <= space.left_out.keys()
+    assert "No Hunspell dictionary" in space.left_out["Spelling"]
+    assert "tagger" in space.left_out["Morphology"]
+    assert {"Missing diacritics", "Formatting", "Publishing time"} <= space.left_out.keys()
 
 
 def test_publishing_time_takes_only_what_a_date_tells():

@@ -23,8 +23,16 @@ from stylome.ingest.options import Options
 def read(*sources: Source | Iterable[Source], **options: Any) -> Corpus:
     """Read files, folders, archives or "-" (standard input) into a clean corpus.
 
-    The options are the fields of `Options`. With `questioned=True` nothing is dropped and an unreadable
-    file is an error; otherwise `Corpus.notices` says what was skipped or removed, and why.
+    Args:
+        sources: Paths, or lists of them.
+        options: The fields of `Options`. With `questioned=True` nothing is dropped, and an unreadable file
+            is an error.
+
+    Returns:
+        The documents. Its `notices` say what was skipped or removed, and why.
+
+    Example:
+        >>> known = stylome.read("known/")
     """
     return joined(stream(*sources, **options), COLUMNS)
 

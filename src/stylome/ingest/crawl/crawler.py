@@ -45,9 +45,20 @@ def crawl(
 ) -> CrawledCorpus:
     """The articles of one site, each with its author, date, title and whatever else its page gives.
 
-    `template` replaces the one that would be worked out. `delay` is the least number of seconds between
-    requests: 1 by default, or 0 for this machine. `within` keeps to paths that start so. An unfinished
-    crawl resumes unless `fresh` is set. Other options are those of `read`, such as `without_speech`.
+    Args:
+        url: Where to start.
+        template: Replaces the one that would be worked out.
+        max_pages, max_megabytes: Where to stop.
+        delay: The least number of seconds between requests: 1 by default, or 0 for this machine.
+        within: Keep to the paths that start so.
+        fresh: Do not resume an unfinished crawl.
+        options: Those of `read`, such as `without_speech`.
+
+    Returns:
+        A corpus, with the template that read it.
+
+    Example:
+        >>> articles = stylome.crawl("https://blog.example.org/", max_pages=200)
     """
     site = Site(url)
     encoding = Options.of(options).encoding
