@@ -224,7 +224,7 @@ def test_what_is_not_there_is_left_out_with_the_reason():
     space.fit(analyse(["Some text."]))
     assert "No Hunspell dictionary" in space.left_out["Spelling"]
     assert "tagger" in space.left_out["Morphology"]
-    assert {"Missing diacritics", "Formatting", "Publishing time"} <= space.left_out.keys()
+    assert {"Missing diacritics", "Formatting richness", "Publishing time"} <= space.left_out.keys()
 
 
 def test_publishing_time_takes_only_what_a_date_tells():
