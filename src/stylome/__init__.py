@@ -12,12 +12,19 @@ if TYPE_CHECKING:
     from stylome.ingest.crawl.crawler import crawl as crawl
     from stylome.ingest.reading import read as read
     from stylome.library import Library as Library
+    from stylome.report.figures import save_figures as save_figures
     from stylome.saving import load as load
     from stylome.tasks.attribute.attributor import Attributor as Attributor
+    from stylome.tasks.attribute.classics import ClassicAttributor as ClassicAttributor
     from stylome.tasks.changes.detector import ChangeDetector as ChangeDetector
     from stylome.tasks.classic.delta import Delta as Delta
     from stylome.tasks.classic.fuzzy import FuzzyFingerprint as FuzzyFingerprint
+    from stylome.tasks.classic.impostors import impostors as impostors
+    from stylome.tasks.classic.pca import pca as pca
+    from stylome.tasks.classic.sampling import sample as sample
+    from stylome.tasks.classic.unmasking import unmask as unmask
     from stylome.tasks.cluster.clusterer import Clusterer as Clusterer
+    from stylome.tasks.contrast.opposing import contrast as contrast
     from stylome.tasks.describe.comparison import compare as compare
     from stylome.tasks.describe.description import describe as describe
     from stylome.tasks.describe.table import feature_table as feature_table
@@ -26,6 +33,7 @@ if TYPE_CHECKING:
     from stylome.tasks.embedding import embed as embed
     from stylome.tasks.embedding import train_encoder as train_encoder
     from stylome.tasks.profile.profiler import Profiler as Profiler
+    from stylome.tasks.rolling import rolling as rolling
     from stylome.tasks.verify.verifier import Verifier as Verifier
 
 __version__ = VERSION
@@ -34,6 +42,7 @@ __version__ = VERSION
 _HOMES = {
     "Attributor": "tasks.attribute.attributor",
     "ChangeDetector": "tasks.changes.detector",
+    "ClassicAttributor": "tasks.attribute.classics",
     "Clusterer": "tasks.cluster.clusterer",
     "Corpus": "corpus",
     "Delta": "tasks.classic.delta",
@@ -45,13 +54,20 @@ _HOMES = {
     "Verifier": "tasks.verify.verifier",
     "compare": "tasks.describe.comparison",
     "compare_methods": "evaluate.comparison",
+    "contrast": "tasks.contrast.opposing",
     "crawl": "ingest.crawl.crawler",
     "describe": "tasks.describe.description",
     "embed": "tasks.embedding",
     "feature_table": "tasks.describe.table",
+    "impostors": "tasks.classic.impostors",
     "load": "saving",
+    "pca": "tasks.classic.pca",
     "read": "ingest.reading",
+    "rolling": "tasks.rolling",
+    "sample": "tasks.classic.sampling",
+    "save_figures": "report.figures",
     "train_encoder": "tasks.embedding",
+    "unmask": "tasks.classic.unmasking",
 }
 __all__ = ["StylomeError", *_HOMES]
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from stylome.learn.metrics import Bin, Share
 from stylome.results import Result, Table
+from stylome.tasks.cluster.result import listed
 
 TOP = (3, 5, 10)
-_SHOWN_CONFUSIONS = 8
+_SHOWN_CONFUSIONS, _IN_DETAIL = 8, 12
 _SHOWN_KS = (100, 200, 500, 1000, 1500, 2000, 2500)
 
 
@@ -24,7 +25,8 @@ class Performance:
     """One method on the held-out texts. Each dict gives the accuracy at some number.
 
     `confusions` has every pair that occurred, right answers too, the commonest first.
-    Only a method that gives probabilities has a calibration.
+    Only a method that gives probabilities has a calibration. `setting` has the `words` and `culling` of
+    this run, where they were ranges.
     """
 
     method: str
@@ -37,6 +39,7 @@ class Performance:
     by_length: dict[int, float]
     by_candidates: dict[int, float]
     seconds: float
+    setting: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Evaluation(Result):
         return (
             f"The {first.method} method put the right author first for {first.accuracy} of "
             f"{self.tested:,} texts; guessing gets {self.chance:.1%}."
-        ) + (f" Too close to tell from it: {', '.join(rivals)}." if rivals else "")
+        ) + (f" Too close to tell from it: {listed(rivals, _IN_DETAIL)}." if rivals else "")
 
     def __repr__(self) -> str:
         return f"<Evaluation: {self.headline}>"
@@ -84,22 +87,21 @@ class Evaluation(Result):
         return asdict(self)
 
     def table(self) -> Table:
-        if self.curves:
-            points = [(one.tokens, one.method, *point) for one in self.curves for point in one.by_k.items()]
-            return Table("", ["tokens", "method", "k", "accuracy"], points)
-        rows = [
-            (
-                one.method,
-                *asdict(one.accuracy).values(),
-                one.macro_f1,
-                *map(one.top.get, TOP),
-                one.calibration_error,
-                one.seconds,
-            )
+        """A row for each method, and then one for each point of a curve."""
+        rows: list[dict[str, Any]] = [
+            {"method": one.method, "accuracy": one.accuracy.value}
+            | {"low": one.accuracy.low, "high": one.accuracy.high, "macro_f1": one.macro_f1}
+            | {f"top_{k}": one.top.get(k) for k in TOP}
+            | {"calibration_error": one.calibration_error, "seconds": one.seconds, **one.setting}
             for one in self.methods
         ]
-        scores = ["accuracy", "low", "high", "macro_f1", *(f"top_{k}" for k in TOP), "calibration_error"]
-        return Table("", ["method", *scores, "seconds"], rows)
+        rows += [
+            {"tokens": one.tokens, "method": one.method, "k": k, "accuracy": accuracy}
+            for one in self.curves
+            for k, accuracy in one.by_k.items()
+        ]
+        columns = list(dict.fromkeys(name for row in rows for name in row))
+        return Table("", columns, [tuple(map(row.get, columns)) for row in rows])
 
     def summary(self) -> Sequence[str | Table]:
         parts: list[str | Table] = [
@@ -138,7 +140,9 @@ class Evaluation(Result):
 
     def _against(self, title: str, curve: str) -> Table:
         steps = list(getattr(self.methods[0], curve))
-        rows = [(one.method, *getattr(one, curve).values()) for one in self.methods if len(steps) > 1]
+        rows = [
+            (one.method, *getattr(one, curve).values()) for one in self.methods[:_IN_DETAIL] if len(steps) > 1
+        ]
         return Table(title, ["Method", *map("{:,}".format, steps)], rows)
 
     def _mistakes(self) -> Table:

@@ -1,20 +1,17 @@
 """stylome cluster"""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from stylome.cli.features import Features
-from stylome.cli.groups import with_groups
-from stylome.cli.output import Output
+from stylome.cli.figures import Illustrated
+from stylome.cli.groups import option, with_groups
+from stylome.cli.methods import DISTANCE_HELP, RANGE, Pronouns, SampleSize, Tokens
 from stylome.cli.sources import Reading
-from stylome.errors import StylomeError
 
 app = typer.Typer()
-
-_STEP = 100
 
 
 @app.command()
@@ -23,24 +20,20 @@ def cluster(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Files, folders or tables.")],
     reading: Reading,
     features: Features,
-    output: Output,
+    output: Illustrated,
     authors: Annotated[int | None, typer.Option(metavar="N", help="The number of authors, if known.")] = None,
     paragraphs: Annotated[
         bool, typer.Option("--paragraphs", help="Group the paragraphs of one document.")
     ] = False,
-    distance: Annotated[
-        str | None,
-        typer.Option(metavar="DELTA", help="Build the tree on burrows, eder, argamon, cosine or minmax."),
-    ] = None,
+    distance: Annotated[str | None, option("DELTA", f"Build the tree on {DISTANCE_HELP}")] = None,
     words: Annotated[
-        str | None,
-        typer.Option(
-            metavar="N|FROM-TO[:STEP]", help="Delta's commonest words. A range adds a consensus tree."
-        ),
+        str | None, option(RANGE, "Delta's commonest words. A range adds a consensus tree.")
     ] = None,
-    culling: Annotated[
-        float, typer.Option(metavar="PERCENT", help="Delta's words must be in this many texts.")
-    ] = 0,
+    culling: Annotated[str, option(RANGE, "Delta's words must be in this percentage of the texts.")] = "0",
+    tokens: Tokens = None,
+    delete_pronouns: Pronouns = False,
+    sample: SampleSize = None,
+    pca: Annotated[str | None, option("correlation|covariance", "Add principal components.")] = None,
     newick: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write the tree, or the consensus tree if there is one."),
@@ -51,10 +44,15 @@ def cluster(
 ) -> None:
     """Group texts by author, with no suspects."""
     from stylome.saving import replacing
+    from stylome.tasks.classic.ranges import parsed
+    from stylome.tasks.classic.sampling import sampled
     from stylome.tasks.cluster.clusterer import Clusterer
 
-    clusterer = Clusterer(authors, distance, _word_counts(words), culling, paragraphs, **features.options())
-    result = clusterer.cluster(reading.everything(*sources))
+    options = {"tokens": tokens, "delete_pronouns": delete_pronouns, "pca": pca, **features.options()}
+    clusterer = Clusterer(
+        authors, distance, parsed("words", words), parsed("culling", culling), paragraphs, **options
+    )
+    result = clusterer.cluster(sampled(reading.everything(*sources), sample)[0])
     output.emit(result)
     if newick:
         with replacing(newick) as draft:
@@ -62,14 +60,3 @@ def cluster(
     if edges:
         with replacing(edges) as draft:
             draft.write_text(result.edge_list().to_csv(), "utf-8", "replace", newline="")
-
-
-def _word_counts(words: str | None) -> list[int] | None:
-    if words is None:
-        return None
-    parts = re.fullmatch(r"(\d{1,6})(?:[-–](\d{1,6})(?::([1-9]\d*))?)?", words.replace(" ", ""))
-    if not parts or int(parts[2] or parts[1]) < int(parts[1]):
-        raise StylomeError(
-            f"--words is {words!r}. Give a count such as 100, or a range such as 100-1000:100."
-        )
-    return list(range(int(parts[1]), int(parts[2] or parts[1]) + 1, int(parts[3] or _STEP)))

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from stylome.cli.features import Describing
+from stylome.cli.figures import Illustrated
 from stylome.cli.groups import with_groups
-from stylome.cli.output import Output
 from stylome.cli.sources import Reading
 
 app = typer.Typer()
@@ -20,7 +20,7 @@ def compare(
     b: Annotated[Path, typer.Argument(help="The other.")],
     reading: Reading,
     choice: Describing,
-    output: Output,
+    output: Illustrated,
     reference: Annotated[
         Path | None, typer.Option(metavar="CORPUS", help="Other people's texts, to show what is unusual.")
     ] = None,
@@ -29,4 +29,7 @@ def compare(
     from stylome.tasks.describe import comparison
 
     others = reading.known(reference) if reference else None
-    output.emit(comparison.compare(reading.questioned(a), reading.questioned(b), others, **choice.options()))
+    first, second = reading.questioned(a), reading.questioned(b)
+    if len(first) == 1 and first.ids == second.ids:
+        first.ids, second.ids = [str(a)], [str(b)]
+    output.emit(comparison.compare(first, second, others, **choice.options()))

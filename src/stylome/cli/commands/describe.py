@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from stylome.cli.features import Describing
+from stylome.cli.figures import Illustrated
 from stylome.cli.groups import with_groups
-from stylome.cli.output import Output
 from stylome.cli.sources import Reading
 
 app = typer.Typer()
@@ -19,7 +19,7 @@ def describe(
     corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Texts with their authors.")],
     reading: Reading,
     choice: Describing,
-    output: Output,
+    output: Illustrated,
     author: Annotated[str | None, typer.Option(metavar="NAME", help="Only this author or group.")] = None,
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Describe this column's groups.")] = None,
 ) -> None:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from stylome.cli.features import Features
+from stylome.cli.figures import Illustrated
 from stylome.cli.groups import with_groups
 from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
-from stylome.cli.output import Output
 from stylome.cli.sources import Reading
 
 app = typer.Typer()
@@ -21,7 +21,7 @@ def evaluate(
     classic: Classic,
     features: Features,
     reading: Reading,
-    output: Output,
+    output: Illustrated,
     method: Annotated[
         list[str] | None, typer.Option(metavar="NAME,...", help=f"Those to compare: {METHOD_HELP}")
     ] = None,

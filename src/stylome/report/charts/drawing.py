@@ -4,23 +4,29 @@ Users' names enter a specification only as data values and scale domains, never 
 """
 
 import base64
+import io
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 import vl_convert
 from markupsafe import Markup
 
+from stylome.report.charts.colours import BLUE as BLUE
+from stylome.report.charts.colours import GREY, INK, LINE, PALETTE, QUIET, in_grey
+from stylome.report.charts.colours import ORANGE as ORANGE
 from stylome.report.templating import legible
 
 Spec = dict[str, Any]
 
 WIDE, NARROW = 660, 330
-INK, QUIET, LINE, GREY, BLUE, ORANGE = "#1e2329", "#5a6069", "#e6e2d8", "#a3a7ad", "#0072b2", "#e69f00"
-# After Okabe and Ito, whose colours stay apart in every common kind of colour blindness.
-PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#7a7a7a"]
+# WIDE is the width of A4 within its margins. There, the smallest lettering prints at 7.5 points.
+SMALLEST_FONT = 10
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"]
 
 _LETTERING = {"labelFontSize": 12, "labelColor": QUIET, "titleFontSize": 12, "titleColor": QUIET}
@@ -40,11 +46,16 @@ _THEME = {
 # Styles are against the pages' security policy, and the rest is only weight.
 _UNUSED_ATTRIBUTES = re.compile(r' (?:style|class|role|pointer-events|aria-\w+)="[^"]*"')
 _TAG = re.compile("<[^>]+>")
+_SIZE = re.compile(r' (width|height)="([\d.]+)"')
+_POINTS_A_PIXEL = 0.75
 
 
 @dataclass(frozen=True)
 class Chart:
-    """`name` names a saved file. `narrow` stands in for `svg` on a phone; a `large` chart scrolls."""
+    """`name` names a saved file. `narrow` stands in for `svg` on a phone; a `large` chart scrolls.
+
+    A chart too tall for A4 has `pages`, which stand in for `svg` on paper and in the PDF.
+    """
 
     name: str
     caption: str
@@ -52,17 +63,48 @@ class Chart:
     pdf: str
     narrow: Markup | None = None
     large: bool = False
+    pages: tuple[Markup, ...] = ()
 
 
-def chart(name: str, caption: str, spec: Spec, narrow: Spec | None = None, large: bool = False) -> Chart:
-    svg = _svg(spec)
-    pdf = base64.b64encode(vl_convert.svg_to_pdf(str(svg))).decode()
-    return Chart(name, caption, svg, pdf, (narrow and _svg(narrow)) or None, large)
+_drawing: ContextVar[tuple[bool, list[Chart] | None]] = ContextVar("drawing", default=(False, None))
 
 
-def fluid(name: str, caption: str, spec_at: Callable[[int], Spec]) -> Chart:
+@contextmanager
+def drawing(greyscale: bool = False) -> Iterator[list[Chart]]:
+    """Draw in this style meanwhile, and collect the charts in the yielded list."""
+    charts: list[Chart] = []
+    token = _drawing.set((greyscale, charts))
+    try:
+        yield charts
+    finally:
+        _drawing.reset(token)
+
+
+def is_greyscale() -> bool:
+    return _drawing.get()[0]
+
+
+def chart(
+    name: str,
+    caption: str,
+    spec: Spec,
+    narrow: Spec | None = None,
+    large: bool = False,
+    pages: Sequence[Spec] = (),
+    hatched: bool = False,
+) -> Chart:
+    """In greyscale, a `hatched` chart fills its areas with patterns."""
+    svg, sheets = _svg(spec, name if hatched else None), tuple(map(_svg, pages))
+    small = _svg(narrow, f"narrow-{name}" if hatched else None) if narrow else None
+    drawn = Chart(name, caption, svg, base64.b64encode(_pdf(sheets or (svg,))).decode(), small, large, sheets)
+    if (charts := _drawing.get()[1]) is not None:
+        charts.append(drawn)
+    return drawn
+
+
+def fluid(name: str, caption: str, spec_at: Callable[[int], Spec], hatched: bool = False) -> Chart:
     """A chart drawn for a page and again for a phone, where shrinking it would leave it unreadable."""
-    return chart(name, caption, fitted(spec_at(WIDE), WIDE), fitted(spec_at(NARROW), NARROW))
+    return chart(name, caption, fitted(spec_at(WIDE), WIDE), fitted(spec_at(NARROW), NARROW), hatched=hatched)
 
 
 def fitted(spec: Spec, width: int) -> Spec:
@@ -96,9 +138,45 @@ def wrapped(label: str, characters: int) -> str:
     return "\n".join(textwrap.wrap(label, characters, max_lines=12, placeholder="…"))
 
 
-def _svg(spec: Spec) -> Markup:
+def shortened(label: str, characters: int) -> str:
+    """On one line. The middle goes, since names differ most at their ends."""
+    label, tail = " ".join(label.split()), characters // 3
+    return label if len(label) <= characters else f"{label[: characters - tail - 1]}…{label[-tail:]}"
+
+
+def text_width(label: str, size: float) -> float:
+    """About how many pixels the longest line takes."""
+
+    def ems(character: str) -> float:
+        if character in "MWmw…" or unicodedata.east_asian_width(character) in "WF":
+            return 1 if character > "z" else 0.87
+        return 0.28 if character in "fijlrtI.,:;' -" else 0.71 if character.isupper() else 0.56
+
+    return size * max(sum(map(ems, line)) for line in label.split("\n"))
+
+
+def _svg(spec: Spec, hatching: str | None = None) -> Markup:
     svg = vl_convert.vegalite_to_svg(_legible({"config": _THEME, **spec}), allowed_base_urls=[])
-    return Markup(_TAG.sub(lambda tag: _UNUSED_ATTRIBUTES.sub("", tag[0]), svg))
+    svg = _TAG.sub(lambda tag: _UNUSED_ATTRIBUTES.sub("", tag[0]), svg)
+    return Markup(in_grey(svg, hatching) if is_greyscale() else svg)
+
+
+def _pdf(pages: Sequence[Markup]) -> bytes:
+    """At the size that a browser prints them: vl-convert would take a pixel for a point."""
+    sized = (
+        _SIZE.sub(lambda size: f' {size[1]}="{float(size[2]) * _POINTS_A_PIXEL}"', page, 2) for page in pages
+    )
+    files = list(map(vl_convert.svg_to_pdf, map(str, sized)))
+    if len(files) == 1:
+        return files[0]
+    import pypdfium2
+
+    with pypdfium2.PdfDocument.new() as whole:
+        for file in files:
+            with pypdfium2.PdfDocument(file) as page:
+                whole.import_pages(page)
+        whole.save(joined := io.BytesIO())
+    return joined.getvalue()
 
 
 def _legible(value: Any) -> Any:

@@ -1,72 +1,119 @@
 """Dendrograms, with every label whole."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
-from stylome.report.charts.drawing import GREY, INK, PALETTE, QUIET, Spec, as_is, layer, number, wrapped
+from stylome.report.charts.colours import GREY, INK, PALETTE, QUIET
+from stylome.report.charts.drawing import SMALLEST_FONT, Spec, as_is, layer, number, text_width, wrapped
 from stylome.tasks.cluster.tree import Tree
 
 MOST_LEAVES = 250
-_ROW, _LINE_HEIGHT = 16, 13
+_FONT, _ROW, _LINE_HEIGHT = 11, 15, 13
+_PAGE, _GUTTER, _LONGEST_LINE = 790, 30, 58
 
 
 def colour_of(group: int | None) -> str:
     return GREY if group is None else PALETTE[group % (len(PALETTE) - 1)]
 
 
-def dendrogram(tree: Tree, groups: Sequence[int | None], width: int, is_consensus: bool = False) -> Spec:
-    """A branch has its group's colour. A tree with too many texts is drawn down to its main branches."""
-    size = len(tree.labels)
-    heights = [0.0] * size + [fork.height for fork in tree.forks]
-    group, texts, first = list(groups), [1] * size, list(tree.labels)
-    for fork in tree.forks:
-        below = {group[child] for child in fork.children}
-        group.append(below.pop() if len(below) == 1 else None)
-        texts.append(sum(texts[child] for child in fork.children))
-        first.append(first[fork.children[0]])
+@dataclass(frozen=True)
+class Leaf:
+    """A branch takes the `colour` of the leaves under it, if they are all of one `kind`."""
 
-    opened, leaves = _pruned(tree)
-    labels: list[dict[str, Any]] = []
-    y, top = {}, 0
-    for node in leaves:
-        more = f" and {texts[node] - 1:,} more" if node >= size else ""
-        label = wrapped(first[node] + more, max(26, width // 6))
-        own = group[node]
-        y[node], heights[node] = top + _ROW / 2, 0
-        labels.append({"label": label, "y": y[node], "group": "" if own is None else str(own + 1)})
-        top += _ROW + _LINE_HEIGHT * label.count("\n")
+    label: str
+    group: int | None
+    kind: Any
+    colour: str
+    ink: str = INK
 
-    lines, supports = [], []
-    for node in opened:
-        fork = tree.forks[node - size]
-        rows = [y[child] for child in fork.children]
-        y[node] = (min(rows) + max(rows)) / 2
-        lines.append((heights[node], min(rows), heights[node], max(rows), group[node]))
-        lines += [
-            (heights[node], y[child], heights[child], y[child], group[child]) for child in fork.children
+
+class Dendrogram:
+    """A tree laid out within `width`. One with too many texts is drawn down to its main branches."""
+
+    def __init__(self, tree: Tree, leaves: Sequence[Leaf], width: int, is_consensus: bool = False) -> None:
+        size, self.is_consensus = len(leaves), is_consensus
+        heights = [0.0] * size + [fork.height for fork in tree.forks]
+        nodes, texts = list(leaves), [1] * size
+        for fork in tree.forks:
+            first, *rest = (nodes[child] for child in fork.children)
+            group = first.group if all(one.group == first.group for one in rest) else None
+            looks = (first.kind, first.colour, first.ink)
+            is_pure = all(one.kind == first.kind for one in rest)
+            nodes.append(Leaf(first.label, group, *(looks if is_pure else (None, GREY, INK))))
+            texts.append(sum(texts[child] for child in fork.children))
+
+        opened, ends = _pruned(tree)
+        self.labels: list[Spec] = []
+        y, self.tops = {}, [0]
+        for node in ends:
+            more = f" and {texts[node] - 1:,} more" if node >= size else ""
+            label, own = wrapped(nodes[node].label + more, min(_LONGEST_LINE, width // 11)), nodes[node].group
+            y[node], heights[node] = self.tops[-1] + _ROW / 2, 0
+            shown = "" if own is None else str(own + 1)
+            self.labels.append({"label": label, "y": y[node], "group": shown, "colour": nodes[node].ink})
+            self.tops.append(self.tops[-1] + _ROW + _LINE_HEIGHT * label.count("\n"))
+        longest = max(text_width(one["label"], _FONT) for one in self.labels)
+        self.width, self.height = max(width // 5, int(width - longest) - _GUTTER - 25), max(heights) or 1
+
+        self.lines: list[Spec] = []
+        self.supports: list[Spec] = []
+        for node in opened:
+            fork, x = tree.forks[node - size], heights[node]
+            rows = [y[child] for child in fork.children]
+            y[node] = (min(rows) + max(rows)) / 2
+            self.lines.append(
+                {"x": x, "x2": x, "y": min(rows), "y2": max(rows), "colour": nodes[node].colour}
+            )
+            self.lines += [
+                {"x": x, "x2": heights[child], "y": y[child], "y2": y[child], "colour": nodes[child].colour}
+                for child in fork.children
+            ]
+            if is_consensus and fork.support < 1:
+                self.supports.append({"x": x, "y": y[node], "label": f"{fork.support:.0%}"})
+
+    def whole(self) -> Spec:
+        return self._part(0, self.tops[-1])
+
+    def pages(self) -> list[Spec]:
+        """Parts of about one height that each fit A4; none if the whole does."""
+        count = -(-self.tops[-1] // _PAGE)
+        cuts = [
+            min(top for top in self.tops if top * count >= self.tops[-1] * page) for page in range(count + 1)
         ]
-        if is_consensus and fork.support < 1:
-            supports.append({"x": heights[node], "y": y[node], "label": f"{fork.support:.0%}"})
+        return [self._part(*ends) for ends in pairwise(cuts)] if count > 1 else []
 
-    axis = None if is_consensus else {"orient": "top", "grid": False}
-    x = number("x", "Distance", scale={"reverse": True, "nice": False}, axis=axis)
-    branches = [
-        {"x": x1, "y": y1, "x2": x2, "y2": y2, "colour": colour_of(own)} for x1, y1, x2, y2, own in lines
-    ]
-    ends = {"x": x, "x2": {"field": "x2"}, "y": as_is("y"), "y2": {"field": "y2"}, "color": as_is("colour")}
-    text = {"y": as_is("y"), "text": {"field": "label"}}
-    return {
-        "width": width,
-        "height": top,
-        "layer": [
-            layer("rule", branches, ends, size=1.6, strokeCap="square"),
-            layer(
-                "text", labels, text | {"text": {"field": "group"}}, x=width + 14, color=QUIET, fontSize=10
-            ),
-            layer("text", labels, text, x=width + 28, align="left", color=INK),
-            layer("text", supports, text | {"x": x}, align="right", dx=-3, dy=-6, color=QUIET, fontSize=9),
-        ],
-    }
+    def _part(self, top: int, bottom: int) -> Spec:
+        def within(rows: list[Spec]) -> list[Spec]:
+            return [
+                row | {name: min(max(row[name], top), bottom) - top for name in ("y", "y2") if name in row}
+                for row in rows
+                if row["y"] < bottom and row.get("y2", row["y"]) >= top
+            ]
+
+        axis = None if self.is_consensus else {"orient": "top", "grid": False}
+        x = number("x", "Distance", scale={"domain": [self.height, 0], "nice": False}, axis=axis)
+        ends = {
+            "x": x,
+            "x2": {"field": "x2"},
+            "y": as_is("y"),
+            "y2": {"field": "y2"},
+            "color": as_is("colour"),
+        }
+        text, labels = {"y": as_is("y"), "text": {"field": "label"}}, within(self.labels)
+        small = {"color": QUIET, "fontSize": SMALLEST_FONT}
+        named = text | {"color": as_is("colour")}
+        return {
+            "width": self.width,
+            "height": bottom - top,
+            "layer": [
+                layer("rule", within(self.lines), ends, size=1.4, strokeCap="square"),
+                layer("text", labels, text | {"text": {"field": "group"}}, x=self.width + 15, **small),
+                layer("text", labels, named, x=self.width + _GUTTER, align="left", fontSize=_FONT),
+                layer("text", within(self.supports), text | {"x": x}, align="right", dx=-3, dy=-6, **small),
+            ],
+        }
 
 
 def _pruned(tree: Tree) -> tuple[list[int], list[int]]:

@@ -1,52 +1,66 @@
 """Which texts belong together."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from stylome.report.charts import grids, trees
-from stylome.report.charts.drawing import (
-    INK,
-    PALETTE,
-    SHAPES,
-    Chart,
-    Spec,
-    as_is,
-    chart,
-    fluid,
-    layer,
-    number,
-)
+from stylome.report.charts.colours import GREY, PALETTE, author_colour, numbered_authors
+from stylome.report.charts.drawing import NARROW, WIDE, Chart, chart
+from stylome.report.charts.scatter import Point, scatter
 from stylome.report.highlight import SHOWN_CHARACTERS
+from stylome.report.pages import pca
 from stylome.results import Table, percent
 from stylome.tasks.cluster.result import Clustering
 from stylome.tasks.cluster.tree import Tree
 
-_MOST_POINTS, _MOST_MEMBERS, _MOST_LINKS = 1000, 100, 15
-_MAP_HEIGHT, _TREE_WIDTH = 400, 350
+_MOST_MEMBERS, _MOST_LINKS = 100, 15
 
 
 def context(result: Clustering) -> dict[str, Any]:
     groups = [group if result.confidence[group] is not None else None for group in result.groups]
     known = sorted(sure for sure in result.confidence if sure is not None)
     ends = list(dict.fromkeys(map(percent, known[:1] + known[-1:])))
-    links = [(link.first, link.second, percent(link.probability)) for link in result.links[:_MOST_LINKS]]
-    sample = f" {_MOST_POINTS:,} of them are drawn." * (len(groups) > _MOST_POINTS)
+    labels = dict(zip(result.ids, result.labels, strict=True))
+    links = [
+        (labels[one.first], labels[one.second], percent(one.probability))
+        for one in result.links[:_MOST_LINKS]
+    ]
+    leaves, keys, what = _leaves(result, groups)
+    points = list(map(Point, *result.points.T.tolist(), result.labels, [leaf.kind for leaf in leaves]))
+    axes, caption = ("First dimension", "Second dimension"), f"Each mark is a text, styled by its {what}."
     return {
         "result": result,
         "surest": f"between {ends[0]} and {ends[1]}" if len(ends) == 2 else "".join(ends),
         "groups": _groups(result),
-        "dendrogram": _tree("dendrogram", result.tree, groups),
-        "consensus": result.consensus and _tree("consensus", result.consensus, groups),
-        "map": fluid(
-            "map", "Each mark is a text, coloured by its group." + sample, lambda w: _map(result, groups, w)
-        ),
-        "heat_map": _heat_map(result),
+        "dendrogram": _tree("dendrogram", result.tree, leaves, what),
+        "consensus": result.consensus and _tree("consensus", result.consensus, leaves, what),
+        "map": scatter("map", caption, points, axes, keys, has_scale=False),
+        "pca": result.pca and pca.figures(result.pca, keys if what == "stated author" else None),
+        "heat_map": _heat_map(result, leaves, what),
         "links": Table("", ["Text", "Text", "Same author"], links),
         "settings": result.settings,
     } | _paragraphs(result.paragraphs or [], groups)
+
+
+def _leaves(result: Clustering, groups: list[int | None]) -> tuple[list[trees.Leaf], list[str], str]:
+    """Each text's looks, the kinds in the order of their colours, and what those kinds are."""
+    stated = [None if author is None else str(author) for author in result.authors]
+    if len(set(stated) - {None}) > 1:
+        numbers = numbered_authors(stated[text] for text in result.tree.order())
+        colours = [GREY if name is None else author_colour(numbers[name]) for name in stated]
+        inks = [author_colour(numbers.get(name)) for name in stated]
+        return (
+            list(map(trees.Leaf, result.labels, groups, stated, colours, inks)),
+            list(map(str, numbers)),
+            "stated author",
+        )
+    kinds = [None if group is None else f"Group {group + 1}" for group in groups]
+    keys = [f"Group {group + 1}" for group in sorted({group for group in groups if group is not None})]
+    return list(map(trees.Leaf, result.labels, groups, kinds, map(trees.colour_of, groups))), keys, "group"
 
 
 def _paragraphs(texts: list[str], groups: list[int | None]) -> dict[str, Any]:
@@ -63,81 +77,35 @@ def _paragraphs(texts: list[str], groups: list[int | None]) -> dict[str, Any]:
 
 
 def _groups(result: Clustering) -> Table:
-    rows = []
-    for at, (members, sure) in enumerate(zip(result.members, result.confidence, strict=True), 1):
+    rows, labelled = [], replace(result, ids=result.labels).members
+    for at, (members, sure) in enumerate(zip(labelled, result.confidence, strict=True), 1):
         more = f" and {len(members) - _MOST_MEMBERS:,} more" * (len(members) > _MOST_MEMBERS)
         listed = ", ".join(members[:_MOST_MEMBERS]) + more
         rows.append((at, len(members), "" if sure is None else percent(sure), listed))
     return Table("", ["Group", "Size", "One author", "Texts"], rows)
 
 
-def _tree(name: str, tree: Tree, groups: list[int | None]) -> Chart:
+def _tree(name: str, tree: Tree, leaves: list[trees.Leaf], what: str) -> Chart:
     is_consensus = name == "consensus"
     caption = (
         "A figure at a fork is the share of trees that have it, where not all do."
         if is_consensus
-        else "Branches within one group have its colour."
+        else f"Branches within one {what} have one colour."
     )
-    if len(tree.labels) > trees.MOST_LEAVES:
-        caption += f" Only the main branches of {len(tree.labels):,} texts are drawn."
-    wide, narrow = (
-        trees.dendrogram(tree, groups, width, is_consensus) for width in (_TREE_WIDTH, _TREE_WIDTH // 3)
-    )
-    return chart(name, caption, wide, narrow, large=True)
+    if len(leaves) > trees.MOST_LEAVES:
+        caption += f" Only the main branches of {len(leaves):,} texts are drawn."
+    wide, narrow = (trees.Dendrogram(tree, leaves, width, is_consensus) for width in (WIDE, NARROW))
+    return chart(name, caption, wide.whole(), narrow.whole(), large=True, pages=wide.pages())
 
 
-def _heat_map(result: Clustering) -> Chart | None:
+def _heat_map(result: Clustering, leaves: list[trees.Leaf], what: str) -> Chart | None:
     if result.distances is None or len(result.ids) < 2:
         return None
-    order = result.tree.order()
-    spec = grids.heat_map(result.distances[np.ix_(order, order)], [result.ids[text] for text in order])
-    return chart("distances", "Darker is more alike.", spec, large=True)
-
-
-def _map(result: Clustering, groups: list[int | None], width: int) -> Spec:
-    shown = np.unique(np.linspace(0, len(groups) - 1, _MOST_POINTS).astype(int)).tolist()
-    points = result.points - result.points.min(axis=0)
-    points = 0.04 + 0.92 * points / np.maximum(points.max(axis=0), 1e-12)
-    rows = [
-        {
-            "x": round(points[text, 0], 3),
-            "y": round(points[text, 1], 3),
-            "label": " ".join(result.ids[text].split()),
-            "colour": trees.colour_of(group := groups[text]),
-            "shape": "circle" if group is None else SHAPES[(group + group // len(SHAPES)) % len(SHAPES)],
-        }
-        for text in shown
-    ]
-    axis = {"labels": False, "ticks": False, "domain": False}
-    at = {
-        name: number(name, title, scale={"domain": [0, 1]}, axis=axis)
-        for name, title in (("x", "First dimension"), ("y", "Second dimension"))
-    }
-    looks = {"color": as_is("colour"), "shape": {"field": "shape", "type": "nominal", "scale": None}}
-    left, right = _placed_labels(rows, width - 40)
-    text = at | {"text": {"field": "label"}}
-    return {
-        "height": _MAP_HEIGHT,
-        "layer": [
-            layer("point", rows, at | looks, filled=True, size=70 if len(rows) < 300 else 20, opacity=0.85),
-            layer("text", left, text, align="right", dx=-7, fontSize=10, color=INK),
-            layer("text", right, text, align="left", dx=7, fontSize=10, color=INK),
-        ],
-    }
-
-
-def _placed_labels(rows: list[Spec], width: int) -> tuple[list[Spec], list[Spec]]:
-    """The points to label on their left, and on their right: those whose names then cover nothing else."""
-    places = np.array([(row["x"] * width, row["y"] * _MAP_HEIGHT) for row in rows])
-    taken = np.hstack([places - 3, places + 3])
-    sides: tuple[list[Spec], list[Spec]] = [], []
-    for row, (x, y) in zip(rows, places, strict=True):
-        length = 5.4 * len(row["label"])
-        for side, start in ((sides[1], x + 7), (sides[0], x - 7 - length)):
-            box = np.array([start, y - 5, start + length, y + 5])
-            covers = ((taken[:, :2] < box[2:]) & (taken[:, 2:] > box[:2])).all(axis=1).any()
-            if not covers and start >= 0 and start + length <= width:
-                side.append(row)
-                taken = np.vstack([taken, box])
-                break
-    return sides
+    order, caption = result.tree.order(), "Darker is more alike."
+    labels = [result.labels[text] for text in order]
+    if not grids.fits(labels):
+        labels = [leaves[text].kind or "" for text in order]
+        caption += f" The longest runs of texts are labelled by their {what}."
+    return chart(
+        "distances", caption, grids.heat_map(result.distances[np.ix_(order, order)], labels), large=True
+    )

@@ -27,9 +27,7 @@ def context(result: Comparison) -> dict[str, Any]:
     sides = {f"{side}: {name}": row for side, name, row in zip("AB", result.ids, result.values, strict=True)}
     return {
         "result": result,
-        "answer": f"The texts are most alike in {own[0].label.lower()}, and least in {own[-1].label.lower()}."
-        if len(own) > 1
-        else "The texts are too short to show where they are alike.",
+        "answer": _answer(result, own),
         "families": bars.shares("likeness", caption, rows, title, 0.5 if reference else None),
         "figures": next(part for part in result.summary() if isinstance(part, Table)),
         "word_lengths": habits.word_lengths(result.features, sides, reference),
@@ -41,3 +39,13 @@ def context(result: Comparison) -> dict[str, Any]:
             "left_out": result.left_out,
         },
     }
+
+
+def _answer(result: Comparison, ranked: list[bars.Bar]) -> str:
+    if result.identical:
+        return "The two texts are the same, word for word."
+    if len(ranked) < 2:
+        return "The texts are too short to show where they are alike."
+    if ranked[0].shown == ranked[-1].shown:
+        return "The texts are equally alike in every kind of feature."
+    return f"The texts are most alike in {ranked[0].label.lower()}, and least in {ranked[-1].label.lower()}."

@@ -10,8 +10,9 @@ from stylome.report.charts import bars, grids
 from stylome.report.charts.curves import Series, curves, share, steps
 from stylome.report.charts.drawing import BLUE, NARROW, QUIET, Chart, Spec, chart, fitted, layer, number
 from stylome.results import Table
+from stylome.tasks.classic.ranges import described
 
-_MOST_CONFUSED = 50
+_MOST_CONFUSED, _MOST_BARS, _MOST_CURVES = 40, 16, 6
 
 
 def context(result: Evaluation) -> dict[str, Any]:
@@ -31,9 +32,10 @@ def context(result: Evaluation) -> dict[str, Any]:
     best = result.methods[0]
     rows = [
         bars.Bar(name, right.value, f"{right.value:.1%}", interval=(right.low, right.high))
-        for name, right in ((one.method, one.accuracy) for one in result.methods)
+        for name, right in ((one.method, one.accuracy) for one in result.methods[:_MOST_BARS])
     ]
     caption = "Accuracy with its 95% interval. The dashed line is guessing."
+    caption += f" The best {_MOST_BARS} are drawn." * (len(result.methods) > _MOST_BARS)
     counts = {(one.author, one.predicted): one.texts for one in best.confusions}
     return shown | {
         "answer": f"The {best.method} method names the right author for {best.accuracy.value:.0%} of texts.",
@@ -72,13 +74,28 @@ def accuracy_chart(name: str, caption: str, series: Series, x: Spec) -> Chart:
 
 
 def _against(result: Evaluation) -> list[Chart]:
-    charts = []
+    charts = _by_setting(result)
     for field, title in (("by_length", "Words read"), ("by_candidates", "Candidates")):
-        series = {one.method: getattr(one, field) for one in result.methods}
+        series = {one.method: getattr(one, field) for one in result.methods[:_MOST_CURVES]}
         if len(values := sorted(set().union(*series.values()))) > 1:
             caption = f"Accuracy by {title.lower()}."
             charts.append(accuracy_chart(f"accuracy_{field}", caption, series, steps(title, values)))
     return charts
+
+
+def _by_setting(result: Evaluation) -> list[Chart]:
+    """For each method tested over ranges, its accuracy along them."""
+    methods: dict[tuple[str, str], dict[str, dict[float, float]]] = defaultdict(lambda: defaultdict(dict))
+    ranged = [one for one in result.methods if one.setting]
+    for one in sorted(ranged, key=lambda one: list(one.setting.values())):
+        (along, value), *others = one.setting.items()
+        method = one.method.partition(" (")[0]
+        methods[method, along][described(dict(others)) or method][value] = one.accuracy.value
+    titles = {"words": "Most frequent words", "culling": "Culling (%)"}
+    return [
+        accuracy_chart(f"accuracy_by_{along}", f"The {method} method.", series, number("x", titles[along]))
+        for (method, along), series in methods.items()
+    ]
 
 
 def _by_k(result: Evaluation) -> list[Chart]:

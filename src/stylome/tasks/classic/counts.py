@@ -6,12 +6,14 @@ import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
-from stylome.tasks.classic.tokens import kind_of, stream_of
+from stylome.tasks.classic.tokens import counts_words, kind_of, stream_of
 from stylome.text import ragged
 from stylome.text.vocabulary import Vocabulary
 
 # The column that holds a {word: percentage} for each document of a corpus read from a frequency table.
 FREQUENCIES = "frequencies"
+# The column that marks random samples, whose words stand in no order.
+BAG = "bag_of_words"
 _SPELT_ALIKE = str.maketrans("'’ς", "^^σ")
 
 
@@ -20,7 +22,16 @@ def is_tabled(corpus: Corpus) -> bool:
     return any(isinstance(row, dict) for row in corpus.columns.get(FREQUENCIES, [])[:1])
 
 
+def is_shuffled(corpus: Corpus) -> bool:
+    """Whether any document is a random sample of words."""
+    return any(value is True for value in corpus.columns.get(BAG, []))
+
+
 def counts_of(corpus: Corpus, tokens: str) -> "Counted | Tabled":
+    if is_shuffled(corpus) and not counts_words(tokens):
+        raise StylomeError(
+            f"A random sample is a bag of words, with no {tokens} tokens. Take consecutive samples."
+        )
     return Tabled(corpus) if is_tabled(corpus) else Counted(corpus, tokens)
 
 
@@ -28,8 +39,12 @@ class Counted:
     """The tokens of texts, each distinct one a column."""
 
     def __init__(self, corpus: Corpus, tokens: str) -> None:
-        self.tokens, self._stream = tokens, stream_of(corpus.texts, tokens)
+        self.tokens, self._stream = "stylo" if tokens == "w1" else tokens, stream_of(corpus.texts, tokens)
         self._vocabulary, self._columns = Vocabulary.of(self._stream.keys)
+
+    def sequence(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every token's column, and the offsets that bound each text's."""
+        return self._columns, self._stream.offsets
 
     def document_frequencies(self) -> np.ndarray:
         """The number of texts that hold each column."""

@@ -18,12 +18,13 @@ class Delta(FrequencyClassifier):
     Words, means and deviations come from the known texts alone.
 
     Args:
-        distance: "burrows", "eder", "argamon", "cosine" or "minmax".
+        distance: "burrows", "eder", "argamon", "cosine" (stylo's "wurzburg") or "minmax".
         words: How many of the most frequent words to use.
-        tokens: "stylo", "words", "stylometric" or "4grams".
+        tokens: "stylo", "words", "stylometric", "4grams", or stylo's n-grams, such as "w2" and "c3".
         by: "text" takes the author of the nearest known text, and "author" the nearest author's mean.
         culling: The percentage of the known texts that must hold a word.
         wordlist: The words to take, in order, in place of the most frequent: a list, or its file.
+        delete_pronouns: Leave out the personal and possessive pronouns of the texts' language.
 
     Example:
         >>> stylome.Delta("cosine", words=500).fit(texts, authors).predict([letter])
@@ -39,9 +40,10 @@ class Delta(FrequencyClassifier):
         by: str = "text",
         culling: float = 0,
         wordlist: Wordlist | None = None,
+        delete_pronouns: bool = False,
     ) -> None:
         self.distance, self.words, self.tokens, self.by = distance, words, tokens, by
-        self.culling, self.wordlist = culling, wordlist
+        self.culling, self.wordlist, self.delete_pronouns = culling, wordlist, delete_pronouns
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
         distance = distance_name(self.distance)
@@ -50,7 +52,7 @@ class Delta(FrequencyClassifier):
         if len(known) < 2:
             raise StylomeError("Delta learns how much each word varies, so it needs two known texts or more.")
         self.lexicon_ = Lexicon(self.tokens)
-        blocks = self.lexicon_.fit(known, self.words, self.culling, self.wordlist)
+        blocks = self.lexicon_.fit(known, self.words, self.culling, self.wordlist, self.delete_pronouns)
         if self.by == "text":
             self.profiles_ = self.lexicon_.whole(blocks, len(known))
             self.metric_ = Metric.of(distance, self.profiles_)

@@ -15,12 +15,13 @@ from stylome.ingest.decoding import decoded
 from stylome.ingest.files import blaming
 from stylome.saving import replacing
 from stylome.tasks.classic.counts import FREQUENCIES
+from stylome.tasks.classic.tokens import kind_of
 
 if TYPE_CHECKING:
     from stylome.tasks.classic.frequencies import FrequencyTable
 
 TABLE, WORDLIST = "table_with_frequencies.txt", "wordlist.txt"
-_WORDLIST_HEAD = "# The words of the frequency table. To drop one, delete it or put # before it.\n"
+_WORDLIST_HEAD = "# One word a line. To drop one, delete it or put # before it.\n"
 _LONGEST_LINE = 1 << 22
 
 Place = str | os.PathLike[str]
@@ -28,7 +29,10 @@ Place = str | os.PathLike[str]
 
 def read_wordlist(path: Place) -> list[str]:
     """One word a line. A line that starts with # is left out; \\# is the token #."""
-    lines = [line.strip() for line in _text(path).splitlines()]
+    lines = _text(path).splitlines()
+    # A space at either end of a character n-gram is one of its characters.
+    if not kind_of([line for line in lines if line and line[0] != "#"]).startswith("c"):
+        lines = [line.strip() for line in lines]
     words = [line[1:] if line.startswith("\\#") else line for line in lines if line and line[0] != "#"]
     if not words:
         raise StylomeError(f"The word list {path} holds no words. Put one word on each line.")
@@ -73,17 +77,25 @@ def stylo_names(corpus: Corpus) -> list[str]:
     ]
 
 
-def write_stylo_files(table: "FrequencyTable", folder: Place) -> None:
-    """Write both files into `folder`."""
+def make_folder(folder: Place) -> None:
     with suppress(OSError):  # Writing the first file then fails, and says why.
         Path(folder).mkdir(parents=True, exist_ok=True)
+
+
+def write_stylo_files(table: "FrequencyTable", folder: Place) -> None:
+    """Write both files into `folder`."""
+    make_folder(folder)
     with replacing(Path(folder, TABLE)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, _R)
         writer.writerow(table.ids)
         for word, row in zip(table.words, table.percentages.T, strict=True):
             writer.writerow([word, *(value or 0 for value in row.tolist())])
-    with replacing(Path(folder, WORDLIST)) as draft:
-        lines = ["\\" * word.startswith("#") + word + "\n" for word in table.words]
+    write_wordlist(table.words, Path(folder, WORDLIST))
+
+
+def write_wordlist(words: list[str], path: Place) -> None:
+    with replacing(path) as draft:
+        lines = ["\\" * word.startswith("#") + word + "\n" for word in words]
         draft.write_text(_WORDLIST_HEAD + "".join(lines), encoding="utf-8")
 
 

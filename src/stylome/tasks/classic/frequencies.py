@@ -13,7 +13,8 @@ from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.errors import StylomeError
 from stylome.saving import State
 from stylome.tasks.classic.counts import Counted, Tabled, counts_of, is_tabled
-from stylome.tasks.classic.tokens import kind_of
+from stylome.tasks.classic.pronouns import pronouns_of
+from stylome.tasks.classic.tokens import counts_words, kind_of
 from stylome.tasks.classifier import Classifier
 
 Wordlist = Sequence[str] | str | os.PathLike[str]
@@ -36,6 +37,7 @@ def frequency_table(
     culling: float = 0,
     wordlist: Wordlist | None = None,
     tokens: str = "stylo",
+    delete_pronouns: bool = False,
 ) -> FrequencyTable:
     """Count the most frequent words, as R stylo does.
 
@@ -44,7 +46,7 @@ def frequency_table(
         words: How many words to keep.
         culling: The percentage of the texts that must hold a word.
         wordlist: The words to take, in order, in place of the most frequent: a list, or its file.
-        tokens: "stylo", "words", "stylometric" or "4grams".
+        tokens, delete_pronouns: As for `Delta`.
 
     Returns:
         The table, whose `percentages` are `(n_texts, n_words)`.
@@ -53,7 +55,7 @@ def frequency_table(
         >>> frequency_table(stylome.read("known/"), words=200).percentages
     """
     corpus, lexicon = as_corpus(texts), Lexicon(tokens)
-    blocks = lexicon.fit(corpus, words, culling, wordlist)
+    blocks = lexicon.fit(corpus, words, culling, wordlist, delete_pronouns)
     return FrequencyTable(corpus.ids, lexicon.words, lexicon.whole(blocks, len(corpus)))
 
 
@@ -67,7 +69,12 @@ class Lexicon:
         self.tokens = tokens
 
     def fit(
-        self, corpus: Corpus, count: int, culling: float, wordlist: Wordlist | None
+        self,
+        corpus: Corpus,
+        count: int,
+        culling: float,
+        wordlist: Wordlist | None,
+        delete_pronouns: bool = False,
     ) -> Iterator[np.ndarray]:
         """Choose the words from a corpus, and give its percentages."""
         if not isinstance(count, Integral) or count < 1:
@@ -75,10 +82,20 @@ class Lexicon:
         if not isinstance(culling, Real) or not 0 <= float(culling) <= 100:
             raise StylomeError(f"The culling is {culling!r}. Give a percentage of the texts, from 0 to 100.")
         counts = counts_of(corpus, self.tokens)
-        if counts.tokens != "stylo":  # Texts must be counted as a table was. Bare words could be any kind.
+        # Texts must be counted as a table was. Bare words could be any kind.
+        if counts.tokens != "stylo" or self.tokens == "w1":
             self.tokens = counts.tokens
         allowed = counts.document_frequencies() * 100 >= culling * len(corpus) if culling else True
-        columns = counts.commonest(count, allowed) if wordlist is None else _listed(counts, wordlist, allowed)
+        pronouns = self._pronouns(corpus) if delete_pronouns else set()
+        columns = (
+            counts.commonest(int(count) + len(pronouns), allowed)
+            if wordlist is None
+            else _listed(counts, wordlist, allowed)
+        )
+        if pronouns:
+            columns = columns[
+                np.array([word.lower() not in pronouns for word in counts.words(columns)], bool)
+            ]
         if not len(columns):
             raise StylomeError(
                 f"No word is in {culling:g}% of the texts. Lower the culling."
@@ -88,10 +105,17 @@ class Lexicon:
         self.words, self.keys = counts.words(columns[:count]), counts.keys(columns[:count])
         return _blocks(counts, columns[:count], len(corpus))
 
+    def _pronouns(self, corpus: Corpus) -> set[str]:
+        if not counts_words(self.tokens) and self.tokens != "stylometric":
+            raise StylomeError(
+                f"Pronouns are single words, and the tokens are {self.tokens}. Drop --delete-pronouns."
+            )
+        return pronouns_of(corpus)
+
     def percentages(self, corpus: Corpus) -> Iterator[np.ndarray]:
         if self.tokens == "foreign" and not is_tabled(corpus):
             raise StylomeError(
-                "The frequency table counts stylo's n-grams, which Stylome cannot count in a text. "
+                "The frequency table counts n-grams of mixed sizes, which Stylome cannot count in a text. "
                 "Give the questioned texts as a table too, or the known ones as texts."
             )
         counts = counts_of(corpus, self.tokens)

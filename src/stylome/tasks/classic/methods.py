@@ -7,7 +7,7 @@ from typing import Any
 
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
-from stylome.tasks.classic.counts import is_tabled
+from stylome.tasks.classic.counts import is_shuffled, is_tabled
 from stylome.tasks.classic.delta import Delta
 from stylome.tasks.classic.distances import DISTANCES, STYLO_NAMES
 from stylome.tasks.classifier import Classifier
@@ -30,7 +30,12 @@ def options_of(name: str) -> list[str]:
 
 
 def check_reads(model: Classifier, *corpora: Corpus) -> None:
-    """Refuse a frequency table for a method that needs the texts."""
+    """Refuse a frequency table, or random samples, for a method that needs the texts."""
+    if any(map(is_shuffled, corpora)) and "wordlist" not in model.get_params():
+        raise StylomeError(
+            "A random sample is a bag of words, so it suits only a Delta, svm, knn or bayes. "
+            "Choose one, as in --method burrows, or take consecutive samples."
+        )
     if any(map(is_tabled, corpora)) and "wordlist" not in model.get_params():
         raise StylomeError(
             "A frequency table holds no texts, so it suits only a Delta, svm, knn or bayes. "

@@ -11,7 +11,7 @@ from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.learn.splits import grouped_folds
 from stylome.saving import State
-from stylome.tasks.classic.counts import is_tabled
+from stylome.tasks.classic.counts import is_shuffled, is_tabled
 from stylome.tasks.classic.frequencies import FrequencyClassifier, Lexicon, Wordlist
 from stylome.tasks.classic.techniques import GRID, FittedSetting, Sample, Setting
 
@@ -29,6 +29,7 @@ class Tuned(FrequencyClassifier):
         tokens: As for `Delta`. By default "words", or stylo's for a frequency table.
         culling: The percentage of the known texts that must hold a word.
         wordlist: The words to take, in order, in place of the most frequent: a list, or its file.
+        delete_pronouns: Leave out the personal and possessive pronouns of the texts' language.
 
     Attributes:
         setting_: The setting chosen.
@@ -47,9 +48,10 @@ class Tuned(FrequencyClassifier):
         tokens: str | None = None,
         culling: float = 0,
         wordlist: Wordlist | None = None,
+        delete_pronouns: bool = False,
     ) -> None:
         self.technique, self.words, self.tokens = technique, words, tokens
-        self.culling, self.wordlist = culling, wordlist
+        self.culling, self.wordlist, self.delete_pronouns = culling, wordlist, delete_pronouns
 
     def learn(self, known: Corpus, labels: np.ndarray, groups: np.ndarray) -> None:
         settings = [setting for setting in GRID if self.technique in (setting.technique, "any")]
@@ -62,9 +64,9 @@ class Tuned(FrequencyClassifier):
                 f"There are {len(known):,} known texts, and this method takes up to {MOST_TEXTS:,}. "
                 "Use the default method or the fingerprint."
             )
-        tokens = self.tokens or ("stylo" if is_tabled(known) else "words")
+        tokens = self.tokens or ("stylo" if is_tabled(known) or is_shuffled(known) else "words")
         self.lexicon_, self.labels_ = Lexicon(tokens), labels
-        blocks = self.lexicon_.fit(known, self.words, self.culling, self.wordlist)
+        blocks = self.lexicon_.fit(known, self.words, self.culling, self.wordlist, self.delete_pronouns)
         self.percentages_ = self.lexicon_.whole(blocks, len(known))
         rows = _tuning_rows(labels)
         self.trials_ = _trials(settings, self.percentages_[rows], labels[rows], groups[rows])

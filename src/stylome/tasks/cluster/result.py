@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from stylome.results import Result, Table, percent
+from stylome.tasks.classic.pca import Components
 from stylome.tasks.cluster.layout import Edge
 from stylome.tasks.cluster.tree import Tree
 
@@ -29,6 +30,7 @@ class Clustering(Result):
     `confidence` is, for each group, the mean probability that two of its texts share an author; None for one
     text. `points` is the map, a row a text. `distances` is kept for up to 2,000 texts. `consensus` needs
     several word counts. `authors` are the names that the texts came with, which the grouping never sees.
+    `labels` are their short names in figures.
     """
 
     ids: list[str]
@@ -44,6 +46,8 @@ class Clustering(Result):
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     paragraphs: list[str] | None = None  # The texts, where they are one document's paragraphs.
+    labels: list[str] = field(default_factory=list)
+    pca: Components | None = None
 
     def __repr__(self) -> str:
         return f"<Clustering: {self.headline}>"
@@ -74,6 +78,7 @@ class Clustering(Result):
             "links": [asdict(link) for link in self.links],
             "tree": self.tree.data(),
             "consensus": self.consensus.data() if self.consensus else None,
+            "pca": self.pca.data() if self.pca else None,
             "cautions": self.cautions,
             "settings": self.settings,
         }
@@ -99,7 +104,13 @@ class Clustering(Result):
         groups = Table(title, ["Group", "Size", "One author", "Texts"], rows[:_SHOWN_GROUPS])
         links = [(link.first, link.second, percent(link.probability)) for link in self.links[:_SHOWN_LINKS]]
         strongest = [Table("Strongest links", ["Text", "Text", "Same author"], links)] if links else []
-        return [self.headline, *self.cautions, groups, *strongest]
+        return [
+            self.headline,
+            *self.cautions,
+            groups,
+            *strongest,
+            *(self.pca.summary()[:2] if self.pca else []),
+        ]
 
 
 def listed(names: list[str], most: int) -> str:

@@ -49,6 +49,8 @@ def compare(
     """
     sides = [as_corpus([side] if isinstance(side, str) else side) for side in (text_a, text_b)]
     pair = joined([_as_one(side, name) for side, name in zip(sides, "AB", strict=True)])
+    if pair.ids[0] == pair.ids[1]:
+        pair.ids = [f"{name} ({letter})" for name, letter in zip(pair.ids, "AB", strict=True)]
     choice = FeatureChoice(style_only, file_habits, tagger, language)
     if reference is None:
         analysis = choice.analyse(pair)
@@ -88,7 +90,18 @@ def compare(
 
     agree, differ = (list(map(point, sheet.strongest(own)[:_POINTS])) for own in np.nan_to_num(strengths))
     ids, words = (pair.ids[0], pair.ids[1]), (int(texts.words[0]), int(texts.words[1]))
-    return Comparison(ids, words, families, agree, differ, sheet.features, matrix[:2], means, left_out)
+    return Comparison(
+        ids,
+        words,
+        families,
+        agree,
+        differ,
+        sheet.features,
+        matrix[:2],
+        means,
+        left_out,
+        pair.texts[0].split() == pair.texts[1].split(),
+    )
 
 
 def _as_one(side: Corpus, letter: str) -> Corpus:

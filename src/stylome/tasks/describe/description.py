@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -68,7 +69,8 @@ def describe(
 
     def portrait(number: int) -> Portrait:
         rows = slice(*samples.offsets[number : number + 2].tolist())
-        own, contrast = Ranges.of(samples.matrix[rows]), population.contrast(rows)
+        own = replace(Ranges.of(samples.matrix[rows]), mean=samples.pooled(number))
+        contrast = replace(population.contrast(rows), others=samples.pooled_others(number))
         words = analysis.words[labels == number]
         advance(1)
         return Portrait(
@@ -88,7 +90,8 @@ def describe(
 
     with progress.stage("Describing", len(wanted)) as advance:
         portraits = list(map(portrait, wanted))
-    return Description(sheet.features, population.ranges, portraits, len(names) > 1, sheet.left_out)
+    whole = replace(population.ranges, mean=samples.pooled())
+    return Description(sheet.features, whole, portraits, len(names) > 1, sheet.left_out)
 
 
 def _by_author(corpus: Corpus, by: str | None) -> Corpus:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome.features.family import Family
+from stylome.features.tally import PER_THOUSAND
 from stylome.tasks.describe.matrix import Feature, FeatureMatrix, number
 from stylome.tasks.describe.ranges import Contrast, Population, Ranges
 from stylome.tasks.describe.samples import Samples
@@ -14,6 +15,7 @@ from stylome.text.analysis import Analysis
 _SURE = 3.5
 _UNCOMMON = 0.55
 _MOST, _MOST_OF_FILE = 8, 2
+_LONGEST_WORD = 30
 _EXAMPLES, _CONTEXT, _LONGEST_EXAMPLE = 2, 35, 120
 
 
@@ -32,7 +34,10 @@ class Example:
 
 @dataclass(frozen=True)
 class Habit:
-    """It `holds` in so many of the author's samples: they lie on the habit's side of the others' mean."""
+    """It `holds` in so many of the author's samples: they lie on the habit's side of the others' mean.
+
+    A rate per 1,000 words has its `count` in so many `words`.
+    """
 
     feature: Feature
     sentence: str
@@ -44,6 +49,8 @@ class Habit:
     consistency: float
     uncommon: float
     examples: list[Example]
+    count: int | None = None
+    words: int | None = None
 
 
 @dataclass
@@ -60,14 +67,20 @@ class HabitFinder:
             feature, mean, others = self.sheet.features[column], own.mean[column], contrast.others[column]
             more, count = bool(mean > others), int(own.count[column])
             holds = int((values[:, column] > others if more else values[:, column] < others).sum())
+            uses = words = None
+            if feature.unit == PER_THOUSAND:
+                words = int(self.samples.bases[author, column])
+                uses = round(mean * words / 1000)
+            tally = "" if uses is None else f" ({uses:,} in {words:,})"
             sentence = (
-                f"{name} has {_degree(feature, mean, others)} {feature.name}: {feature.amount(mean)}, "
+                f"{name} has {_degree(feature, mean, others)} {feature.name}: {feature.amount(mean)}{tally}, "
                 f"against {number(others)} in the others; {'above' if more else 'below'} that in "
                 f"{holds:,} of {count:,} {self.samples.kind(author)}."
             )
             figures = float(mean), float(others), holds, count, float(consistency[column])
             examples = self._examples(author, column) if more else []
-            found.append(Habit(feature, sentence, more, *figures, float(contrast.uncommon[column]), examples))
+            uncommon = float(contrast.uncommon[column])
+            found.append(Habit(feature, sentence, more, *figures, uncommon, examples, uses, words))
         return found
 
     def _strongest(self, own: Ranges, contrast: Contrast) -> list[int]:
@@ -97,14 +110,28 @@ def example(family: Family, key: int, analysis: Analysis, row: int, name: str) -
     if not places:
         return None
     text, (start, end) = analysis.texts[row], places[len(places) // 2]
-    before, match, after = text[max(0, start - _CONTEXT) : start], text[start:end], text[end : end + _CONTEXT]
-    if start > _CONTEXT:
-        before = "…" + before[before.find(" ") + 1 :]
-    if end + _CONTEXT < len(text):
-        after = (after.rpartition(" ")[0] or after) + "…"
+    first, last = _word_edge(text, start - _CONTEXT, -1), _word_edge(text, end + _CONTEXT, 1)
+    before, match, after = (
+        "…" * (first > 0) + text[first:start],
+        text[start:end],
+        text[end:last] + "…" * (last < len(text)),
+    )
     if len(match) > _LONGEST_EXAMPLE:
-        before, match, after = "", f"{match[: _LONGEST_EXAMPLE - _CONTEXT]} … {match[-_CONTEXT:]}", ""
+        head, tail = (
+            _word_edge(match, _LONGEST_EXAMPLE - _CONTEXT, -1),
+            _word_edge(match, len(match) - _CONTEXT, 1),
+        )
+        before, match, after = "", f"{match[:head].rstrip()} … {match[tail:].lstrip()}", ""
     return Example(name, *(part.replace("\n", "¶") for part in (before, match, after)))
+
+
+def _word_edge(text: str, place: int, direction: int) -> int:
+    """The nearest place, that way, that is not inside a word. A script without spaces is cut anywhere."""
+    place = min(max(place, 0), len(text))
+    for at in range(place, place + direction * _LONGEST_WORD, direction):
+        if at in (0, len(text)) or text[at - (direction < 0)].isspace():
+            return at
+    return place
 
 
 def _degree(feature: Feature, mean: float, others: float) -> str:

@@ -49,12 +49,15 @@ class Comparison(Result):
     values: np.ndarray
     reference: np.ndarray | None
     left_out: dict[str, str]
+    identical: bool = False
 
     @property
     def headline(self) -> str:
         texts = " and ".join(
             f"{name} ({counted(words, 'word')})" for name, words in zip(self.ids, self.words, strict=True)
         )
+        if self.identical:
+            return f"{texts} are the same text, word for word."
         if self.reference is None:
             return f"{texts}, feature by feature. Only a reference corpus can show what is unusual in them."
         return f"{texts}, feature by feature. For two unrelated texts, “closer than” is about 50%."
@@ -70,6 +73,7 @@ class Comparison(Result):
         return {
             "ids": list(self.ids),
             "words": list(self.words),
+            "identical": self.identical,
             "families": list(map(asdict, self.families)),
             "agree": points(self.agree),
             "differ": points(self.differ),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylome.features.histogram import Histogram
 from stylome.features.tally import ratio
 from stylome.tasks.describe.matrix import FeatureMatrix
 from stylome.text import boundaries, ragged
@@ -24,6 +25,19 @@ class Samples:
     piece_matrix: np.ndarray
     piece_offsets: np.ndarray
     sources: np.ndarray  # The text of each piece.
+    # `(n_authors, n_features)`: a feature over all of an author's writing is its total over its base,
+    # which is their words or, for a share of sentences and the like, their number of those.
+    totals: np.ndarray
+    bases: np.ndarray
+
+    def pooled(self, author: int | None = None) -> np.ndarray:
+        """Each feature over all that an author wrote, or over the whole corpus."""
+        rows = slice(None) if author is None else slice(author, author + 1)
+        return ratio(self.totals[rows].sum(axis=0), self.bases[rows].sum(axis=0))
+
+    def pooled_others(self, author: int) -> np.ndarray:
+        totals, bases = (own.sum(axis=0) - own[author] for own in (self.totals, self.bases))
+        return ratio(totals, bases).round(9)
 
     def kind(self, author: int) -> str:
         own = self.sources[slice(*self.piece_offsets[author : author + 2])]
@@ -47,7 +61,30 @@ def samples_of(analysis: Analysis, labels: np.ndarray, sheet: FeatureMatrix) -> 
             np.add.reduceat(np.nan_to_num(matrix) * weights, firsts), np.add.reduceat(weights, firsts)
         )
     offsets, piece_offsets = (ragged.offsets_of(np.bincount(own)) for own in (authors[firsts], authors))
-    return Samples(pooled, offsets, pieces, matrix, piece_offsets, sources)
+    return Samples(
+        pooled,
+        offsets,
+        pieces,
+        matrix,
+        piece_offsets,
+        sources,
+        *_sums(sheet, pieces, matrix, piece_offsets[:-1]),
+    )
+
+
+def _sums(sheet: FeatureMatrix, pieces: Analysis, matrix: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """The `totals` and `bases` of `Samples`, for authors whose pieces begin at `firsts`."""
+    sums = np.empty((2, len(firsts), matrix.shape[1]))
+    for family, columns in sheet.columns():
+        bases = pieces.words[:, None]
+        if isinstance(family, Histogram):
+            things = [np.bincount(found.texts, minlength=len(pieces)) for found in family.sized(pieces)]
+            bases = np.repeat(np.transpose(things), [len(scale.names()) for scale in family.scales], axis=1)
+        bases = bases * np.isfinite(matrix[:, columns])
+        sums[:, :, columns] = [
+            np.add.reduceat(own, firsts) for own in (np.nan_to_num(matrix[:, columns]) * bases, bases)
+        ]
+    return sums
 
 
 def passages(analysis: Analysis, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome.features.measures.parts import distinct, earlier, plain_word
+from stylome.tasks.classic.zeta import Segments, zeta_scores
 from stylome.text import ragged, tokens
 from stylome.text.analysis import Analysis
 
@@ -37,28 +38,26 @@ class Zeta:
         totals = np.bincount(labels[analysis.owners[words]], minlength=labels[-1] + 1)
         self.offsets = ragged.offsets_of(totals)
         self.size = int(np.clip(np.median(totals) // _SEGMENTS_EACH, _SHORTEST, _LONGEST))
-        self.segments = totals // self.size
-        # An author's last, short segment would hold fewer words, so it is not counted.
-        place = np.arange(len(words)) - np.repeat(self.offsets[:-1], totals)
-        bounds = np.append(np.flatnonzero(place % self.size == 0), len(words))
-        self.counted = (earlier(analysis.hashes[words], bounds)[0] < 0) & (
-            place < np.repeat(self.segments * self.size, totals)
+        self.segments, self.words = (
+            Segments(self.columns, self.offsets, self.size, self.size),
+            np.bincount(labels, analysis.words),
         )
         self.texts = np.bincount(labels)
         text_bounds = np.searchsorted(words, analysis.offsets)
         self.new_in_text = earlier(analysis.hashes[words], text_bounds)[0] < 0
         self.in_texts = np.bincount(self.columns[self.new_in_text], minlength=len(self.keys))
-        self.holders = np.bincount(self.columns[self.counted], minlength=len(self.keys))
+        self.holders = np.bincount(self.segments.columns, minlength=len(self.keys))
 
     def markers(self, author: int) -> tuple[list[Marker], list[Marker]]:
         """The words that the author prefers, and those avoided."""
-        n, m = self.segments[author], self.segments.sum() - self.segments[author]
+        chosen = self.segments.rows == author
+        n, m = chosen.sum(), (~chosen).sum()
         if not (n and m):
             return [], []
         span = slice(*self.offsets[author : author + 2])
-        held = np.bincount(self.columns[span][self.counted[span]], minlength=len(self.keys))
+        held = self.segments.holding(chosen, len(self.keys))
         own, others = held / n, (self.holders - held) / m
-        zeta = own - others
+        zeta = zeta_scores(own, others)
         large = np.flatnonzero(np.abs(zeta) >= _LEAST_ZETA)
         overall = _log_likelihood(self.holders[large], n + m)
         gain = (
@@ -85,7 +84,7 @@ class Zeta:
         counts = np.bincount(own)
         used = np.flatnonzero(counts)
         best = used[np.lexsort((self.keys[used], -counts[used]))[:_COMMONEST]]
-        return [(self._word(column), float(1000 * counts[column] / len(own))) for column in best]
+        return [(self._word(column), float(1000 * counts[column] / self.words[author])) for column in best]
 
     def _word(self, column: int) -> str:
         return plain_word(self.analysis, self.examples[column])

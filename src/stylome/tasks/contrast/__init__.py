@@ -1,0 +1,1 @@
+"""The words that set two sets of texts apart."""
