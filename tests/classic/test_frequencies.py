@@ -134,7 +134,7 @@ def test_counts_of_different_tokens_are_not_compared(tmp_path):
     corpus, tabled = saved_table(tmp_path, "stylo")
     with pytest.raises(StylomeError, match="counts stylo tokens"):
         classic_method("bayes").fit(corpus).predict(tabled)
-    (tmp_path / TABLE).write_text('"Ann_1" "Ben_1"\n"of the" 1 2\n"in a" 2 1\n')
+    (tmp_path / TABLE).write_text('"Ann_1" "Ben_1"\n"of the" 1 2\n"in a way" 2 1\n')
     model = Delta().fit(pairs := read_frequencies(tmp_path / TABLE))
     assert model.predict(pairs).tolist() == ["Ann", "Ben"]
     with pytest.raises(StylomeError, match="n-grams"):

@@ -157,3 +157,16 @@ def test_edges_are_stylos(cli, shared, tmp_path, words, name):
     ours, theirs = (csv.reader(path.read_text().splitlines()) for path in (files[1], shared / "stylo" / name))
     assert list(ours) == list(theirs)
     assert files[3].read_text().count("_fed") == 12
+
+
+@pytest.mark.parametrize("authors", [None, 3])
+def test_a_consensus_tree_leaves_the_groups_as_they_were(authors):
+    plain = stylome.Clusterer(authors).cluster(TEXTS)
+    asked = stylome.Clusterer(authors, words=[2, 3, 4], culling=[0, 50]).cluster(TEXTS)
+    assert (asked.groups, asked.confidence) == (plain.groups, plain.confidence)
+    assert asked.consensus and asked.tree.newick() != plain.tree.newick()
+
+
+def test_only_copies_join_at_no_distance():
+    heights = [fork.height for fork in stylome.Clusterer().cluster([*TEXTS, TEXTS[0]]).tree.forks]
+    assert heights.count(0) == 1

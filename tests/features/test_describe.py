@@ -206,3 +206,37 @@ def test_features_writes_a_report_beside_its_table(cli, tmp_path):
     run = cli("features", tmp_path / "a.txt", "--report", tmp_path / "a.html")
     assert pl.read_csv(io.StringIO(run.out)).height == 1
     assert "punctuation" in (tmp_path / "a.html").read_text()
+
+
+def test_a_rate_is_the_count_over_the_words():
+    own = [text_by("Ann", seed, words) + " Whilst." * 4 for seed, words in enumerate([200] * 7 + [3000])]
+    others, names = known_texts(["Ben", "Cat", "Dan"], 8)
+    [ann] = stylome.describe(own + others, ["Ann"] * 8 + names, author="Ann").authors
+    rates = [habit for habit in ann.habits if habit.feature.family == "stop_words"]
+    words = re.findall("[a-z]+", " ".join(own).lower())
+    for habit in rates:
+        count = words.count(word := habit.feature.name.strip("“”"))
+        assert (habit.count, habit.words) == (count, len(words))
+        assert f"({count:,} in {len(words):,})" in habit.sentence
+        assert habit.mean == pytest.approx(1000 * count / len(words))
+        assert dict(ann.commonest).get(word, habit.mean) == pytest.approx(habit.mean)
+    assert rates
+
+
+def test_a_text_compared_with_itself_is_said_to_be_the_same(cli, tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "letter.txt").write_text(text_by("Ann"))
+    paths = [str(tmp_path / folder / "letter.txt") for folder in "ab"]
+    data = cli("compare", *paths, "--format", "json", "--report", tmp_path / "report.html").json
+    assert data["ids"] == paths and data["identical"]
+    assert "least" not in (tmp_path / "report.html").read_text().partition("<h1>")[2].partition("</h1>")[0]
+
+
+def test_examples_are_cut_between_words():
+    texts = [text_by(name, 0, 900).replace(" the ", "\nthe\n") for name in ("Ann", "Ben")]
+    result = stylome.compare(*texts)
+    examples = [one for point in result.agree + result.differ for one in point.examples]
+    quoted = " ".join(one.before + one.match + one.after for one in examples)
+    assert "…" in quoted
+    assert set(re.findall("[a-z]+", quoted.lower())) <= set(re.findall("[a-z]+", " ".join(texts).lower()))

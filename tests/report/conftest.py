@@ -51,6 +51,11 @@ def result_of(kind):
         "verification_scores": lambda: evaluate_verification(crowd, ["fused", "single"]),
         "profiler": lambda: profiler().validation_,
         "profiles": lambda: profiler().profile(letter),
+        "pca": lambda: stylome.pca(known),
+        "contrast": lambda: stylome.contrast(known[:5], known[5:10], letter),
+        "rolling": lambda: stylome.rolling(known, essay),
+        "impostors": lambda: stylome.impostors(known, letter, iterations=10),
+        "unmasking": lambda: stylome.unmask(known, essay, chunk=150, rounds=2),
         "links": lambda: find_links(known),
         "survey": lambda: survey([known]),
     }[kind]()

@@ -32,6 +32,11 @@ CHARTS = {
     "verification_scores": {"tippett_fused", "tippett_single"},
     "profiler": {"confusions", "calibration", "families"},
     "profiles": {"labels", "confusions"},
+    "pca": {"pca", "loadings", "variance"},
+    "contrast": {"zeta", "markers"},
+    "rolling": {"rolling", "probabilities"},
+    "impostors": {"impostors"},
+    "unmasking": {"unmasking"},
     "links": set(),
     "survey": set(),
 }
@@ -101,7 +106,7 @@ def test_charts_are_saved_as_svg_png_and_pdf(report, opened):
             downloaded(page, figure.get_by_text(kind, exact=True)) for kind in ("SVG", "PNG", "PDF")
         )
         drawing = etree.fromstring(svg)
-        assert "__proto___10.txt" in "".join(drawing.itertext())
+        assert "__proto___10" in "".join(drawing.itertext())
         assert png.startswith(b"\x89PNG")
         assert int.from_bytes(png[16:20]) == 3 * int(drawing.get("width"))
         printed = pypdfium2.PdfDocument(pdf)[0]
@@ -118,7 +123,7 @@ def test_a_dendrogram_of_100_texts_has_every_long_label_whole(opened):
     page = opened(stylome.Clusterer().cluster(corpus).to_html())
     chart = page.locator("figure[data-name=dendrogram] svg").first
     labels = chart.locator("text", has_text="Writer")
-    assert sorted(labels.all_text_contents()) == sorted(ids)
+    assert sorted(labels.all_text_contents()) == sorted(name.removesuffix(".txt") for name in ids)
     boxes, frame = (
         labels.evaluate_all("all => all.map(one => one.getBoundingClientRect())"),
         chart.bounding_box(),

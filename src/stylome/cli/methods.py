@@ -11,7 +11,7 @@ from stylome.cli.groups import option
 from stylome.corpus import Corpus
 
 DISTANCE_HELP = "burrows, eder, argamon, cosine (stylo's wurzburg) or minmax."
-METHOD_HELP = "default, fingerprint, burrows, eder, argamon, cosine (stylo's wurzburg), minmax, svm, knn, bayes or tuned."
+METHOD_HELP = f"default, fingerprint, svm, knn, bayes, tuned, or a Delta: {DISTANCE_HELP}"
 RANGE = "N|FROM-TO[:STEP]"
 _STYLO_WORDS = 5000
 
@@ -26,7 +26,9 @@ SampleSize = Annotated[int | None, option("N", "Cut each text into samples of th
 class Counting:
     """What a frequency table counts."""
 
-    words: Annotated[str | None, option(RANGE, "How many of the most frequent words.")] = None
+    words: Annotated[
+        str | None, option(RANGE, "Most frequent words: 100 for a Delta or PCA, else 2,000.")
+    ] = None
     culling: Annotated[str | None, option(RANGE, "Keep words found in this percentage of texts.")] = None
     wordlist: Annotated[Path | None, option("FILE", "Take the words from stylo's wordlist.txt.")] = None
     tokens: Tokens = None

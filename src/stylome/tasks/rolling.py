@@ -1,4 +1,4 @@
-"""Rolling attribution: a long text's windows, each attributed on its own, as in stylo's `rolling.classify`."""
+"""Rolling attribution: each window of a long text on its own, as in stylo's `rolling.classify`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from stylome.corpus import Texts, as_known
 from stylome.engine.sampling import Cutter
 from stylome.engine.screening import FEWEST_WORDS
 from stylome.errors import StylomeError
-from stylome.results import Result, Table, counted
+from stylome.results import Result, Table, counted, percent
 from stylome.tasks.attribute.attributor import Attributor
 from stylome.tasks.attribute.classics import ClassicAttributor
 from stylome.tasks.changes.known import Attributes
@@ -24,6 +24,7 @@ from stylome.tasks.labels import labels_of
 from stylome.tasks.paragraphs import only_document
 from stylome.text.analysis import analyse
 
+SURE = 0.8
 MOST_WINDOWS, MOST_WORDS = 10_000, 50_000_000
 _WINDOW, _SHORT_WINDOW, _STEPS_A_WINDOW = 5000, 100, 10
 _BATCH_WORDS, _SHOWN_STRETCHES = 500_000, 40
@@ -31,12 +32,16 @@ _BATCH_WORDS, _SHOWN_STRETCHES = 500_000, 40
 
 @dataclass(frozen=True)
 class Stretch:
-    """Words start..end, where the windows give one name, or none. `likeliest` comes first in most of them."""
+    """Words start..end, where the windows give one name, or none.
+
+    `likeliest` comes first in most of them, and `probability` is their mean for it.
+    """
 
     start: int
     end: int
     author: str | None
     likeliest: str | None
+    probability: float
     windows: int
 
 
@@ -67,7 +72,9 @@ class Rolling(Result):
             own = list(run)
             firsts = Counter(window.ranking[0][0] if window.ranking else None for window in own)
             span = bounds[done], bounds[done := done + len(own)]
-            stretches.append(Stretch(*span, author, firsts.most_common(1)[0][0], len(own)))
+            likeliest = firsts.most_common(1)[0][0]
+            mean = sum(share for one in own for name, share in one.ranking if name == likeliest) / len(own)
+            stretches.append(Stretch(*span, author, likeliest, mean, len(own)))
         return stretches
 
     @property
@@ -86,7 +93,8 @@ class Rolling(Result):
     @property
     def assumed(self) -> str:
         terms = self.settings
-        return f"Each window has {terms['window']:,} words, and a name needs {terms['threshold']:.0%}. " + (
+        needs = f"a name needs {terms['threshold']:.0%}" if terms["threshold"] else "goes to its first choice"
+        return f"Each window has {terms['window']:,} words, and {needs}. " + (
             "Assumed: every part is by a candidate."
             if terms["closed"]
             else f"Assumed: a {terms['prior_other']:.0%} chance beforehand of someone else."
@@ -114,11 +122,12 @@ class Rolling(Result):
                 one.end,
                 "(no name)" if one.author is None else one.author,
                 one.likeliest,
+                "" if one.likeliest is None else percent(one.probability),
                 one.windows,
             )
             for one in self.stretches
         ]
-        return Table("", ["From word", "To word", "Author", "First choice", "Windows"], rows)
+        return Table("", ["From word", "To word", "Author", "First choice", "Probability", "Windows"], rows)
 
     def summary(self) -> Sequence[str | Table]:
         table = self.stretches_table()
@@ -146,6 +155,7 @@ def rolling(
         method: "default", or a classic method's name.
         top: How many candidates to rank.
         options: Those of `Attributor`, such as `closed`, and of the method, such as `words`.
+            With `closed` the `threshold` is 0 unless given: as in stylo, a window goes to its first choice.
             `sample` cuts only the known texts.
 
     Returns:
@@ -159,6 +169,8 @@ def rolling(
     words = int(analysis.words[0])
     window, step = _sizes(words, window, step)
     starts = windows(analysis.words, window, step)[1].tolist()
+    if options.get("closed"):
+        options.setdefault("threshold", 0.0)
     model, terms = _fitted(known, method.strip().lower(), window, options)
     cutter, found, said = Cutter(analysis), [], Counter[str]()
     with progress.stage("Rolling", len(starts)) as advance:
@@ -202,7 +214,7 @@ def _fitted(known: Any, method: str, window: int, options: dict[str, Any]) -> tu
         raise StylomeError(f"The option {min(own)} belongs to a classic method. Choose one with --method.")
     if any(is_range(own.get(name)) for name in ("words", "culling")):
         raise StylomeError("Rolling takes one count of words and one culling. Give a number for each.")
-    if isinstance(known, Attributor | ClassicAttributor):
+    if isinstance(known, Attributor):
         if method != "default" or options:
             raise StylomeError("A fitted model keeps its own method and options. Leave them out.")
         return known, {}

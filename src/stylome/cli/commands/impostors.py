@@ -1,7 +1,7 @@
 """stylome impostors and stylome unmask: the two classic ways to test one candidate."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -35,7 +35,7 @@ def impostors(
     """Test a candidate against rivals by General Impostors."""
     asked = frequencies_in(*questioned) or reading.questioned(*questioned)
     draws = {"iterations": iterations, "features": features, "impostors": impostors, "seed": seed}
-    options = counting.options() | draws | {"distance": distance}
+    options: dict[str, Any] = counting.options() | draws | {"distance": distance}
     output.emit(stylome.impostors(frequencies_in(known) or reading.known(known), asked, candidate, **options))
 
 

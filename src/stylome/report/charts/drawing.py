@@ -171,7 +171,9 @@ def _pdf(pages: Sequence[Markup]) -> bytes:
         return files[0]
     import pypdfium2
 
-    with pypdfium2.PdfDocument.new() as whole:
+    from stylome.ingest.formats.pdf import _ONE_THREAD
+
+    with _ONE_THREAD, pypdfium2.PdfDocument.new() as whole:
         for file in files:
             with pypdfium2.PdfDocument(file) as page:
                 whole.import_pages(page)

@@ -110,7 +110,8 @@ def _edges(labels: Sequence[str], cell: float) -> list[Spec]:
     middles = (np.cumsum([count for _, count in runs]) - [count / 2 for _, count in runs]) * cell
     rows: list[Spec] = []
     for run in sorted(range(len(runs)), key=lambda run: -runs[run][1]):
-        if runs[run][0] and all(abs(row["at"] - middles[run]) > _SMALLEST_CELL - 0.5 for row in rows):
+        is_long = runs[run][0] and runs[run][1] * cell > _SMALLEST_CELL / 2
+        if is_long and all(abs(row["at"] - middles[run]) > _SMALLEST_CELL - 0.5 for row in rows):
             rows.append({"label": shortened(runs[run][0], _LONGEST_LABEL), "at": middles[run]})
     text, size = {"text": {"field": "label"}}, SMALLEST_FONT + (cell > _SMALLEST_CELL + 1)
     return [
@@ -130,11 +131,10 @@ def _edges(labels: Sequence[str], cell: float) -> list[Spec]:
 
 def _png(shades: np.ndarray) -> str:
     """The address of a picture whose palette runs from pale to dark."""
+    pale, dark = ((249,) * 3, (53,) * 3) if is_greyscale() else (_PALE, _DARK)
     chunks = {
         b"IHDR": struct.pack(">2I5B", *shades.shape[::-1], 8, 3, 0, 0, 0),
-        b"PLTE": np.linspace(*([(249,) * 3, (53,) * 3] if is_greyscale() else [_PALE, _DARK]), 256)
-        .astype(np.uint8)
-        .tobytes(),
+        b"PLTE": np.linspace(pale, dark, 256).astype(np.uint8).tobytes(),
         b"IDAT": zlib.compress(np.pad(shades, ((0, 0), (1, 0))).tobytes()),
         b"IEND": b"",
     }

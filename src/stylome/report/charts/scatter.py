@@ -15,6 +15,7 @@ from stylome.report.charts.drawing import (
     Spec,
     as_is,
     chart,
+    is_greyscale,
     key_columns,
     layer,
     number,
@@ -25,7 +26,7 @@ from stylome.report.charts.drawing import (
 MOST_POINTS = 1000
 _MOST_KEYS, _LONGEST_KEY, _LONGEST_LABEL = 36, 24, 34
 _AXIS_ROOM, _PAGE, _KEY_ROW = 60, 780, 15
-_REACHES = (6, 16, 28, 42, 60)
+_REACHES = (6, 14, 24, 36, 50, 66)
 _DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (0.7, 0.7), (-0.7, -0.7), (-0.7, 0.7))
 
 
@@ -62,7 +63,7 @@ def _plot(
 ) -> tuple[Spec, int]:
     """The specification, and how many labels it holds."""
     numbers = {key: at for at, key in enumerate(keys)}
-    listed = sorted(keys) if 1 < len(keys) <= _MOST_KEYS else []
+    listed = sorted(keys) if 1 < len(keys) <= (2 * len(SHAPES) if is_greyscale() else _MOST_KEYS) else []
     names = [shortened(key, _LONGEST_KEY) for key in listed]
     names = names if len(set(names)) == len(names) else listed
     columns, width = key_columns(names, whole - 20), whole - _AXIS_ROOM
@@ -78,16 +79,27 @@ def _plot(
         {"x": x, "y": y, "colour": author_colour(own := numbers.get(point.key or "")), "shape": _shape(own)}
         for point, (x, y) in zip(points, pixels.tolist(), strict=True)
     ]
-    labels = _placed([shortened(point.label, _LONGEST_LABEL) for point in points], pixels, width, height)
-    labels = [own | {"colour": rows[at]["colour"] if keys else INK} for at, own in labels.items()]
+    for row, point in zip(rows, points, strict=True):
+        # Where only some points are named, the others are their background.
+        is_faint = labelled and not point.label
+        row |= {"size": 60 if (len(rows) if is_faint else labelled or len(rows)) < 150 else 30}
+        row |= {"opacity": 0.45 if is_faint else 0.9}
+    placed = _placed([shortened(point.label, _LONGEST_LABEL) for point in points], pixels, width, height)
+    labels = [own | {"colour": rows[at]["colour"] if keys else INK} for at, own in placed.items()]
 
     axis = {} if has_scale else {"labels": False, "ticks": False, "grid": False}
     axes = {
         field: number(field, title, scale={"domain": [start, end], "nice": False, "zero": False}, axis=axis)
         for field, title, start, end in zip("xy", titles, low.tolist(), high.tolist(), strict=True)
     }
-    legend = {"orient": "bottom", "columns": columns, "symbolOpacity": 1, "labelFontSize": 11}
-    own = [numbers[key] for key in listed]
+    legend = {
+        "orient": "bottom",
+        "columns": columns,
+        "symbolOpacity": 1,
+        "symbolLimit": 0,
+        "labelFontSize": 11,
+    }
+    styles = [numbers[key] for key in listed]
     key = {
         channel: {
             "field": "key",
@@ -95,11 +107,15 @@ def _plot(
             "scale": {"domain": names, "range": looks},
             "legend": legend,
         }
-        for channel, looks in (("fill", list(map(author_colour, own))), ("shape", list(map(_shape, own))))
+        for channel, looks in (
+            ("fill", list(map(author_colour, styles))),
+            ("shape", list(map(_shape, styles))),
+        )
         if listed
     }
     at = {"x": as_is("x"), "y": as_is("y")}
     marks = at | {"color": as_is("colour"), "shape": {"field": "shape", "type": "nominal", "scale": None}}
+    marks |= {"size": as_is("size"), "opacity": as_is("opacity")}
     leaders = [one for one in labels if one["reach"] > _REACHES[0]]
     line = {"x": as_is("x1"), "y": as_is("y1"), "x2": {"field": "x2"}, "y2": {"field": "y2"}}
     text = at | {"text": {"field": "label"}, "color": as_is("colour")}
@@ -112,7 +128,7 @@ def _plot(
         "layer": [
             layer("point", [corner], axes | key, opacity=0, size=70, stroke=None),
             layer("rule", leaders, line, color=GREY, size=0.6),
-            layer("point", rows, marks, filled=True, size=60 if len(rows) < 150 else 30, opacity=0.85),
+            layer("point", rows, marks, filled=True),
             layer("text", labels, text, fontSize=SMALLEST_FONT),
         ],
     }
@@ -125,7 +141,7 @@ def _shape(number: int | None) -> str:
 
 def _placed(labels: list[str], points: np.ndarray, width: int, height: int) -> dict[int, Spec]:
     """By point, the middle of each label that can cover nothing else, and its line back to the point."""
-    taken, placed = np.hstack([points - 4, points + 4]), {}
+    taken, placed = np.hstack([points - 4, points + 4])[list(map(bool, labels))], {}
     halves = np.array([(text_width(label, SMALLEST_FONT) / 2 + 1, 5.5) for label in labels])
     directions = np.array(_DIRECTIONS)
     for reach in _REACHES:
@@ -134,7 +150,7 @@ def _placed(labels: list[str], points: np.ndarray, width: int, height: int) -> d
             middles = ends + np.sign(directions) * halves[at]
             boxes = np.hstack([middles - halves[at], middles + halves[at]])
             covers = ((taken[:, :2] < boxes[:, None, 2:]) & (taken[:, 2:] > boxes[:, None, :2])).all(axis=2)
-            free = (
+            free: np.ndarray = (
                 ~covers.any(axis=1)
                 & (boxes[:, :2] >= 0).all(axis=1)
                 & (boxes[:, 2:] <= (width, height)).all(axis=1)

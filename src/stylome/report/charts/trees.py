@@ -89,7 +89,7 @@ class Dendrogram:
             return [
                 row | {name: min(max(row[name], top), bottom) - top for name in ("y", "y2") if name in row}
                 for row in rows
-                if row["y"] < bottom and row.get("y2", row["y"]) >= top
+                if row["y"] < bottom and row["y2" if "y2" in row else "y"] >= top
             ]
 
         axis = None if self.is_consensus else {"orient": "top", "grid": False}

@@ -7,7 +7,7 @@ from typing import Any
 from stylome.report.charts.colours import GREY, INK, PALETTE
 from stylome.report.charts.curves import curves, share
 from stylome.report.charts.drawing import Spec, as_is, fluid, key_columns, keyed, layer, number
-from stylome.tasks.rolling import Rolling
+from stylome.tasks.rolling import SURE, Rolling
 
 _MOST_POINTS, _MOST_CURVES, _BAND = 500, 4, 38
 _OTHERS, _PALE = "(other candidates)", "#dcdad3"
@@ -19,7 +19,7 @@ def context(result: Rolling) -> dict[str, Any]:
     authors = list(dict.fromkeys(name for own in ranked for name, _ in own))
     colours = dict(zip(authors, PALETTE[:-1], strict=False))
     sizes = f"windows of {result.settings['window']:,} words, {result.settings['step']:,} apart"
-    caption = f"The first and second choice in {sizes}. The lowest band is empty where no name is given."
+    caption = f"The first and second choice in {sizes}. Below, where the first is over {SURE:.0%} likely."
     return {
         "result": result,
         "bands": colours and fluid("rolling", caption, lambda width: _bands(result, colours, width), True),
@@ -36,12 +36,13 @@ def _along(result: Rolling) -> Spec:
 
 
 def _bands(result: Rolling, colours: dict[str, str], width: int) -> Spec:
-    """The band chart of stylo's `rolling.classify`, with one more band for the names that are given."""
+    """The band chart of stylo's `rolling.classify`, with one more band for where the first choice is likely."""
 
     def choice(rank: int) -> list[Any]:
         return [own.ranking[rank][0] if len(own.ranking) > rank else None for own in result.windows]
 
-    rows = {"Second": choice(1), "First": choice(0), "Named": [own.author for own in result.windows]}
+    sure = [own.ranking[0][0] if own.ranking and own.ranking[0][1] > SURE else None for own in result.windows]
+    rows = {"Second": choice(1), "First": choice(0), f"Over {SURE:.0%}": sure}
     bands, labels, bounds = [], [], result.bounds
     for row, (title, names) in enumerate(rows.items()):
         top, done = row * (_BAND + 6), 0

@@ -24,7 +24,9 @@ def context(result: Unmasking) -> dict[str, Any]:
 
 
 def _curves(result: Unmasking, width: int) -> Spec:
-    x, y = number("x", "Rounds of removal", axis={"tickMinStep": 1}), share("Accuracy")
+    lowest = min(0.5, *(min(one.accuracies) for one in result.curves))
+    x = number("x", "Rounds of removal", axis={"tickMinStep": 1})
+    y = share("Accuracy") | {"scale": {"domain": [lowest, 1]}}
     spec = curves(
         {one.candidate: dict(enumerate(one.accuracies)) for one in result.curves[:_NAMED]}, x, y, width
     )

@@ -75,7 +75,7 @@ class ClassicAttributor:
         return self
 
     def attribute(self, texts: Texts, top: int = 100, evidence: bool = True) -> Answers:
-        """An answer for each text or sample. With ranges it is their mean, and one for each setting follows."""
+        """An answer for each text or sample. With ranges it is their mean, and each setting's follows."""
         whole, guard = as_corpus(texts), self.guard
         asked, rows = sampled(whole, None) if self.length else sampled(whole, *self.sampling)
         check_reads(self.classifiers[0], asked)

@@ -14,6 +14,7 @@ from stylome.errors import StylomeError
 from stylome.saving import State
 from stylome.tasks.classic.counts import Counted, Tabled, counts_of, is_tabled
 from stylome.tasks.classic.pronouns import pronouns_of
+from stylome.tasks.classic.ranges import is_range
 from stylome.tasks.classic.tokens import counts_words, kind_of
 from stylome.tasks.classifier import Classifier
 
@@ -77,6 +78,10 @@ class Lexicon:
         delete_pronouns: bool = False,
     ) -> Iterator[np.ndarray]:
         """Choose the words from a corpus, and give its percentages."""
+        if is_range(count) or is_range(culling):
+            raise StylomeError(
+                "This takes one count of words and one culling, not a range. Give one of each."
+            )
         if not isinstance(count, Integral) or count < 1:
             raise StylomeError(f"The number of words is {count!r}. Give a whole number from 1, such as 100.")
         if not isinstance(culling, Real) or not 0 <= float(culling) <= 100:

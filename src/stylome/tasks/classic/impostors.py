@@ -1,4 +1,4 @@
-"""General Impostors (Koppel and Winter, 2014), as stylo's `imposters` and ruzicka's `Order2Verifier` run it."""
+"""General Impostors (Koppel and Winter, 2014), as stylo's `imposters` and the ruzicka package run it."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, field
@@ -155,8 +155,8 @@ def impostors(
     found = [
         record.judged(name, str(names[at]), float(row[at]))
         for name, row in zip(asked.ids, scores, strict=True)
-        for at in sorted(tested, key=lambda at: -np.nan_to_num(row[at]))
-        if np.isfinite(row[at])
+        for at in np.argsort(-row, kind="stable").tolist()
+        if at in tested and np.isfinite(row[at])
     ]
     if not found:
         raise StylomeError("The candidate's only text is the questioned one. Give another text by them.")
@@ -242,7 +242,7 @@ class _Record:
 def _tested(names: list[Any], candidate: Any, known: int, asked: int) -> list[int]:
     if len(names) <= FEWEST_RIVALS:
         raise StylomeError(
-            f"The known texts have {counted(len(names), 'author')}. Impostors needs a candidate and two rivals: "
+            f"The known texts have {counted(len(names), 'author')}. This needs a candidate and two rivals: "
             "add authors, or use `stylome verify`."
         )
     if known > MOST_KNOWN or not 0 < asked <= MOST_QUESTIONED:

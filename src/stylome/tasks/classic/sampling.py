@@ -12,7 +12,7 @@ from stylome.corpus import Corpus, Texts, as_corpus
 from stylome.engine.sampling import Cutter, Span
 from stylome.errors import StylomeError
 from stylome.results import counted
-from stylome.tasks.classic.counts import BAG, is_tabled
+from stylome.tasks.classic.counts import BAG, is_shuffled, is_tabled
 from stylome.tasks.classic.tokens import stream_of
 from stylome.tasks.labels import SAMPLE_MARK
 from stylome.text import ragged
@@ -80,9 +80,9 @@ def sampling_in(options: dict[str, Any]) -> tuple[Any, Any, int]:
 
 
 def spread_samples(corpus: Corpus, size: int | None, most: int) -> tuple[Corpus, np.ndarray]:
-    """Up to `most` samples from all through the corpus, with their rows. A frequency table's rows stay whole."""
+    """Up to `most` samples from all through the corpus, with their rows. Frequencies stay whole."""
     picked = np.arange(len(corpus))[:: -(-len(corpus) // most)]
-    size = None if size is None or is_tabled(corpus) else max(size, FEWEST_WORDS)
+    size = None if size is None or is_tabled(corpus) or is_shuffled(corpus) else max(size, FEWEST_WORDS)
     samples, rows = sampled(corpus.select(picked), size, quiet=True)
     step = -(-len(rows) // most)
     return samples[::step], picked[rows[::step]]

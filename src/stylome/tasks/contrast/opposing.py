@@ -146,8 +146,9 @@ def _segments(
     texts = order[np.searchsorted(bounds, segments.starts, "right") - 1]
     for side in (0, 1):
         if side not in sides[texts]:
+            words = int(np.diff(offsets)[sides == side].sum())
             raise StylomeError(
-                f"Set {_SIDES[side]} has {counted(int(np.diff(offsets)[sides == side].sum()), 'word')}, too few "
+                f"Set {_SIDES[side]} has {counted(words, 'word')}, too few "
                 f"for a segment of {size:,}. Add texts to it, or lower --segment."
             )
     return segments, texts
