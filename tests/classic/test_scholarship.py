@@ -105,7 +105,7 @@ def test_a_window_is_attributed_as_its_text_would_be(tmp_path):
         (0, 1000, "Ann"),
         (1000, 2000, "Cat"),
     ]
-    (library := stylome.Library(tmp_path / "library", create=True)).add(KNOWN)
+    (library := stylome.Library(tmp_path / "library")).add(KNOWN)
     for method in ("default", "cosine"):
         assert stylome.rolling(library, SPLICED, 1000, 1000, method, closed=True).windows[0].author == "Ann"
 
@@ -147,7 +147,9 @@ def test_two_rivals_give_a_score_but_no_support(cli, tmp_path):
 
 def test_the_authors_curve_falls_lowest(cli, files):
     files[1].write_text(text_by("Ben", 100, 2000))
-    first, *others = cli("unmask", *files, "--chunk", 100, "--rounds", 3, "--format", "json").json
+    first, *others = cli(
+        "unmask", *files, "--chunk", 100, "--rounds", 3, "--remove", 15, "--format", "json"
+    ).json
     assert first["candidate"] == "Ben" and len(first["accuracies"]) == 4
     assert first["mean"] < 0.7 < min(one["mean"] for one in others)
     assert np.mean([one["accuracies"][0] - one["accuracies"][-1] for one in others]) > 0

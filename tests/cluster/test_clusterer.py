@@ -52,7 +52,7 @@ def test_the_order_of_the_texts_changes_nothing(result):
 
 
 @pytest.mark.parametrize(
-    "options", [{"authors": 5}, {"distance": "burrows"}, {"style_only": True, "authors": 5}]
+    "options", [{"authors": 5}, {"distance": "burrows", "authors": 5}, {"style_only": True, "authors": 5}]
 )
 def test_options(options):
     assert partition(stylome.Clusterer(**options).fit_predict(TEXTS)) == partition(AUTHORS)

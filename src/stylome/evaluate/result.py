@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from stylome.learn.metrics import Bin, Share
-from stylome.results import Result, Table
+from stylome.results import Table
 from stylome.tasks.cluster.result import listed
+from stylome.tasks.headlined import Headlined
 
 TOP = (3, 5, 10)
 _SHOWN_CONFUSIONS, _IN_DETAIL = 8, 12
@@ -52,7 +53,7 @@ class Curve:
 
 
 @dataclass(repr=False)
-class Evaluation(Result):
+class Evaluation(Headlined):
     """`design` says how the `tested` texts were held out. `methods` come best first."""
 
     design: str
@@ -79,9 +80,6 @@ class Evaluation(Result):
             f"The {first.method} method put the right author first for {first.accuracy} of "
             f"{self.tested:,} texts; guessing gets {self.chance:.1%}."
         ) + (f" Too close to tell from it: {listed(rivals, _IN_DETAIL)}." if rivals else "")
-
-    def __repr__(self) -> str:
-        return f"<Evaluation: {self.headline}>"
 
     def data(self) -> dict[str, Any]:
         return asdict(self)

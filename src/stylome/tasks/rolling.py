@@ -13,13 +13,14 @@ from stylome.corpus import Texts, as_known
 from stylome.engine.sampling import Cutter
 from stylome.engine.screening import FEWEST_WORDS
 from stylome.errors import StylomeError
-from stylome.results import Result, Table, counted, percent
+from stylome.results import Table, counted, percent
 from stylome.tasks.attribute.attributor import Attributor
 from stylome.tasks.attribute.classics import ClassicAttributor
 from stylome.tasks.changes.known import Attributes
 from stylome.tasks.changes.result import Window
 from stylome.tasks.classic.ranges import is_range
 from stylome.tasks.classic.sampling import require_count, texts_at, windows
+from stylome.tasks.headlined import Headlined
 from stylome.tasks.labels import labels_of
 from stylome.tasks.paragraphs import only_document
 from stylome.text.analysis import analyse
@@ -46,7 +47,7 @@ class Stretch:
 
 
 @dataclass(repr=False)
-class Rolling(Result):
+class Rolling(Headlined):
     """A window holds the words `first` to `stop` of the text's `words`, counted from 0."""
 
     id: str
@@ -55,9 +56,6 @@ class Rolling(Result):
     windows: list[Window]
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"<Rolling: {self.headline}>"
 
     @property
     def bounds(self) -> list[int]:

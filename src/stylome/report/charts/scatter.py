@@ -85,7 +85,7 @@ def _plot(
         row |= {"size": 60 if (len(rows) if is_faint else labelled or len(rows)) < 150 else 30}
         row |= {"opacity": 0.45 if is_faint else 0.9}
     placed = _placed([shortened(point.label, _LONGEST_LABEL) for point in points], pixels, width, height)
-    labels = [own | {"colour": rows[at]["colour"] if keys else INK} for at, own in placed.items()]
+    labels: list[Spec] = [own | {"colour": rows[at]["colour"] if keys else INK} for at, own in placed.items()]
 
     axis = {} if has_scale else {"labels": False, "ticks": False, "grid": False}
     axes = {
@@ -150,11 +150,8 @@ def _placed(labels: list[str], points: np.ndarray, width: int, height: int) -> d
             middles = ends + np.sign(directions) * halves[at]
             boxes = np.hstack([middles - halves[at], middles + halves[at]])
             covers = ((taken[:, :2] < boxes[:, None, 2:]) & (taken[:, 2:] > boxes[:, None, :2])).all(axis=2)
-            free: np.ndarray = (
-                ~covers.any(axis=1)
-                & (boxes[:, :2] >= 0).all(axis=1)
-                & (boxes[:, 2:] <= (width, height)).all(axis=1)
-            )
+            inside = np.all((boxes[:, :2] >= 0) & (boxes[:, 2:] <= (width, height)), axis=1)
+            free = inside & ~np.any(covers, axis=1)
             if free.any():
                 best = free.argmax()
                 taken = np.vstack([taken, boxes[best]])

@@ -36,7 +36,7 @@ def _along(result: Rolling) -> Spec:
 
 
 def _bands(result: Rolling, colours: dict[str, str], width: int) -> Spec:
-    """The band chart of stylo's `rolling.classify`, with one more band for where the first choice is likely."""
+    """The band chart of stylo's `rolling.classify`, with one more band for a likely first choice."""
 
     def choice(rank: int) -> list[Any]:
         return [own.ranking[rank][0] if len(own.ranking) > rank else None for own in result.windows]

@@ -12,13 +12,14 @@ from stylome.corpus import Corpus, Texts, as_corpus, as_known, author_name
 from stylome.engine.screening import agree, languages_of, objection
 from stylome.errors import StylomeError
 from stylome.learn.splits import with_copies
-from stylome.results import Result, Table, counted
+from stylome.results import Table, counted
 from stylome.tasks.classic.counts import is_tabled
 from stylome.tasks.classic.delta import Delta
 from stylome.tasks.classic.distances import Metric
 from stylome.tasks.classic.frequencies import Wordlist
 from stylome.tasks.classic.sampling import require_count, spread_samples
 from stylome.tasks.classifier import in_order
+from stylome.tasks.headlined import Headlined
 from stylome.text.analysis import analyse
 
 FEWEST_RIVALS, MOST_KNOWN, MOST_QUESTIONED, MOST_ITERATIONS = 2, 2000, 1000, 10_000
@@ -43,15 +44,12 @@ class Score:
 
 
 @dataclass(repr=False)
-class Impostors(Result):
+class Impostors(Headlined):
     """`scores` are in the order of the questioned texts, each one's highest first."""
 
     scores: list[Score]
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"<Impostors: {self.headline}>"
 
     @property
     def by_text(self) -> dict[str, list[Score]]:

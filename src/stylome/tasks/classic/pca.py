@@ -8,11 +8,12 @@ import numpy as np
 
 from stylome.corpus import Texts, as_corpus
 from stylome.errors import StylomeError
-from stylome.results import Result, Table
+from stylome.results import Table
 from stylome.tasks.classic.distances import Metric
 from stylome.tasks.classic.frequencies import Wordlist, frequency_table
 from stylome.tasks.classic.ranges import shown
 from stylome.tasks.classic.sampling import sampled
+from stylome.tasks.headlined import Headlined
 from stylome.tasks.labels import labels_of
 
 MATRICES = ("correlation", "covariance")
@@ -22,7 +23,7 @@ _NEGLIGIBLE = 1e-12
 
 
 @dataclass(repr=False)
-class Components(Result):
+class Components(Headlined):
     """The first principal components, up to ten.
 
     Attributes:
@@ -39,9 +40,6 @@ class Components(Result):
     loadings: np.ndarray
     explained: np.ndarray
     settings: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"<Components: {self.headline}>"
 
     @property
     def names(self) -> list[str]:

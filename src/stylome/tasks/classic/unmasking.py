@@ -11,12 +11,13 @@ from stylome.corpus import Corpus, Texts, as_known, joined
 from stylome.engine.screening import agree, languages_of
 from stylome.errors import StylomeError
 from stylome.learn.splits import with_copies
-from stylome.results import Result, Table
+from stylome.results import Table
 from stylome.tasks.classic.distances import Metric
 from stylome.tasks.classic.frequencies import frequency_table
 from stylome.tasks.classic.impostors import candidate_among
 from stylome.tasks.classic.sampling import require_count, sampled
 from stylome.tasks.cluster.result import listed
+from stylome.tasks.headlined import Headlined
 from stylome.tasks.paragraphs import only_document
 from stylome.text.analysis import analyse
 
@@ -37,16 +38,13 @@ class Degradation:
 
 
 @dataclass(repr=False)
-class Unmasking(Result):
+class Unmasking(Headlined):
     """`curves` has the lowest first."""
 
     id: str
     curves: list[Degradation]
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"<Unmasking: {self.headline}>"
 
     @property
     def headline(self) -> str:

@@ -18,7 +18,7 @@ from stylome.tasks.classic.counts import is_shuffled, is_tabled
 from stylome.tasks.classic.distances import distance_matrix, distance_name
 from stylome.tasks.classic.frequencies import frequency_table
 from stylome.tasks.classic.pca import Components, pca
-from stylome.tasks.classic.ranges import settings_of, values_of
+from stylome.tasks.classic.ranges import is_range, settings_of, values_of
 from stylome.tasks.classifier import Estimator
 from stylome.tasks.cluster import layout
 from stylome.tasks.cluster.forks import Forks
@@ -136,7 +136,7 @@ class Clusterer(Estimator):
                 "authors": self.authors and int(self.authors),
                 "distance": self._distance(),
                 "words": self._counts(),
-                "culling": list(self.culling) if isinstance(self.culling, Sequence) else self.culling,
+                "culling": list(values_of(self.culling)) if is_range(self.culling) else self.culling,
                 "tokens": self.tokens,
                 "delete_pronouns": self.delete_pronouns,
                 "paragraphs": self.paragraphs,

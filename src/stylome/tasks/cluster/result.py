@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from stylome.results import Result, Table, percent
+from stylome.results import Table, percent
 from stylome.tasks.classic.pca import Components
 from stylome.tasks.cluster.layout import Edge
 from stylome.tasks.cluster.tree import Tree
+from stylome.tasks.headlined import Headlined
 
 _SHOWN_GROUPS, _SHOWN_MEMBERS, _SHOWN_LINKS = 30, 12, 10
 
@@ -24,7 +25,7 @@ class Link:
 
 
 @dataclass(repr=False)
-class Clustering(Result):
+class Clustering(Headlined):
     """`groups` numbers the author of each of `ids`, from 0 for the largest group.
 
     `confidence` is, for each group, the mean probability that two of its texts share an author; None for one
@@ -48,9 +49,6 @@ class Clustering(Result):
     paragraphs: list[str] | None = None  # The texts, where they are one document's paragraphs.
     labels: list[str] = field(default_factory=list)
     pca: Components | None = None
-
-    def __repr__(self) -> str:
-        return f"<Clustering: {self.headline}>"
 
     @property
     def members(self) -> list[list[str]]:

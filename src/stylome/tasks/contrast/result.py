@@ -5,9 +5,10 @@ from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from stylome.results import Result, Table, counted
+from stylome.results import Table, counted
 from stylome.saving import replacing
 from stylome.tasks.classic.files import Place, make_folder, write_wordlist
+from stylome.tasks.headlined import Headlined
 
 QUESTIONED = "questioned"
 _SHOWN_WORDS = 15
@@ -42,7 +43,7 @@ class Segment:
 
 
 @dataclass(repr=False)
-class Contrast(Result):
+class Contrast(Headlined):
     """`words` run from A's most preferred to its most avoided. `names` are those of A and B."""
 
     names: tuple[str, str]
@@ -50,9 +51,6 @@ class Contrast(Result):
     segments: list[Segment]
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"<Contrast: {self.headline}>"
 
     @property
     def preferred(self) -> list[Word]:
