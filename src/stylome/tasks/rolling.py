@@ -81,7 +81,8 @@ class Rolling(Headlined):
         total = counted(len(self.windows), "window")
         if not named:
             return f"None of {total} gets a name."
-        shares = [f"{name} is named in {count:,}" for name, count in named.most_common(1)]
+        verb = "is named" if self.settings["threshold"] else "comes first"
+        shares = [f"{name} {verb} in {count:,}" for name, count in named.most_common(1)]
         shares += [f"{name} in {count:,}" for name, count in named.most_common(4)[1:]]
         others = named.total() - sum(count for _, count in named.most_common(4))
         rest = {"others": others, "nobody": len(self.windows) - named.total()}

@@ -45,7 +45,8 @@ def in_grey(svg: str, hatching: str | None = None) -> str:
     def grey(paint: re.Match[str], is_text: bool) -> str:
         colour = f"#{paint[2]}"
         if hatching and paint[1] == "fill" and colour in PALETTE[: len(_HATCHES)]:
-            return f"url(#{hatching}{PALETTE.index(colour)})"
+            ground, lines = _HATCHES[at := PALETTE.index(colour)]
+            return f"url(#{hatching}{at})" if lines else ground
         if colour in _GREYS:
             return "#000" if is_text else _GREYS[colour]
         red, green, blue = bytes.fromhex(paint[2]) if paint[2] else map(int, paint.groups()[2:])
@@ -53,9 +54,9 @@ def in_grey(svg: str, hatching: str | None = None) -> str:
 
     patterns = "".join(
         f'<pattern id="{hatching}{at}" width="6" height="6" patternUnits="userSpaceOnUse">'
-        f'<rect width="6" height="6" fill="{ground}"/>'
-        + (f'<path d="{lines}" stroke="#000" stroke-width="1.2"/>' if lines else "")
-        + "</pattern>"
-        for at, (ground, lines) in enumerate(_HATCHES if hatching else [])
+        f'<rect width="6" height="6" fill="{ground}"/><path d="{lines}" stroke="#000" stroke-width="1.2"/>'
+        "</pattern>"
+        for at, (ground, lines) in enumerate(_HATCHES)
+        if lines
     )
     return _TAG.sub(tag, svg).replace(">", f"><defs>{patterns}</defs>" if hatching else ">", 1)

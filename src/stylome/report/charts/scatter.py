@@ -84,7 +84,7 @@ def _plot(
         is_faint = labelled and not point.label
         row |= {"size": 60 if (len(rows) if is_faint else labelled or len(rows)) < 150 else 30}
         row |= {"opacity": 0.45 if is_faint else 0.9}
-    placed = _placed([shortened(point.label, _LONGEST_LABEL) for point in points], pixels, width, height)
+    placed = _placed([_label(point, bool(listed)) for point in points], pixels, width, height)
     labels: list[Spec] = [own | {"colour": rows[at]["colour"] if keys else INK} for at, own in placed.items()]
 
     axis = {} if has_scale else {"labels": False, "ticks": False, "grid": False}
@@ -133,6 +133,13 @@ def _plot(
         ],
     }
     return spec, len(labels)
+
+
+def _label(point: Point, has_legend: bool) -> str:
+    """A long label first loses its author, whom the legend names."""
+    is_long = has_legend and len(point.label) > _LONGEST_LABEL
+    label = point.label.removeprefix(point.key or "").lstrip(":_ ") if is_long else point.label
+    return shortened(label or point.label, _LONGEST_LABEL)
 
 
 def _shape(number: int | None) -> str:

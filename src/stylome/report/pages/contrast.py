@@ -10,7 +10,7 @@ from stylome.report.charts.drawing import Chart
 from stylome.report.charts.scatter import Point, scatter
 from stylome.tasks.contrast.result import QUESTIONED, Contrast
 
-_DRAWN_WORDS, _LISTED_WORDS, _MOST_SEGMENTS = 12, 100, 300
+_DRAWN_WORDS, _LISTED_WORDS, _MOST_SEGMENTS = 10, 100, 300
 _VARIANTS = {"craig": "Craig’s Zeta", "eder": "Eder’s Zeta", "chisquare": "Chi-square"}
 
 
