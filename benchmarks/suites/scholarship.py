@@ -44,12 +44,7 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     named = [[np.mean([_named_strangers(draw) for draw in own])] for own in draws]
     yield _figure("Rolling, default: a stranger's windows that get a name", named)
     yield from _federalist(corpora.table("federalist"))
-    for rivals in (2, _CANDIDATES - 1):
-        own = [list(_draws(*corpora.split(name), rivals + 1)) for name in _CORPORA]
-        what = "author scores highest; author supported; author rejected; stranger supported"
-        yield _figure(
-            f"Impostors, {rivals} rivals: {what}", [np.mean(list(map(_tested, one)), axis=0) for one in own]
-        )
+    yield from _impostors(corpora)
     lowest = [
         [
             np.mean(
@@ -106,14 +101,27 @@ def _named_strangers(draw: Draw) -> float:
     )
 
 
-def _tested(draw: Draw) -> np.ndarray:
+def _impostors(corpora: Corpora) -> Iterator[Figure]:
+    for rivals, is_named in ((2, True), (_CANDIDATES - 1, True), (_CANDIDATES - 1, False)):
+        draws = [_draws(*corpora.split(name), rivals + 1) for name in _CORPORA]
+        design = f"one candidate and {rivals} rivals" if is_named else f"all of {rivals + 1} authors"
+        yield _figure(
+            f"Impostors, {design}: author supported; author rejected; a stranger's text supports someone",
+            [np.mean([_tested(draw, is_named) for draw in own], axis=0) for own in draws],
+        )
+
+
+def _tested(draw: Draw, is_named: bool) -> np.ndarray:
+    """With `is_named`, each of the pair's authors is the one candidate in turn."""
     known, pair, stranger = draw
-    *own, absent = stylome.impostors(known, [*pair.texts, stranger]).by_text.values()
     outcomes = []
-    for scores, author in zip(own, pair.authors, strict=True):
-        verdict = next(one.verdict for one in scores if one.candidate == author)
-        outcomes.append((scores[0].candidate == author, verdict == "supported", verdict == "rejected"))
-    return np.append(np.mean(outcomes, axis=0), np.mean([one.verdict == "supported" for one in absent]))
+    for text, author in zip(pair.texts, pair.authors, strict=True):
+        own, absent = stylome.impostors(
+            known, [text, stranger], author if is_named else None
+        ).by_text.values()
+        verdict = next(one.verdict for one in own if one.candidate == author)
+        outcomes.append((verdict == "supported", verdict == "rejected", absent[0].verdict == "supported"))
+    return np.mean(outcomes, axis=0)
 
 
 def _federalist(table: pl.DataFrame) -> Iterator[Figure]:

@@ -138,6 +138,13 @@ def test_impostors_supports_the_author_but_no_stranger_and_no_copy():
     assert stylome.impostors(planted, text_by("Zoe"), "Writer1").scores[0].score < 0.9
 
 
+def test_testing_every_author_asks_more_of_a_score():
+    text = text_by("Zoe", 0, 200)
+    best = stylome.impostors(KNOWN, text).scores[0]
+    [named] = stylome.impostors(KNOWN, text, best.candidate).scores
+    assert named.score == best.score and named.strangers < best.strangers
+
+
 def test_two_rivals_give_a_score_but_no_support(cli, tmp_path):
     KNOWN[[0, 1, 5, 6, 10, 11]].table.write_csv(known := tmp_path / "known.csv")
     (letter := tmp_path / "letter.txt").write_text(text_by("Ann", 100))

@@ -30,9 +30,9 @@ _MOST_TRIALS, _RARELY, _SHOWN_ROWS = 100, 0.05, 5
 class Score:
     """`score` is the share of iterations in which a text by `candidate` was the nearest.
 
-    In trials on the known texts, the share `strangers` of texts by an absent author scored at least as high,
-    and the share `own` of a candidate's own texts at most as high. `verdict` is "supported", "rejected" or
-    "undecided".
+    In trials on the known texts, the share `strangers` of texts by an absent author scored at least as high
+    (for any author, if all were tested), and the share `own` of a candidate's own texts at most as high.
+    `verdict` is "supported", "rejected" or "undecided".
     """
 
     id: str
@@ -143,12 +143,14 @@ def impostors(
     rows = [np.concatenate(list(delta.lexicon_.percentages(own))) for own in (asked, trials)]
     scores = draws.scores(delta, np.vstack(rows), len(trials), hidden)
     scores, present, absent = np.split(scores, [len(asked), len(asked) + len(trials)])
-    own, strangers = present[np.arange(len(trials)), labels[sources]], absent[np.isfinite(absent)]
+    # Where every author is tested, a stranger has as many chances, and so counts by their highest score.
+    strangers = np.nanmax(absent, axis=1) if candidate is None else absent[np.isfinite(absent)]
+    own = present[np.arange(len(trials)), labels[sources]]
     record = _Record(own[np.isfinite(own)], strangers, len(set(groups[sources])) * (len(names) - 1))
     if record.cases < 1 / _RARELY - 1 or np.mean(strangers == 1) > _RARELY:
         cautions.append(
             "The impostors are too few or too unlike to rule out a stranger, so no score can count as "
-            "support. Add authors of the same kind."
+            "support. Add authors of the same kind" + ", or name one candidate" * (candidate is None) + "."
         )
     found = [
         record.judged(name, str(names[at]), float(row[at]))
