@@ -102,7 +102,7 @@ def _named_strangers(draw: Draw) -> float:
 
 
 def _impostors(corpora: Corpora) -> Iterator[Figure]:
-    for rivals, is_named in ((2, True), (_CANDIDATES - 1, True), (_CANDIDATES - 1, False)):
+    for rivals, is_named in ((2, True), (_CANDIDATES - 1, True), (2 * _CANDIDATES - 1, False)):
         draws = [_draws(*corpora.split(name), rivals + 1) for name in _CORPORA]
         design = f"one candidate and {rivals} rivals" if is_named else f"all of {rivals + 1} authors"
         yield _figure(

@@ -146,7 +146,8 @@ def impostors(
     # Where every author is tested, a stranger has as many chances, and so counts by their highest score.
     strangers = np.nanmax(absent, axis=1) if candidate is None else absent[np.isfinite(absent)]
     own = present[np.arange(len(trials)), labels[sources]]
-    record = _Record(own[np.isfinite(own)], strangers, len(set(groups[sources])) * (len(names) - 1))
+    cases = len(set(groups[sources])) * (1 if candidate is None else len(names) - 1)
+    record = _Record(own[np.isfinite(own)], strangers, cases)
     if record.cases < 1 / _RARELY - 1 or np.mean(strangers == 1) > _RARELY:
         cautions.append(
             "The impostors are too few or too unlike to rule out a stranger, so no score can count as "
