@@ -162,12 +162,27 @@ class Library:
         ranked = (store.rank(analyse(run), top) for run in runs(questioned.texts, len, _QUERY_CHARACTERS))
         return [ranking for run in ranked for ranking in run]
 
-    def attribute(self, texts: Texts, **options: Any) -> "Answers":
-        """Answers with probabilities and evidence, as `Attributor.attribute` gives, and with its options."""
+    def attribute(self, texts: Texts, per: str | Iterable[Any] | None = None, **options: Any) -> "Answers":
+        """Name each text's author among the library's, or say why not.
+
+        Args:
+            texts: A list of texts, or a Corpus.
+            per: A column of the Corpus, or a value for each text. Texts with one value are one question.
+            **options: Those of `Attributor` and of its `attribute`.
+
+        Returns:
+            A list with an `Answer` for each text, or for each value of `per`.
+
+        Example:
+            >>> answers = library.attribute(stylome.read("posts.csv", questioned=True), per="account")
+        """
         from stylome.tasks.attribute.answer import Answers
+        from stylome.tasks.attribute.batches import answers_per
         from stylome.tasks.attribute.libraries import attribute_from
 
         store = self._holding(events=False)
+        if per is not None:
+            return answers_per(partial(self.attribute, **options), as_corpus(texts), per)
         if self.scheduler is not None:
             return Answers(self._spread("_explained", as_corpus(texts), options))
         return attribute_from(store, texts, **options)
@@ -179,7 +194,18 @@ class Library:
         return attribute_events(self._holding(events=True), sources, **options)
 
     def links(self, top: int = 100, **options: Any) -> "Links":
-        """The pairs of accounts likeliest to share a writer."""
+        """The pairs of accounts likeliest to share a writer.
+
+        Args:
+            top: How many pairs to list.
+            **options: `only`, `against` and `since` limit the pairs; the rest choose features.
+
+        Returns:
+            The `links`, each with its evidence, and the `identical` posts.
+
+        Example:
+            >>> library.links(only=["new_*"], against=banned).links[0].evidence
+        """
         from stylome.tasks.links import find_links
 
         return find_links(self._holding(events=False), top, **options)

@@ -48,9 +48,9 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
 
-    def to_csv(self) -> str:
-        out = io.StringIO()
-        csv.writer(out).writerows([inert_cell(cell) for cell in row] for row in (self.columns, *self.rows))
+    def to_csv(self, header: bool = True) -> str:
+        out, rows = io.StringIO(), (self.columns, *self.rows) if header else self.rows
+        csv.writer(out).writerows([inert_cell(cell) for cell in row] for row in rows)
         return out.getvalue()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from stylome.errors import StylomeError
 
-_WRITTEN = {"report", "save", "out", "answers", "newick", "edges", "save_template"}
+WRITTEN = {"report", "record", "save", "out", "answers", "newick", "edges", "save_template"}
 _MAY_BE_FOLDERS = {"out"}
 _NOT_READ = {"template", "save_stylo"}  # A template is corrected in place.
 _STYLO_FILES = ("table_with_frequencies.txt", "wordlist.txt")
@@ -20,7 +20,7 @@ def check_destinations(values: Mapping[str, Any]) -> None:
         for path in (value if isinstance(value, list) else [value])
         if isinstance(path, Path) and name not in _NOT_READ
     ]
-    written = [(name, path) for name, path in paths if name in _WRITTEN]
+    written = [(name, path) for name, path in paths if name in WRITTEN]
     if (folder := values.get("save_stylo")) and folder.is_dir():
         written += [("save_stylo", folder / name) for name in _STYLO_FILES]
     for name, path in written:
@@ -30,7 +30,7 @@ def check_destinations(values: Mapping[str, Any]) -> None:
         if target.is_dir() and name not in _MAY_BE_FOLDERS:
             raise StylomeError(f"Cannot write {path}: it is a folder. {remedy}")
         for other, place in paths:
-            if other in _WRITTEN:
+            if other in WRITTEN:
                 if other != name and place.resolve() == target:
                     raise StylomeError(f"Two files would both be written to {path}. {remedy}")
             elif target.exists() and place.exists() and any(map(place.samefile, (target, *target.parents))):

@@ -9,6 +9,7 @@ from typing import Any
 import typer
 
 from stylome.cli.destinations import check_destinations
+from stylome.cli.output import KEEPER
 
 
 def option(metavar: str, help: str) -> Any:
@@ -24,12 +25,17 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         if dataclasses.is_dataclass(parameter.annotation)
     }
     flat = [parameter for name, parameter in parameters.items() if name not in groups]
+    flat.append(inspect.Parameter("_context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context))
     for group in groups.values():
         flat += inspect.signature(group).parameters.values()
 
     @functools.wraps(command)
-    def run(**values: Any) -> None:
+    def run(_context: typer.Context, **values: Any) -> None:
         check_destinations(values)
+        if values.get("record"):
+            from stylome.cli.recording import Recorder
+
+            _context.call_on_close(functools.partial(KEEPER.reset, KEEPER.set(Recorder(_context, values))))
         built = {
             name: group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
             for name, group in groups.items()

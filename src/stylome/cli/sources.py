@@ -1,7 +1,9 @@
 """The options by which every command reads its sources."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +14,7 @@ from stylome.cli.groups import option
 from stylome.corpus import Corpus, Notice
 from stylome.ingest.notices import abridged
 
-_SHOWN = 5
+_SHOWN, _MOST_FILES_HASHED = 5, 10_000
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Reading:
     authors_from: Annotated[str | None, option("names|folders|contents", "Where files name authors.")] = None
     without_speech: Annotated[bool, typer.Option("--without-speech", help="Leave out quoted speech.")] = False
     keep_duplicates: Annotated[bool, typer.Option("--keep-duplicates", help="Keep repeated texts.")] = False
+    # For a rerun: a table that lists files may not reach outside its own folder.
+    confined: Annotated[bool, typer.Option("--confined", hidden=True)] = False
 
     def options(self) -> dict[str, Any]:
         """The keywords of `stylome.read`."""
@@ -35,7 +39,11 @@ class Reading:
 
     def known(self, *paths: str | Path) -> Corpus:
         """Texts to learn from: unreadable files, empty texts and duplicates are skipped, and named."""
-        return self._read(paths, known=True)
+        from stylome.tasks.names import case_questions
+
+        corpus = self._read(paths, known=True)
+        tell(Notice("unclear", "", question) for question in sorted(case_questions(set(corpus.authors))))
+        return corpus
 
     def questioned(self, *paths: str | Path) -> Corpus:
         """Texts that must each get an answer: none is dropped, and an unreadable file is an error."""
@@ -66,3 +74,21 @@ def tell(notices: Iterable[Notice]) -> None:
     told = (notice for notice in notices if notice.kind != "removed")
     for message in abridged(told, _SHOWN, "see `stylome corpus`"):
         progress.note(message)
+
+
+def file_hashes(paths: Iterable[Path | None], most: int = _MOST_FILES_HASHED) -> dict[str, str]:
+    """The SHA-256 of each file named, and of those in a folder of up to `most`."""
+    from stylome.records.archive import sha256_of
+    from stylome.store.folder import is_library
+
+    hashes = {}
+    for path in islice(filter(None, paths), most):
+        if not path.is_dir():
+            inside = [path]
+        else:
+            inside = [*islice(path.rglob("library.json" if is_library(path) else "[!.]*"), most + 1)]
+        for file in sorted(inside) if len(inside) <= most else ():
+            with suppress(OSError):
+                if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts):
+                    hashes[str(file)] = sha256_of(file)
+    return hashes

@@ -3,6 +3,7 @@
 import re
 import sys
 import threading
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from stylome.progress import Watcher
@@ -19,11 +20,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
-def show(result: Result) -> None:
+def show(result: Result | Sequence[str | Table]) -> None:
     from rich.console import Console
 
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
-    for part in result.summary():
+    for part in result.summary() if isinstance(result, Result) else result:
         if isinstance(part, str):
             console.print(printable(part), soft_wrap=not console.is_terminal)
         else:

@@ -1,90 +1,211 @@
-"""Why one candidate stands above another, in features and passages that a reader can check."""
+"""Why one writer stands above others, in a form that attribution, verification and links share."""
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
-import numpy as np
+from stylome.results import Table, counted
 
-from stylome.engine.scoring.ridge import Learner
-from stylome.features.family import Family, Measures, Span, View
-from stylome.text import boundaries
-from stylome.text.analysis import Analysis
+Span = tuple[int, int]
 
-_EACH_WAY = 3
-_TRIED = 12
-_MOST_PLACES = 50
-_MOST_STRETCHES = 400
-_CONTEXT, _LONGEST_QUOTED = 35, 200
+# The families whose features a reader could find in the text, by title.
+_IN_WORDS = frozenset(
+    {
+        "Words and word pairs",
+        "Common words",
+        "Patterns of common words",
+        "Opening and closing words",
+        "Punctuation",
+        "Punctuation patterns",
+        "Typography",
+        "Slips of typing",
+        "Spelling",
+        "Emoticons and emoji",
+    }
+)
+_FOR, _AGAINST, _ABSENT, _SUBJECT = 7, 2, 2, 6
+
+
+@dataclass(frozen=True)
+class Line:
+    """A concordance line. `start` is the place of `match` in the text `file`, as that was analysed."""
+
+    file: str
+    start: int
+    before: str
+    match: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.before}[{self.match}]{self.after} ({self.file})"
 
 
 @dataclass(frozen=True)
 class Habit:
-    """A feature of the questioned text. A positive weight favours the first candidate over the runner-up."""
+    """A phrase, word, spelling or mark, with what a reader needs to check it.
+
+    Attributes:
+        family: Its kind, such as "Phrase" or "Punctuation".
+        feature: Its name.
+        weight: A rough natural log ratio, for ordering. Positive favours the candidate.
+        places: Its first places in the questioned text.
+        examples: The candidate's lines as plain strings; `marks` has its place in each.
+        sentence: Its counts, in words.
+        count: Its uses in the questioned text; `known_count` in the candidate's `known_texts` texts.
+        others_count: Its uses by the other writers, of whom `others_with` have it.
+        lines: Concordance lines from the questioned text; `known_lines` from the candidate's texts.
+    """
 
     family: str
     feature: str
     weight: float
-    places: list[tuple[int, int]] = field(default_factory=list)
-    examples: list[str] = field(default_factory=list)  # From the known texts of the one it favours,
-    marks: list[tuple[int, int]] = field(default_factory=list)  # and where it stands in each.
+    places: list[Span] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
+    marks: list[Span] = field(default_factory=list)
+    sentence: str = ""
+    count: int | None = None
+    known_count: int | None = None
+    known_texts: int | None = None
+    others_count: int | None = None
+    others_with: int | None = None
+    lines: list[Line] = field(default_factory=list)
+    known_lines: list[Line] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Characters start..end of the questioned text, weighed like a habit."""
+    """Characters start..end of the questioned text, and the natural log-odds that they add."""
 
     start: int
     end: int
     weight: float
 
 
-@dataclass(eq=False)
-class Contributions:
-    """What each of a family's features adds to the log-odds. Measures also have their z-scores."""
+@dataclass(frozen=True)
+class Searched:
+    """What the counts are out of."""
 
-    family: Family
-    keys: np.ndarray
-    weights: np.ndarray
-    values: np.ndarray | None = None
-
-
-def contributions_of(learner: Learner, passages: Analysis, contrast: np.ndarray) -> Contributions:
-    """The mean over a text's passages, as its scores are."""
-    counts = learner.family.count(passages)
-    parts = [learner.contributions(counts.part(row, row + 1), contrast) for row in range(len(counts))]
-    keys, numbers = np.unique(np.concatenate([keys for keys, _ in parts]), return_inverse=True)
-    weights = np.bincount(numbers, np.concatenate([weights for _, weights in parts])) / len(counts)
-    if isinstance(learner.family, View):
-        return Contributions(learner.family, keys, weights)
-    return Contributions(
-        learner.family, keys, weights, np.bincount(numbers, learner.scaling.scaled(counts).values)
-    )
+    words: int
+    known_words: int
+    known_texts: int
+    others: int
+    others_words: int
 
 
-def habits_and_passages(
-    by_learner: Sequence[Contributions], text: Analysis, known: Sequence[Analysis]
-) -> tuple[list[Habit], list[Stretch]]:
-    """`text` holds one text; `known` one of the candidate's and one of the runner-up's."""
-    last_tokens = np.flatnonzero(text.flags & boundaries.SENTENCE)
-    step = -(-len(last_tokens) // _MOST_STRETCHES) or 1
-    last_tokens = last_tokens[::-step][::-1]
-    starts, ends = text.starts[np.append(0, last_tokens[:-1] + 1)], text.ends[last_tokens]
-    sums = np.zeros(len(starts))
-    habits: dict[str, Habit] = {}
-    for added in by_learner:
-        if isinstance(added.family, View):
-            occurrences = added.family.occurrences(text, 0)
-            stretches = np.searchsorted(starts, occurrences[1], side="right") - 1
-            sums += np.bincount(stretches.clip(0), _shared_out(added, occurrences[0]), len(starts))
-            found = _ngram_habits(added, added.family, text, occurrences, known)
-        elif isinstance(added.family, Measures):
-            found = _measured_habits(added, text, known)
-        else:  # An embedding's dimensions have no names.
-            continue
-        habits |= {habit.feature: habit for habit in found if habit.feature not in habits}
-    passages = [Stretch(*row) for row in zip(starts.tolist(), ends.tolist(), sums.tolist(), strict=False)]
-    return sorted(habits.values(), key=lambda habit: -abs(habit.weight)), passages
+@dataclass(frozen=True)
+class StyleAlone:
+    """The result without the features that follow the subject. `agrees` if it points as the whole does."""
+
+    agrees: bool
+    sentence: str
+    log10_lr: float | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What speaks for and against `candidate` as the writer.
+
+    Attributes:
+        runner_up: In attribution, the next candidate.
+        families: Each feature family's part of the result.
+        habits: Habits of style: those for the candidate, then those against.
+        passages: How each passage of the questioned text leans.
+        shared: Places that also stand in a known text, and so were not weighed.
+        left_out: Families that could not be measured, with the reason.
+        subject: Shared words and phrases that may only follow the subject.
+        absent: What the candidate usually does and the questioned text does not.
+        unworded: The share of the weight in families that cannot be put in words.
+
+    Example:
+        >>> for habit in answer.evidence.habits[:3]:
+        ...     print(habit.sentence, *habit.known_lines, sep="\\n  ")
+    """
+
+    candidate: str
+    runner_up: str | None
+    families: dict[str, float]
+    habits: list[Habit]
+    passages: list[Any]
+    shared: list[Span] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
+    subject: list[Habit] = field(default_factory=list)
+    absent: list[Habit] = field(default_factory=list)
+    searched: Searched | None = None
+    style_alone: StyleAlone | None = None
+    unworded: float | None = None
+
+    def weighed(self, families: dict[str, float], **others: Any) -> Self:
+        """With the model's own parts beside the habits that were counted."""
+        total = sum(map(abs, families.values()))
+        worded = sum(abs(part) for title, part in families.items() if title in _IN_WORDS)
+        return replace(self, families=families, unworded=1 - worded / total if total else None, **others)
+
+    def from_files(self, parts: Sequence[tuple[str, int]]) -> Self:
+        """With its lines credited to the texts, each a name and a start, that make up the questioned one."""
+        starts = [start for _, start in parts]
+
+        def credited(line: Line) -> Line:
+            name, start = parts[bisect(starts, line.start) - 1]
+            return replace(line, file=name, start=line.start - start)
+
+        habits, subject = (
+            [replace(habit, lines=list(map(credited, habit.lines))) for habit in own]
+            for own in (self.habits, self.subject)
+        )
+        return replace(self, habits=habits, subject=subject)
+
+    def weightiest(self, count: int, in_favour: bool) -> list[Habit]:
+        """The first habits on one side."""
+        return [habit for habit in self.habits if (habit.weight > 0) == in_favour][:count]
+
+    def notes(self) -> list[str]:
+        """The result on style alone, and the weight that no list can show."""
+        notes = [self.style_alone.sentence] if self.style_alone else []
+        if self.unworded:
+            notes.append(
+                f"{self.unworded:.0%} of the weight lies in many small patterns, such as letter sequences "
+                "and sentence shapes, that cannot be put in words."
+            )
+        return notes
+
+    def summary(self, questioned: str = "In the text") -> list[str | Table]:
+        """For a terminal. `questioned` heads the column of the questioned text's counts."""
+        name, searched = self.candidate, self.searched
+        shown = [*self.weightiest(_FOR, True), *self.weightiest(_AGAINST, False), *self.absent[:_ABSENT]]
+        if not searched:
+            sides = {True: name, False: self.runner_up or "others"}
+            rows: list[Any] = [(one.feature, one.family, sides[one.weight > 0]) for one in shown]
+            title = f"What weighed most between {name} and {sides[False]}"
+            return [Table(title, ["Feature", "Family", "Points to"], rows)] if rows else []
+        rows = [
+            (
+                one.feature,
+                "for" if one.weight > 0 else "against",
+                one.count,
+                f"{one.known_count:,}, in {one.known_texts:,} of {counted(searched.known_texts, 'text')}",
+                f"{one.others_count:,}, by {one.others_with:,} of {searched.others:,}",
+            )
+            for one in shown
+        ]
+        columns = [
+            "Habit",
+            "Speaks",
+            f"{questioned}\n{counted(searched.words, 'word')}",
+            f"By {name}\n{counted(searched.known_words, 'word')}",
+            f"By other writers\n{counted(searched.others_words, 'word')}",
+        ][: 4 + bool(searched.others)]
+        title = f"Habits for and against {name}"
+        parts: list[str | Table] = (
+            [Table(title, columns, [row[: len(columns)] for row in rows])] if rows else []
+        )
+        if shown and shown[0].weight > 0:
+            parts += [f"  {line}" for line in (*shown[0].lines[:1], *shown[0].known_lines[:2])]
+        if self.subject:
+            features = ", ".join(one.feature for one in self.subject[:_SUBJECT])
+            parts.append(f"Shared subject, which is not style: {features}.")
+        return [*parts, *self.notes()]
 
 
 def by_family(titles: Iterable[str], weights: Iterable[float]) -> dict[str, float]:
@@ -92,82 +213,3 @@ def by_family(titles: Iterable[str], weights: Iterable[float]) -> dict[str, floa
     for title, weight in zip(titles, weights, strict=True):
         totals[title] += float(weight)
     return dict(sorted(totals.items(), key=lambda item: -abs(item[1])))
-
-
-def quotations(text: str, places: Iterable[Span]) -> tuple[list[str], list[Span]]:
-    """Each place with a few words on either side, and where it stands in that."""
-    quoted, marks = [], []
-    for start, end in places:
-        end = min(end, start + _LONGEST_QUOTED)
-        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-        if start > _CONTEXT:
-            before = "…" + before.split(" ", 1)[-1]
-        if end + _CONTEXT < len(text):
-            after = after.rsplit(" ", 1)[0] + "…"
-        quoted.append((before + text[start:end] + after).replace("\n", " "))
-        marks.append((len(before), len(before) + int(end - start)))
-    return quoted, marks
-
-
-def _shared_out(added: Contributions, keys: np.ndarray) -> np.ndarray:
-    """Each feature's weight, divided among its occurrences."""
-    distinct, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    _, here, there = np.intersect1d(distinct, added.keys, assume_unique=True, return_indices=True)
-    weights = np.zeros(len(distinct))
-    weights[here] = added.weights[there] / counts[here]
-    return weights[numbers]
-
-
-def _ngram_habits(
-    added: Contributions,
-    view: View,
-    text: Analysis,
-    occurrences: tuple[np.ndarray, ...],
-    known: Sequence[Analysis],
-) -> Iterator[Habit]:
-    keys, starts, ends = occurrences
-    present = np.isin(added.keys, keys)
-    for sign, theirs in zip((1, -1), known, strict=True):
-        their_keys, their_starts, their_ends = view.occurrences(theirs, 0)
-        weights = sign * added.weights * present
-        covered = np.zeros(len(text.texts[0]) + 1, bool)
-        left = _EACH_WAY
-        for at in np.argsort(-weights)[:_TRIED]:
-            mine, shown = (np.flatnonzero(own == added.keys[at]) for own in (keys, their_keys))
-            # Overlapping n-grams are one habit, and a habit needs an example from the known texts.
-            if (
-                not (left and weights[at] > 0 and len(shown))
-                or covered[starts[mine[0]] : ends[mine[0]]].any()
-            ):
-                continue
-            places = list(
-                zip(starts[mine[:_MOST_PLACES]].tolist(), ends[mine[:_MOST_PLACES]].tolist(), strict=True)
-            )
-            for start, end in places:
-                covered[start:end] = True
-            left -= 1
-            yield Habit(
-                view.title,
-                view.label(int(added.keys[at]), text.texts[0][slice(*places[0])]),
-                float(added.weights[at]),
-                places,
-                *quotations(
-                    theirs.texts[0],
-                    [(their_starts[one], their_ends[one]) for one in shown[:: -(-len(shown) // 2)]],
-                ),
-            )
-
-
-def _measured_habits(added: Contributions, text: Analysis, known: Sequence[Analysis]) -> Iterator[Habit]:
-    assert added.values is not None
-    for sign, theirs in zip((1, -1), known, strict=True):
-        at = int(np.argmax(sign * added.weights))
-        if sign * added.weights[at] > 0:
-            family, key, high = added.family, int(added.keys[at]), added.values[at] > 0
-            yield Habit(
-                family.title,
-                f"{family.label(key, '')}: {'high' if high else 'low'}",
-                float(added.weights[at]),
-                family.places(text, 0, key)[:_MOST_PLACES] if high else [],
-                *quotations(theirs.texts[0], family.places(theirs, 0, key)[:2] if high else []),
-            )

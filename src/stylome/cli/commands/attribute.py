@@ -3,21 +3,29 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import stylome
+from stylome import progress
 from stylome.cli.commands.library import Scheduler
 from stylome.cli.features import Features, saved_model
 from stylome.cli.groups import with_groups
 from stylome.cli.methods import METHOD_HELP, Classic, frequencies_in
 from stylome.cli.output import Format, Output
-from stylome.cli.sources import Reading
-from stylome.corpus import Corpus
+from stylome.cli.sources import Reading, file_hashes
+from stylome.cli.terminal import show
+from stylome.corpus import Corpus, joined
 from stylome.errors import StylomeError
+
+if TYPE_CHECKING:
+    from stylome.tasks.attribute.answer import Answers
+    from stylome.tasks.attribute.batches import Ask
+
+_FEW = 100
 
 app = typer.Typer()
 
@@ -47,6 +55,9 @@ def attribute(
         Path | None, typer.Option(metavar="CORPUS", help="A population of outsiders.")
     ] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help=METHOD_HELP)] = "default",
+    per: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Join the texts of each value, such as an account.")
+    ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many candidates to list.")] = 10,
     evidence: Annotated[bool, typer.Option(help="Work out the evidence for each answer.")] = True,
     save: Annotated[
@@ -59,14 +70,17 @@ def attribute(
 ) -> None:
     """Name the author of each questioned text, or say that it is none of the candidates."""
     from stylome.store.folder import is_library
-    from stylome.tasks.attribute.answer import SHOWN_IN_FULL, Answers
+    from stylome.tasks.attribute.batches import answers_per, column_to_join
     from stylome.tasks.classic.methods import check_reads
+    from stylome.tasks.names import values_of
 
     method = method.strip().lower()
     if (events or scheduler) and not is_library(known):
         raise StylomeError(
             f"{known} is not a library, which --events and --scheduler need. See `stylome library add`."
         )
+    if events and per:
+        raise StylomeError("Events are already joined by actor. Leave out --per, or give --author-column.")
     if events:
         columns = {name: getattr(reading, name) for name in ("encoding", "author_column", "text_column")}
         output.emit(
@@ -89,16 +103,44 @@ def attribute(
     )
     if tabled and method == "default":
         check_reads(stylome.Attributor(), tabled)
-    ask = _asker(known, method, reading, classic, options, save, scheduler)
-    answers = Answers()
-    for batch in chain([first], batches):
-        # Only what the output will show is kept, so that a long stream does not fill the memory.
-        shown = output.format is Format.json or len(answers) + len(batch) <= SHOWN_IN_FULL
-        for answer in ask(batch, top=top, evidence=evidence and (shown or bool(output.report))):
-            if not output.report:
-                answer.settled().text = ""
-            answers.append(answer)
+    if tabled and per:
+        raise StylomeError("A frequency table has no texts to join. Leave out --per, or give the texts.")
+    if not per and column_to_join(first):
+        progress.note(
+            "The questioned rows are too short to name one by one, but they have a column of accounts. "
+            "Add --per author, or that column's name, to join each account's posts into one question."
+        )
+    # An account's posts may lie anywhere in the stream, and a report shows the whole.
+    is_whole = per or output.is_kept
+    head = [first, *islice(batches, None if is_whole else len(first) <= _FEW)]
+    is_streamed = not is_whole and (len(head) > 1 or len(first) > _FEW)
+    asked, batches = first if is_streamed else joined(head), chain(head, batches)
+    if per:
+        values_of(asked, per)
+    ask = partial(_asker(known, method, reading, classic, options, save, scheduler), top=top)
+    if is_streamed:
+        _stream(partial(ask, evidence=evidence and output.format is Format.json), batches, output)
+        return
+    ask = partial(ask, evidence=evidence)
+    answers = answers_per(ask, asked, per) if per else ask(asked)
+    if output.is_kept and answers and (materials := answers[0].materials):
+        materials.hashes = file_hashes([known, *questioned, reference])
     output.emit(answers)
+
+
+def _stream(ask: "Ask", corpora: Iterable[Corpus], output: Output) -> None:
+    """Each part is written and forgotten, so that a long stream does not fill the memory."""
+    from stylome.tasks.attribute.batches import streamed
+
+    if output.format is not Format.table:
+        output.stream(streamed(ask, corpora))
+        return
+    named = asked = 0
+    for answers in streamed(ask, corpora):
+        show([answers.overview()])
+        closing = [answers.headline(named, asked), *answers.assumption()]
+        named, asked = named + sum(one.author is not None for one in answers), asked + len(answers)
+    show(closing)
 
 
 def _asker(
@@ -109,7 +151,7 @@ def _asker(
     options: dict[str, Any],
     save: Path | None,
     scheduler: str | None,
-) -> Callable[..., Iterable[Any]]:
+) -> Callable[..., "Answers"]:
     from stylome.saving import is_model
     from stylome.store.folder import is_library
     from stylome.tasks.classic.methods import check_reads

@@ -1,9 +1,6 @@
 """stylome verify"""
 
-import hashlib
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,13 +10,14 @@ from stylome import progress
 from stylome.cli.features import Features
 from stylome.cli.groups import option, with_groups
 from stylome.cli.output import Output
-from stylome.cli.sources import Reading
+from stylome.cli.sources import Reading, file_hashes
 from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 
 if TYPE_CHECKING:
     from stylome.ingest.pan import Problem
     from stylome.store.snapshot import Snapshot
+    from stylome.tasks.verify.verdict import Verdicts
 
 _MOST_FILES_HASHED = 100
 
@@ -29,7 +27,7 @@ app = typer.Typer()
 @app.command()
 @with_groups
 def verify(
-    known: Annotated[Path, typer.Argument(help="The suspect's texts, a corpus, a library or PAN's folders.")],
+    known: Annotated[Path, typer.Argument(help="The suspects' texts, a library or PAN's folders.")],
     reading: Reading,
     features: Features,
     output: Output,
@@ -37,6 +35,9 @@ def verify(
     reference: Annotated[Path | None, option("CORPUS", "Texts of the same kind by other people.")] = None,
     author: Annotated[str | None, option("NAME", "The suspect in KNOWN; the rest is the reference.")] = None,
     one_author: Annotated[bool, typer.Option("--one-author", help="One person wrote all of KNOWN.")] = False,
+    claimed: Annotated[
+        str | None, option("COLUMN", "Check each text against the author named there, or by folders or names.")
+    ] = None,
     method: Annotated[
         str, option("NAME", "fused, single, double, impostors, whitened or lambdag.")
     ] = "fused",
@@ -46,14 +47,22 @@ def verify(
 ) -> None:
     """Did this person write this? A likelihood ratio, with its evidence."""
     from stylome.saving import replacing
-    from stylome.tasks.verify.claims import verify_claim, verify_problems
+    from stylome.tasks.verify.claims import verify_claim, verify_claimed, verify_problems
 
     if author and one_author:
         raise StylomeError("--author picks one of several authors, and --one-author denies them. Give one.")
+    if claimed and (author or one_author or not questioned):
+        raise StylomeError(
+            "--claimed takes each questioned text's suspect from that text. Name the questioned texts, and "
+            "leave out --author and --one-author."
+        )
     options = {"method": method, "seed": seed, **features.options()}
     population = _source(reference, reading) if reference else None
     labelled = _problems(calibrate, reading, "Give --calibrate a folder of them.") if calibrate else []
-    if questioned:
+    if questioned and claimed:
+        source, asked = _source(known, reading), reading.questioned(*questioned)
+        verdicts: Verdicts = verify_claimed(source, asked, claimed, population, labelled, **options)
+    elif questioned:
         source = _source(known, reading)
         if one_author and isinstance(source, Corpus):
             source = replace(source, authors=[None] * len(source))
@@ -63,9 +72,12 @@ def verify(
     else:
         problems = _problems(known, reading, "Name the questioned text after it.")
         verdicts = verify_problems(problems, population, labelled, **options)
-    hashes = _hashes([known, *(questioned or []), *filter(None, [reference, calibrate])])
+    paths = [known, *(questioned or []), reference, calibrate]
+    hashes = file_hashes(paths, _MOST_FILES_HASHED)
     for verdict in verdicts:
         verdict.settings["file_sha256"] = hashes
+    if output.is_kept and (materials := next((one.materials for one in verdicts if one.materials), None)):
+        materials.hashes = file_hashes(paths)
     if answers:
         with replacing(answers) as draft:
             draft.write_text(verdicts.to_pan(), encoding="utf-8", errors="replace")
@@ -89,16 +101,3 @@ def _problems(path: Path, reading: Reading, remedy: str) -> "list[Problem]":
     if problems := problems_in(reading.everything(path)):
         return problems
     raise StylomeError(f"{path} holds no PAN verification problems. {remedy}")
-
-
-def _hashes(paths: list[Path]) -> dict[str, str]:
-    """Of each file named, and of those in a small folder. A verdict holds the hashes of its texts anyway."""
-    hashes = {}
-    for path in paths[:_MOST_FILES_HASHED]:
-        inside = [*islice(path.rglob("[!.]*"), _MOST_FILES_HASHED + 1)] if path.is_dir() else [path]
-        for file in sorted(inside) if len(inside) <= _MOST_FILES_HASHED else ():
-            with suppress(OSError):
-                if file.is_file():
-                    with file.open("rb") as content:
-                        hashes[str(file)] = hashlib.file_digest(content, "sha256").hexdigest()
-    return hashes

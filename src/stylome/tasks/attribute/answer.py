@@ -5,35 +5,19 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from stylome.engine.evidence import Habit, Stretch
-from stylome.results import Result, Table, percent
+from stylome.engine.evidence import Evidence as Evidence
+from stylome.results import Result, Table, counted, percent
+from stylome.tasks.materials import Materials
 
 SHOWN_IN_FULL = 3
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """Why `candidate` stands above `runner_up`. Weights are natural log-odds between the two."""
-
-    candidate: str
-    runner_up: str | None
-    families: dict[str, float]
-    habits: list[Habit]
-    passages: list[Stretch]
-    shared: list[tuple[int, int]] = field(default_factory=list)  # Also in a known text, so not weighed.
-    left_out: dict[str, str] = field(default_factory=dict)  # Families, with the reason.
-
-    def weightiest(self, count: int, in_favour: bool) -> list[Habit]:
-        """The strongest habits on one side, those that can be pointed at in the text first."""
-        side = [habit for habit in self.habits if (habit.weight > 0) == in_favour]
-        return sorted(side, key=lambda habit: not habit.places)[:count]
 
 
 @dataclass(repr=False)
 class Answer(Result):
     """`ranking` holds the likeliest candidates, and `other` is the probability of someone else.
 
-    Where a text could not be weighed at all, `ranking` is empty and `other` is None.
+    Where a text could not be weighed at all, `ranking` is empty and `other` is None. Where it was
+    joined from several, `parts` has the id and the start of each.
     """
 
     id: str
@@ -46,14 +30,16 @@ class Answer(Result):
     settings: dict[str, Any] = field(default_factory=dict)
     # Evidence costs more than the answer, so it is worked out when first asked for.
     explain: Any = None
+    parts: list[tuple[str, int]] = field(default_factory=list)
+    materials: Materials | None = None
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        return self.explain() if self.explain else None
+        return self.explain().from_files(self.parts or [(self.id, 0)]) if self.explain else None
 
     def settled(self) -> Self:
         """With its evidence worked out, so that it holds on to no model."""
-        self.evidence, self.explain = self.evidence, None
+        self.evidence, self.explain, self.materials = self.evidence, None, None
         return self
 
     def __repr__(self) -> str:
@@ -83,13 +69,9 @@ class Answer(Result):
             ]
             rows = [(author, percent(share)) for author, share in sorted(shares, key=lambda row: -row[1])]
             parts.append(Table("", ["Candidate", "Probability"], rows))
-        if (evidence := self.evidence) and evidence.habits:
-            sides = {True: evidence.candidate, False: evidence.runner_up or "others"}
-            shown = evidence.weightiest(7, in_favour=True) + evidence.weightiest(3, in_favour=False)
-            habits = [(habit.feature, habit.family, sides[habit.weight > 0]) for habit in shown]
-            title = f"What weighed most between {sides[True]} and {sides[False]}"
-            parts.append(Table(title, ["Feature", "Family", "Points to"], habits))
-        return parts
+        if self.evidence and not self.author:
+            parts.append(f"{self.evidence.candidate} is only the closest: any two writers share some habits.")
+        return parts + (self.evidence.summary() if self.evidence else [])
 
 
 class Answers(list[Answer], Result):
@@ -103,23 +85,25 @@ class Answers(list[Answer], Result):
         ]
         return Table("", ["id", "author", "likeliest", "probability", "other", "reason"], rows)
 
+    def overview(self) -> Table:
+        """A row for each answer, for a person."""
+        rows = [(one.id, one.author or "(no name)", " ".join([one.reason, *one.cautions])) for one in self]
+        return Table("", ["Account" if self and self[0].parts else "Text", "Author", "Why"], rows)
+
+    def headline(self, named: int = 0, asked: int = 0) -> str:
+        """How many got a name, with so many `named` and `asked` in earlier batches."""
+        named += sum(answer.author is not None for answer in self)
+        unit = "account" if self and self[0].parts else "text"
+        return f"{named:,} of {counted(asked + len(self), unit)} got a name."
+
+    def assumption(self) -> list[str]:
+        if not self or "prior_other" not in (settings := self[0].settings):
+            return []
+        if settings["closed"]:
+            return ["Assumed: the author is one of the candidates."]
+        return [f"Assumed: a {settings['prior_other']:.0%} chance beforehand of someone else."]
+
     def summary(self) -> Sequence[str | Table]:
-        parts: list[str | Table] = []
-        if len(self) <= SHOWN_IN_FULL:
-            parts += [part for answer in self for part in answer.summary()]
-        else:
-            named = sum(answer.author is not None for answer in self)
-            rows = [
-                (one.id, one.author or "(no name)", " ".join([one.reason, *one.cautions])) for one in self
-            ]
-            parts += [
-                f"{named:,} of {len(self):,} texts got a name.",
-                Table("", ["Text", "Author", "Why"], rows),
-            ]
-        if self and "prior_other" in (settings := self[0].settings):
-            parts.append(
-                "Assumed: the author is one of the candidates."
-                if settings["closed"]
-                else f"Assumed: a {settings['prior_other']:.0%} chance beforehand of someone else."
-            )
-        return parts
+        if len(self) > SHOWN_IN_FULL:
+            return [self.headline(), self.overview(), *self.assumption()]
+        return [*(part for answer in self for part in (*answer.summary(), "")), *self.assumption()]

@@ -1,7 +1,7 @@
 """`Attributor`: the most accurate method, by whichever route suits the number of candidates."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -13,13 +13,15 @@ from stylome.features.choice import FeatureChoice
 from stylome.fingerprint.scorer import Scorer
 from stylome.saving import State
 from stylome.store.snapshot import Snapshot
-from stylome.tasks.attribute.answer import Answers
+from stylome.tasks.attribute.answer import Answer, Answers
+from stylome.tasks.attribute.batches import answers_per, streamed
 from stylome.tasks.attribute.model import AuthorModel
 from stylome.tasks.attribute.policy import DecisionPolicy, Prediction
 from stylome.tasks.attribute.reference import with_outsiders
 from stylome.tasks.attribute.routes import MOST_DIRECT, Direct, Fingerprints, Shortlist
 from stylome.tasks.attribute.shelves import CopyFinder, MemoryShelf
 from stylome.tasks.classifier import Classifier
+from stylome.tasks.materials import Materials
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 
@@ -115,20 +117,51 @@ class Attributor(Classifier):
         """`(n_texts, n_candidates)`, in the order of `classes_`, given that the author is a candidate."""
         return np.exp(self.class_scores(texts))
 
-    def attribute(self, texts: Texts, top: int = 100, evidence: bool = True) -> Answers:
+    def attribute(
+        self, texts: Texts, top: int = 100, evidence: bool = True, per: str | Iterable[Any] | None = None
+    ) -> Answers:
         """Name each text's author, or say why not.
 
         Args:
             texts: A list or a column of texts, or a Corpus.
             top: How many candidates to rank.
             evidence: Whether answers can work out their evidence, for which they hold on to the model.
+            per: A column of the Corpus, or a value for each text. Texts with one value, such as an
+                account's posts, are joined into one question, whose id is that value.
 
         Returns:
-            A list with an `Answer` for each text.
+            A list with an `Answer` for each text, or for each value.
+
+        Example:
+            >>> answers = model.attribute(stylome.read("posts.csv", questioned=True), per="account")
         """
         self.require_fitted()
+        questioned = as_corpus(texts)
+        if per is not None:
+            return answers_per(lambda joined: self.attribute(joined, top, evidence), questioned, per)
         policy = DecisionPolicy(self.threshold, self.prior_other, self.closed, top, evidence, self.facts_)
-        return Answers(policy.answer(*found) for found in self.predictions(as_corpus(texts)))
+        answers = Answers(policy.answer(*found) for found in self.predictions(questioned))
+        materials = Materials(self.inputs_.get("known"), questioned, self.inputs_.get("reference"))
+        for answer in answers:
+            answer.materials = materials
+        return answers
+
+    def stream(self, corpora: Iterable[Texts], top: int = 100, evidence: bool = True) -> Iterator[Answer]:
+        """As `attribute`, for batches of texts that need not fit in memory together.
+
+        Args:
+            corpora: Lists of texts or Corpus objects, such as `stylome.ingest.reading.stream` gives.
+            top: How many candidates to rank.
+            evidence: Whether answers can work out their evidence.
+
+        Returns:
+            The answers, each as soon as it is ready.
+
+        Example:
+            >>> named = sum(answer.author is not None for answer in model.stream(batches))
+        """
+        for answers in streamed(lambda part: self.attribute(part, top, evidence), corpora):
+            yield from answers
 
     def predictions(self, questioned: Corpus) -> Iterator[tuple[str, str, Prediction]]:
         """Each text's id, its normal form, and what the model predicts of it."""

@@ -10,6 +10,7 @@ from stylome.store.snapshot import Snapshot
 from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.attribute.attributor import Attributor
 from stylome.tasks.attribute.routes import Direct
+from stylome.tasks.materials import library_of
 
 _TERMS = ("prior_other", "threshold", "closed")
 _models: WeakKeyDictionary[Snapshot, tuple[dict[str, Any], Attributor]] = WeakKeyDictionary()
@@ -32,8 +33,8 @@ def attribute_from(
             # The other routes cost nothing to set up, and would keep the snapshot alive.
             if isinstance(model.route_, Direct):
                 _models[store] = learning, model
-    return (
-        copy(model)
-        .set_params(**{name: getattr(asked, name) for name in _TERMS})
-        .attribute(texts, top, evidence)
-    )
+    terms = {name: getattr(asked, name) for name in _TERMS}
+    answers = copy(model).set_params(**terms).attribute(texts, top, evidence)
+    for answer in answers[:1]:  # They share their materials.
+        answer.materials.library = library_of(store)  # type: ignore[union-attr]
+    return answers

@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,10 +12,11 @@ import numpy as np
 from stylome.corpus import Corpus
 from stylome.engine import open_set
 from stylome.engine.background import Background, Profiles
+from stylome.engine.concordance import Concordance
 from stylome.engine.copies import ShingleIndex, Uncopied, copies, without
 from stylome.engine.coverage import rival_coverage
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
-from stylome.engine.evidence import by_family, contributions_of, habits_and_passages
+from stylome.engine.evidence import Evidence
 from stylome.engine.open_set import OutOfFold, Probabilities
 from stylome.engine.packing import MOST_SAMPLES, TrainingSet, packed
 from stylome.engine.sampling import Cutter, Samples, thinned
@@ -23,13 +24,13 @@ from stylome.engine.screening import FEWEST_WORDS, agree, languages_of, objectio
 from stylome.engine.works import with_works_joined
 from stylome.features.choice import FeatureChoice
 from stylome.learn.splits import linked_groups
-from stylome.tasks.attribute.answer import Evidence
+from stylome.tasks.attribute.explanation import explained
 from stylome.tasks.attribute.policy import Prediction
 from stylome.text.analysis import Analysis
 
 # Texts under the first length are judged by a model of samples of the second; the rest, of the third.
 _SHORT_TEXT, _SHORT_SAMPLE, _SAMPLE_WORDS = 150, 90, 600
-_PROFILED_WORDS, _QUOTED_CHARACTERS, _EXPLAINED_PASSAGES = 6000, 60_000, 16
+_PROFILED_WORDS = 6000
 _STRANGE_DEVIATIONS, _SHORT_SHARE = 2.0, 0.35
 _COMMON_LANGUAGE = 0.8
 
@@ -238,27 +239,21 @@ class AuthorModel:
 
     def evidence(self, batch: ScoredBatch, row: int, pair: list[int], scale: float) -> Evidence:
         """Why the first of two labels stands above the second, once scores are multiplied by `scale`."""
-        text, ensemble = batch.texts.rest.alone(row), batch.fit.ensemble
-        contrast = np.zeros(len(self.words))
-        contrast[self._numbers[pair]] = scale, -scale
-        passages = ensemble.passages(text)[0]
-        if len(passages) > _EXPLAINED_PASSAGES:
-            passages = passages.select(np.linspace(0, len(passages) - 1, _EXPLAINED_PASSAGES).astype(int))
-        by_learner = [
-            contributions_of(learner, passages, contrast * weight)
-            for learner, weight in zip(ensemble.learners, ensemble.weights[:-1], strict=True)
-            if weight > 0
-        ]
-        quoted = ["\n\n".join(self._texts_of(label))[:_QUOTED_CHARACTERS] for label in pair]
-        habits, stretches = habits_and_passages(
-            by_learner, text, [self.choice.analyse([one]) for one in quoted]
+        names = {int(self._numbers[label]): name for label, name in enumerate(self.names)}
+        evidence = explained(
+            batch.texts.rest.alone(row),
+            self._concordance,
+            names,
+            self._numbers[pair].tolist(),
+            batch.fit.ensemble,
+            batch.base.scores[row],
+            scale,
         )
-        titles = [*(learner.family.title for learner in ensemble.learners), "Similarity ranking"]
-        families = by_family(titles, contrast @ batch.base.scores[row] * ensemble.weights)
-        first, second = self.names[pair[0]], self.names[pair[1]] if pair[1] < len(self.names) else None
-        return Evidence(
-            first, second, families, habits, stretches, batch.texts.shared.get(row, []), ensemble.left_out
-        )
+        return replace(evidence, shared=batch.texts.shared.get(row, []))
+
+    @cached_property
+    def _concordance(self) -> Concordance:
+        return Concordance(self._cutter.analysis, self.known.ids, self._authors)
 
     def _predictions(self, texts: Uncopied) -> list[Prediction]:
         predictions: dict[int, Prediction] = {}

@@ -12,6 +12,9 @@ from stylome.fingerprint.scorer import best_first
 from stylome.learn.logistic import sigmoid
 from stylome.results import percent
 from stylome.tasks.attribute.answer import Answer, Evidence
+from stylome.tasks.names import case_questions
+
+_RIVALS = 5
 
 
 @dataclass(eq=False)
@@ -72,12 +75,14 @@ class DecisionPolicy:
         if probability < self.threshold:
             # Rounded down, so that 79.6% does not read as the 80% that a name needs.
             shown = percent(np.floor(probability * 100) / 100)
+            needed = f"{100 * self.threshold:g}%"
             reason = (
                 f"No name: someone else ({percent(other)}) is likelier than any candidate."
                 if other > probability
-                else f"No name: {best} is the likeliest ({shown}), but a name needs {self.threshold:.0%}."
+                else f"No name: {best} is the likeliest ({shown}), but a name needs {needed}."
             )
         else:
             author, reason = best, f"{best} is the likeliest author ({percent(probability)})."
         explain = prediction.explain if self.evidence else None
-        return Answer(name, text, author, reason, other, ranking, prediction.cautions, settings, explain)
+        cautions = [*prediction.cautions, *case_questions(name for name, _ in ranking[:_RIVALS])]
+        return Answer(name, text, author, reason, other, ranking, cautions, settings, explain)

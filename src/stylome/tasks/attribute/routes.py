@@ -1,7 +1,7 @@
 """The ways from a text to a prediction: by one model, by a model of a shortlist, or by fingerprints alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,11 @@ import numpy as np
 from stylome import parallel
 from stylome.engine import fusion, open_set
 from stylome.engine.copies import Uncopied
-from stylome.engine.evidence import Habit, by_family
+from stylome.engine.evidence import Evidence, Habit, by_family
 from stylome.engine.open_set import Probabilities
 from stylome.engine.screening import languages_of, objection
 from stylome.features.choice import FeatureChoice
 from stylome.fingerprint.scorer import Scorer, best_first
-from stylome.tasks.attribute.answer import Evidence
 from stylome.tasks.attribute.model import AuthorModel, ScoredBatch
 from stylome.tasks.attribute.policy import Prediction
 from stylome.tasks.attribute.shelves import CopyFinder, Shelf
@@ -143,7 +142,7 @@ class Shortlist:
         round = asked if isinstance(asked, Round) else self.round(asked)
         evidence = round.model.evidence(round.batch, 0, pair, scale)
         first, second = round.base_scores()[pair, 0] * scale * round.weights()[0]
-        return replace(evidence, families={"Fingerprint": float(first - second), **evidence.families})
+        return evidence.weighed({"Fingerprint": float(first - second), **evidence.families})
 
 
 class Fingerprints:

@@ -5,8 +5,11 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from stylome.engine.evidence import Evidence as Evidence
 from stylome.learn.ratios import Validation
-from stylome.results import Result, Table, percent
+from stylome.results import Result, Table, counted, percent
+from stylome.tasks.cluster.result import listed
+from stylome.tasks.materials import Materials
 
 INCONCLUSIVE = "inconclusive"
 # Each strength reaches up to this log10 LR, on either side.
@@ -43,16 +46,6 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """`families` holds each one's part of the log10 LR; the parts add up to it."""
-
-    families: dict[str, float]
-    passages: list[Passage]
-    shared: list[tuple[int, int]] = field(default_factory=list)  # Copied or repeated, so not weighed.
-    left_out: dict[str, str] = field(default_factory=dict)  # Families, with the reason.
-
-
-@dataclass(frozen=True)
 class ErrorRate:
     """Of `problems` held-out problems with a ratio like this one, the share where it pointed the wrong way.
 
@@ -73,7 +66,12 @@ class ErrorRate:
 
 @dataclass(repr=False)
 class Verdict(Result):
-    """`validation` is the method's record on the user's own problems like this one, if there are such."""
+    """`validation` is the method's record on the user's own problems like this one, if there are such.
+
+    `author` is the suspect. Where texts are screened against their claimed authors, `flagged` marks one that
+    is too unlike its author's for chance. `unbounded` is the log10 LR before it is held within `bounds`.
+    In the evidence, the parts in `families` add up to `log10_lr`.
+    """
 
     id: str
     text: str
@@ -86,6 +84,10 @@ class Verdict(Result):
     # Scoring the passages costs more than the ratio, so it is done when first asked for.
     explain: Callable[[], Evidence] | None = None
     error_rate: ErrorRate | None = None
+    unbounded: float = 0.0
+    author: Any = None
+    flagged: bool | None = None
+    materials: Materials | None = None
 
     @property
     def conclusion(self) -> str:
@@ -97,7 +99,11 @@ class Verdict(Result):
 
     @cached_property
     def evidence(self) -> Evidence:
-        return self.explain() if self.explain else Evidence({}, [])
+        return self.explain() if self.explain else Evidence(str(self.author or ""), None, {}, [], [])
+
+    @property
+    def label(self) -> str:
+        return self.id if self.author is None else f"{self.id} against {self.author}"
 
     def __repr__(self) -> str:
         return f"<Verdict on {self.id}: {self.conclusion}, log10 LR {self.log10_lr:.2f}>"
@@ -105,6 +111,8 @@ class Verdict(Result):
     def data(self) -> dict[str, Any]:
         return {
             "id": self.id,
+            "author": self.author,
+            **({} if self.flagged is None else {"flagged": self.flagged}),
             "log10_lr": self.log10_lr,
             "conclusion": self.conclusion,
             "reason": self.reason,
@@ -122,16 +130,15 @@ class Verdict(Result):
 
     def summary(self) -> Sequence[str | Table]:
         if not self.explain:
-            return [f"{self.id}: {self.conclusion}. {self.reason}", *self.cautions]
+            return [f"{self.label}: {self.conclusion}. {self.reason}", *self.cautions]
         parts: list[str | Table] = [
-            f"{self.id}: {self.conclusion} (log10 LR {self.log10_lr:+.2f}).",
+            f"{self.label}: {self.conclusion} (log10 LR {self.log10_lr:+.2f}).",
             self.reason,
             *([str(self.error_rate)] if self.error_rate else []),
             MEANING,
             *self.cautions,
         ]
-        weightiest = sorted(self.evidence.families.items(), key=lambda part: -abs(part[1]))
-        parts.append(Table("What weighed most", ["Family", "log10 LR"], weightiest[:8]))
+        parts += self.evidence.summary()
         if len(scores := [passage.log10_lr for passage in self.evidence.passages]) > 1:
             parts.append(
                 f"Weighed alone, {sum(score > 0 for score in scores)} of its {len(scores)} passages lean "
@@ -161,31 +168,62 @@ class Verdicts(list[Verdict], Result):
                 one.validated,
                 one.reason,
                 one.error_rate and one.error_rate.rate,
+                one.author,
             )
             for one in self
         ]
-        return Table("", ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate"], rows)
+        return Table("", ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate", "author"], rows)
 
-    def summary(self) -> Sequence[str | Table]:
-        if len(self) <= self._SHOWN_IN_FULL:
-            return [part for verdict in self for part in verdict.summary()]
+    def headline(self) -> str:
+        same, different = (sum(side * one.log10_lr > 0 for one in self) for side in (1, -1))
+        unit = "comparison" if self._has_suspects() else "text"
+        return (
+            f"Of {counted(len(self), unit)}, the style supports the same author in {same:,} "
+            f"and a different author in {different:,}."
+        )
+
+    def in_order(self) -> list[Verdict]:
+        """As a reader should meet them."""
+        return list(self)
+
+    def overview(self) -> Table:
+        """A row for each verdict, for a person."""
+        several = self._has_suspects()
         rows = [
             (
                 one.id,
-                one.log10_lr,
+                *[str(one.author or "")] * several,
+                f"{one.log10_lr:+.2f}",
                 one.conclusion if one.explain else f"{one.conclusion}. {one.reason}",
-                one.error_rate and percent(one.error_rate.rate),
+                percent(one.error_rate.rate) if one.error_rate else "",
             )
             for one in self
         ]
+        columns = ["Text", *["Suspect"] * several, "log10 LR", "Conclusion", "Such ratios misled"]
+        return Table("", columns, rows)
+
+    def notes(self) -> list[str]:
+        """What a reader of the overview must know."""
+        if not self._has_suspects():
+            return [MEANING]
+        return [MEANING, "Each suspect is weighed alone, so the style may support several of them, or none."]
+
+    def cautions(self) -> list[str]:
+        """Each one once, with the verdicts that it is for."""
         notes: dict[str, list[str]] = {}
+        several = self._has_suspects()
         for verdict in self:
             for caution in verdict.cautions:
-                notes.setdefault(caution, []).append(verdict.id)
-        cautions = [
-            note if len(ids) == len(self) else f"{', '.join(ids)}: {note}" for note, ids in notes.items()
-        ]
-        return [Table("", ["Text", "log10 LR", "Conclusion", "Such ratios misled"], rows), MEANING, *cautions]
+                notes.setdefault(caution, []).append(verdict.label if several else verdict.id)
+        return [note if len(ids) == len(self) else f"{listed(ids, 5)}: {note}" for note, ids in notes.items()]
+
+    def summary(self) -> Sequence[str | Table]:
+        if len(self) <= self._SHOWN_IN_FULL and not self._has_suspects():
+            return [part for verdict in self for part in verdict.summary()]
+        return [self.overview(), *self.notes(), *self.cautions()]
+
+    def _has_suspects(self) -> bool:
+        return any(one.author != self[0].author for one in self)
 
     def to_pan(self) -> str:
         """PAN's answers.txt. Its problems are balanced, so a score is LR / (1 + LR); 0.5 is no answer."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +16,10 @@ from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
 from stylome.tasks.classifier import Estimator
+from stylome.tasks.materials import Materials
 from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.comparison import Comparison, check_methods
+from stylome.tasks.verify.explanation import Explainer, copy_in
 from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference, digest, sampled
 from stylome.tasks.verify.verdict import Verdict, Verdicts
 from stylome.tasks.verify.weighing import Weighing, profiles_of, verdict_of, without_reference
@@ -56,6 +58,7 @@ class Verifier(Estimator):
     # The fitted state is the texts themselves: a loaded model measures them again.
     reference_: dict[str, Any] | None = None
     problems_: list[tuple[dict[str, Any], dict[str, Any], bool]] | None = None
+    _explaining: tuple[Any, Any, dict[str, Any], Explainer] | None = None
 
     def __init__(
         self,
@@ -135,26 +138,37 @@ class Verifier(Estimator):
             for row in range(len(asked)):
                 verdicts.append(self.verify(known, asked.select([row])))
                 advance(1)
+        materials = Materials(_known(known), asked)
+        for verdict in verdicts:
+            verdict.materials = materials
         return verdicts
 
     def verdicts(self, known: Texts | str, questioned: Corpus, methods: Sequence[str]) -> dict[str, Verdict]:
         """The verdict on one text by each of several methods, at the cost of one."""
         comparison = self._checked(methods).comparison
-        case = Case(_known(known), questioned, FeatureChoice.of(self))
-        obstacle, languages = case.obstacle(), case.languages[1] or case.languages[0]
+        known = _known(known)
+        case = Case(known, questioned, FeatureChoice.of(self))
+        obstacle, languages = copy_in(case) or case.obstacle(), case.languages[1] or case.languages[0]
         if not obstacle and comparison and (usual := comparison.reference.other_language(languages)):
             obstacle = (
                 f"The languages differ: the case is in {languages[0]}, and the reference mostly in {usual}. "
                 "Give a reference in the case's language, or none."
             )
-        if obstacle:
-            return {
-                name: Verdict(case.id, case.text, 0.0, obstacle, settings=self._settings(case, name))
-                for name in methods
-            }
-        return {
-            name: verdict_of(case, self._weighing(case, name), self._settings(case, name)) for name in methods
+        verdicts = {
+            name: Verdict(case.id, case.text, 0.0, obstacle, settings=self._settings(case, name))
+            if obstacle
+            else verdict_of(
+                case,
+                self._weighing(case, name),
+                self._settings(case, name),
+                partial(self._explainer().habits, case, known, name),
+            )
+            for name in methods
         }
+        for verdict in verdicts.values():
+            verdict.author = next(iter(case.names)) if len(case.names) == 1 else None
+            verdict.materials = Materials(known, questioned)
+        return verdicts
 
     def state(self) -> dict[str, Any]:
         problems = [
@@ -208,6 +222,18 @@ class Verifier(Estimator):
             trial = comparison.labelled_trial([case for case, _ in usable], same, method)
             self._labelled = self._labelled | {method: comparison.validated(trial, method)}
         return self._labelled[method]
+
+    def _explainer(self) -> Explainer:
+        """For the verifier as it is now, since evidence may be asked for after it has been fitted again."""
+        kept, params = self._explaining, self.get_params()
+        if kept and kept[0] is self.reference_ and kept[1] is self.problems_ and kept[2] == params:
+            return kept[3]
+        blind = Verifier(**params | {"style_only": True})
+        blind.reference_, blind.problems_ = self.reference_, self.problems_
+        reference = self.comparison.reference if self.comparison else self.reference_
+        explainer = Explainer(reference, None if self.style_only else blind._weighing)
+        self._explaining = self.reference_, self.problems_, params, explainer
+        return explainer
 
     def _weighing(self, case: Case, method: str) -> Weighing:
         choice, comparison = FeatureChoice.of(self), self.comparison

@@ -15,6 +15,7 @@ from stylome.engine.scoring.collection import Collection
 from stylome.engine.trials import PairModel
 from stylome.features.choice import FeatureChoice
 from stylome.learn.ratios import Validation
+from stylome.results import counted
 from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.verdict import ErrorRate, Evidence, Passage, Verdict, reason_for
 
@@ -56,26 +57,32 @@ class Weighing:
     cautions: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def log10_lr(self) -> float:
+        return float(np.clip(sum(self.parts.values()), *self.basis.bounds)) + 0.0  # Never minus zero.
 
-def verdict_of(case: Case, weighing: Weighing, settings: dict[str, Any]) -> Verdict:
-    unbounded, basis = sum(weighing.parts.values()), weighing.basis
-    log10_lr = float(np.clip(unbounded, *basis.bounds)) + 0.0  # Never minus zero.
+
+def verdict_of(
+    case: Case, weighing: Weighing, settings: dict[str, Any], habits: Callable[[float], Evidence]
+) -> Verdict:
+    """`habits` gives, for a log10 LR, the part of the evidence that does not come from this weighing."""
+    unbounded, log10_lr, basis = sum(weighing.parts.values()), weighing.log10_lr, weighing.basis
 
     def explain() -> Evidence:
         passages = case.passages()
         scores = weighing.alone(passages).clip(*basis.bounds).tolist() if len(passages) > 1 else [log10_lr]
-        return Evidence(
+        return habits(log10_lr).weighed(
             {family: part * log10_lr / (unbounded or 1) for family, part in weighing.parts.items()},
-            [Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
-            case.shared,
-            weighing.left_out,
+            passages=[Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
+            shared=case.shared,
+            left_out=weighing.left_out,
         )
 
     is_validated, cautions = basis.is_validated, list(weighing.cautions)
     if case.copied_words:
         cautions.append(
-            f"{case.copied_words:,} words of the questioned text are also in the known texts, or repeat "
-            "earlier ones, and were not weighed."
+            f"Not weighed, as also in the known texts or repeated: {counted(case.copied_words, 'word')} of "
+            "the questioned text."
         )
     rival = "someone else in the reference population" if is_validated else "someone else"
     return Verdict(
@@ -89,6 +96,7 @@ def verdict_of(case: Case, weighing: Weighing, settings: dict[str, Any]) -> Verd
         settings | {"calibration": basis.calibration},
         explain,
         ErrorRate(*basis.record.misleading_near(log10_lr), basis.problems) if log10_lr else None,
+        float(unbounded),
     )
 
 
