@@ -21,10 +21,10 @@ UNRECORDED = frozenset({*WRITTEN, "save_stylo", "scheduler", "confined"})
 _PLACES = re.compile("FILE|FOLDER|CORPUS|TABLE|MODEL|PATH|LIB")
 
 
-def may_be_path(parameter: Any) -> bool:
-    """Of a parameter of the command line."""
-    is_named_so = _PLACES.search(parameter.metavar or "") or parameter.type.name in ("path", "file")
-    return parameter.param_type_name == "argument" or bool(is_named_so)
+def may_be_path(command: Any, parameter: Any) -> bool:
+    """Of a command's parameter: an argument, a `Path`, or text that its help shows as a place."""
+    is_path = "pathlib" in repr(command.callback.__annotations__[parameter.name])
+    return is_path or parameter.param_type_name == "argument" or bool(_PLACES.search(parameter.metavar or ""))
 
 
 class Recorder:
@@ -33,7 +33,9 @@ class Recorder:
     def __init__(self, context: Any, values: Mapping[str, Any]) -> None:
         command = context.command_path.partition(" ")[2]
         if command not in archive.ANALYSES:
-            raise StylomeError(f"`stylome {command}` is not an analysis, so it has no record. Leave out --record.")
+            raise StylomeError(
+                f"`stylome {command}` is not an analysis, so it has no record. Leave out --record."
+            )
         self._path, self._members = values["record"], dict[str, Path | bytes]()
         given = {
             one.name: values[one.name]
@@ -43,7 +45,7 @@ class Recorder:
         places = {
             one.name: list(map(str, value if isinstance(value := given[one.name], list | tuple) else [value]))
             for one in context.command.params
-            if one.name in given and may_be_path(one)
+            if one.name in given and may_be_path(context.command, one)
         }
         inputs = self._inputs({place for own in places.values() for place in own})
         for name, own in places.items():
@@ -54,19 +56,24 @@ class Recorder:
 
     def __call__(self, result: Result) -> None:
         if self._stamped() != self._stamps:
-            raise StylomeError("An input changed during the analysis, so no record was written. Run it again.")
+            raise StylomeError(
+                "An input changed during the analysis, so no record was written. Run it again."
+            )
         manifest, data = self._manifest, result.to_json()
         for spellings in manifest.paths.values():
             if (absolute := str(_absolute(spellings[0]))) in data:
                 spellings.append(absolute)
-        manifest.versions, manifest.made = archive.versions(), datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
+        manifest.versions, manifest.made = (
+            archive.versions(),
+            datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+        )
         made = {archive.RESULT: data, archive.REPORT: result.to_html()}
         members = self._members | {name: text.encode(errors="replace") for name, text in made.items()}
         archive.write(self._path, manifest, members)
         progress.note(f"Record written to {self._path}, with SHA-256 {archive.sha256_of(self._path)}")
 
     def _inputs(self, places: set[str]) -> dict[str, str]:
-        """Each one's name in the record. They keep their places beside each other, and their folder's name."""
+        """Each one's name in the record. They keep their relative places, and their folder's name."""
         if STANDARD_INPUT in places:
             self._members[archive.STDIN] = piped = sys.stdin.buffer.read()
             sys.stdin = io.TextIOWrapper(io.BufferedReader(io.BytesIO(piped)))
@@ -78,7 +85,9 @@ class Recorder:
         def name_of(path: Path) -> str:
             name = "/".join([archive.INPUTS, *path.relative_to(root).parts])
             if re.search("[\ud800-\udfff]", name):
-                raise StylomeError(f"The name of {str(path)!r} is not valid Unicode. Rename it for the record.")
+                raise StylomeError(
+                    f"The name of {str(path)!r} is not valid Unicode. Rename it for the record."
+                )
             return name
 
         for path in paths.values():
@@ -102,7 +111,9 @@ def _files_of(path: Path) -> Iterator[Path]:
         yield from _listed_in(path)
         return
     if not path.is_dir():
-        raise StylomeError(f"{path} is a pipe or a device, which a record cannot hold. Save it as a file first.")
+        raise StylomeError(
+            f"{path} is a pipe or a device, which a record cannot hold. Save it as a file first."
+        )
     seen = set()
     for folder, inner, names in os.walk(path, followlinks=True):
         if (real := Path(folder).resolve()) in seen:

@@ -40,7 +40,10 @@ def command_line(manifest: archive.Manifest, folder: Path) -> list[str]:
             elif parameter.is_flag:
                 options += (parameter.opts if value else parameter.secondary_opts)[:1]
             else:
-                options += [parameter.opts[0], _place(value, folder) if may_be_path(parameter) else str(value)]
+                options += [
+                    parameter.opts[0],
+                    _place(value, folder) if may_be_path(command, parameter) else str(value),
+                ]
     return [*manifest.command.split(), *options, "--", *arguments]
 
 

@@ -71,7 +71,9 @@ class Concordance:
             before = "…" + before.split(" ", 1)[-1]
         if end + _CONTEXT < len(text):
             after = after.rsplit(" ", 1)[0] + "…"
-        return Line(self.names[row], start, *(_SPACES.sub(" ", one) for one in (before, text[start:end], after)))
+        return Line(
+            self.names[row], start, *(_SPACES.sub(" ", one) for one in (before, text[start:end], after))
+        )
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,7 @@ def levels_of(sides: Sequence[Side]) -> Iterator[Level]:
 
 def _longer(level: Level, sides: Sequence[Side], words: list[np.ndarray], base: int) -> Level:
     """A sequence is numbered by its shorter one and its last word, so no two are ever confused."""
-    keyed, is_shared = [], (level.totals[:2] > 0).all(axis=0)
+    keyed, is_shared = [], level.totals[:2].min(axis=0) > 0
     for side, numbers, (at, items) in zip(sides, words, level.hits, strict=True):
         goes_on = np.flatnonzero(is_shared[items] & side.concordance.continues[at + (level.size - 1)])
         at = at[goes_on]

@@ -68,7 +68,9 @@ def cited(name: str, questioned: Side, known: Side, others: Side | None, asked: 
         for family, most in _MOST.items()
     ]
     against = [one for one in items if one.weight < 0]
-    used, unused = ([one for one in against if (one.level.totals[0, one.number] > 0) == own] for own in (1, 0))
+    used, unused = (
+        [one for one in against if (one.level.totals[0, one.number] > 0) == own] for own in (1, 0)
+    )
     # The best of each kind come first, since habits of one kind tend to go together.
     mixed = [one for rank in zip_longest(*by_family) for one in rank if one]
     return Evidence(
@@ -89,7 +91,8 @@ class _Search:
     def __init__(self, name: str, asked: str, sides: Sequence[Side]) -> None:
         self._name, self._asked, self._sides = name, asked, sides
         self._words = [int(side.sizes.sum()) for side in sides]
-        self.searched = Searched(*self._words[:2], len(sides[1].sizes), sides[2].writers, self._words[2])
+        length, known, others = self._words
+        self.searched = Searched(length, known, len(sides[1].sizes), sides[2].writers, others)
         own = sides[0].concordance
         self._is_english = lexicon.is_english(own.analysis)
         kinds = own.analysis.kinds[own.tokens]
@@ -133,10 +136,14 @@ class _Search:
             families[MARKS.index(LOWER_I)] = SPELLING if self._is_english else ""
             is_everyday = np.isin(MARKS, _EVERYDAY)
         # With nobody to compare, an everyday item can only speak against the writer.
-        usual = (theirs + 0.5) / others if others else np.where(is_everyday, (asked + 0.5) / length, _RARE_RATE)
+        usual = (
+            (theirs + 0.5) / others if others else np.where(is_everyday, (asked + 0.5) / length, _RARE_RATE)
+        )
         rate = 0.9 * (own - 0.5).clip(0) / known + 0.1 * usual
         ours, rivals = length * rate, length * usual
-        weights = asked * np.log(ours / rivals) + (asked + _SHAPE) * np.log((_SHAPE + rivals) / (_SHAPE + ours))
+        weights = asked * np.log(ours / rivals) + (asked + _SHAPE) * np.log(
+            (_SHAPE + rivals) / (_SHAPE + ours)
+        )
         is_steady = texts >= min(2, self.searched.known_texts)
         is_for = (asked > 0) & (rate > _LEAST_RATIO * usual) & (weights > 0)
         is_for &= (is_steady & ((asked > 1) | (rivals < _SELDOM))) | (families == SPELLING)
@@ -146,18 +153,22 @@ class _Search:
         is_against = (is_alien | is_absent) & (weights < 0) & (families != SUBJECT)
         return families, weights * (is_for | is_against)
 
-    def _phrases(self, level: Level, longer: Level | None, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _phrases(
+        self, level: Level, longer: Level | None, texts: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Of sequences: the log ratio of the chances that a text of this length has one at all."""
         (asked, own, theirs), (length, known, others), size = level.totals, self._words, level.size
         at, items = level.hits[0]
         content, names = np.zeros((2, level.count), np.int64)
         content[items], names[items] = (sums[at + size] - sums[at] for sums in (self._content, self._names))
-        is_style = (content == 0) | ((size > 2) & (names == 0) & (3 * content <= size))
         # A long sequence that the writer keeps coming back to is a turn of phrase, whatever its words.
-        is_style |= (size > 3) & (texts > 1 + (names > 0)) & (2 * names < size)
+        recurs = (size > 3) & (texts >= np.clip(self.searched.known_texts, 2, 3)) & (2 * names < size)
+        is_style = ((names == 0) & (4 * content <= size)) | recurs
         usual = (theirs + 0.5 / _RARER ** (min(size, 5) - 1)) / max(others, _RARE_WORDS)
         rate = (np.sqrt(own * texts) - 0.75) / known
-        weights = np.log(np.expm1(-length * rate) / np.expm1(-length * usual)) + np.log(np.minimum(asked, own)) / 2
+        weights = (
+            np.log(np.expm1(-length * rate) / np.expm1(-length * usual)) + np.log(np.minimum(asked, own)) / 2
+        )
         is_kept = (size > 2 + (not others)) | (texts > 1) & (size > 2 - bool(others))
         if longer:  # A sequence that is only ever part of a longer one says no more than that does.
             for shift in (0, 1):
@@ -189,10 +200,15 @@ class _Search:
             firsts = np.unique(own.texts, return_index=True)[1][:most].tolist()
             chosen = list(dict.fromkeys([*firsts, *range(min(most, len(own.texts)))]))[:most]
             lines.append(
-                [side.concordance.line(own.texts[at], int(own.starts[at]), int(own.ends[at])) for at in chosen]
+                [
+                    side.concordance.line(own.texts[at], int(own.starts[at]), int(own.ends[at]))
+                    for at in chosen
+                ]
             )
         if size:
-            feature = f"“{max((one.match for one in lines[0] or lines[1]), key=lambda one: one[0].islower())}”"
+            feature = (
+                f"“{max((one.match for one in lines[0] or lines[1]), key=lambda one: one[0].islower())}”"
+            )
         else:
             feature = MARKS[item.number]
         counts, texts = [len(at) for at in uses], len(np.unique(found[1].texts))
@@ -216,7 +232,11 @@ class _Search:
     def _sentence(self, feature: str, counts: list[int], texts: int, holders: int, with_rates: bool) -> str:
         asked, own, theirs = (
             {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-            + (f" ({1000 * count / words:,.{1 + (count < words / 1e4)}f} per 1,000 words)" if with_rates else "")
+            + (
+                f" ({1000 * count / words:,.{1 + (count < words / 1e4)}f} per 1,000 words)"
+                if with_rates
+                else ""
+            )
             if count
             else ""
             for count, words in zip(counts, self._words, strict=True)
@@ -230,5 +250,7 @@ class _Search:
         if theirs:
             sentences.append(f"{holders:,} of {others} {'does' if holders == 1 else 'do'}, {theirs} in all.")
         elif searched.others:
-            sentences.append(f"None of {others} does." if searched.others > 1 else "The other writer does not.")
+            sentences.append(
+                f"None of {others} does." if searched.others > 1 else "The other writer does not."
+            )
         return " ".join(sentences)

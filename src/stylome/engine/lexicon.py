@@ -41,7 +41,7 @@ _ENGLISH_NEUTRAL = """
 he him his himself she her hers herself he's he'd he'll she's she'd she'll way ways fact course matter case
 point time times end go goes going went gone make makes made take took come came say said says tell know knew
 thought mean see look want keep put give able good better best great right long far first last next done back
-need like kind sort
+need like kind sort known seen given taken
 """
 # Forms that have a commoner twin, so that choosing one says something whatever the text is about.
 _ENGLISH_SPELLINGS = """

@@ -23,7 +23,15 @@ MANIFEST, RESULT, REPORT, INPUTS, STDIN = "record.json", "result.json", "report.
 ANALYSES = frozenset(
     {
         *("attribute", "changes", "cluster", "compare", "contrast", "corpus", "demo", "describe", "evaluate"),
-        *("features", "library links", "library list", "profile predict", "profile train", "rolling", "verify"),
+        *(
+            "features",
+            "library links",
+            "library list",
+            "profile predict",
+            "profile train",
+            "rolling",
+            "verify",
+        ),
     }
 )
 _LIBRARIES = ("numpy", "numba", "scipy", "polars", "scikit-learn")
@@ -80,7 +88,7 @@ def write(path: Path, manifest: Manifest, members: Mapping[str, Path | bytes]) -
                         archive.writestr(name, content)
                 for name in members:
                     with archive.open(name) as member:
-                        manifest.sha256[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+                        manifest.sha256[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
                 archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=2))
             if _fits(archive, draft):
                 return
@@ -92,7 +100,10 @@ def unpack(path: Path, folder: Path) -> Manifest:
         with zipfile.ZipFile(path) as archive:
             if not _fits(archive, path) or archive.getinfo(MANIFEST).file_size > _LARGEST_MANIFEST:
                 raise ValueError("it unpacks to far more than a record of its size does")
-            if any(one.compress_type not in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED) for one in archive.filelist):
+            if any(
+                one.compress_type not in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED)
+                for one in archive.filelist
+            ):
                 raise ValueError("it is compressed in an unknown way")
             with archive.open(MANIFEST) as member:
                 manifest = manifest_from(member)
@@ -117,13 +128,17 @@ def unpack(path: Path, folder: Path) -> Manifest:
 def manifest_from(file: IO[bytes]) -> Manifest:
     fields = json.load(file)
     if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
-        raise StylomeError(f"The record has format {fields['format']}, from a newer Stylome. Upgrade Stylome.")
+        raise StylomeError(
+            f"The record has format {fields['format']}, from a newer Stylome. Upgrade Stylome."
+        )
     blank = asdict(Manifest("", {}))
     if not isinstance(fields, dict) or any(type(fields.get(name)) is not type(blank[name]) for name in blank):
         raise ValueError(f"{MANIFEST} is damaged")
     manifest = Manifest(**{name: fields[name] for name in blank})
     spellings = manifest.paths.values()
-    if not all(isinstance(own, list) and own and all(isinstance(one, str) for one in own) for own in spellings):
+    if not all(
+        isinstance(own, list) and own and all(isinstance(one, str) for one in own) for own in spellings
+    ):
         raise ValueError(f"{MANIFEST} is damaged")
     if manifest.command not in ANALYSES:
         raise ValueError(f"its command, {manifest.command!r:.60}, is not an analysis")
@@ -140,4 +155,6 @@ def below(folder: Path, name: str) -> Path:
 
 
 def _fits(archive: zipfile.ZipFile, path: Path) -> bool:
-    return sum(one.file_size for one in archive.filelist) <= _FREE_BYTES + _MOST_EXPANSION * path.stat().st_size
+    return (
+        sum(one.file_size for one in archive.filelist) <= _FREE_BYTES + _MOST_EXPANSION * path.stat().st_size
+    )

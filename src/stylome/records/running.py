@@ -36,7 +36,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Rerun(Result):
-    """`files` matched their hashes. `versions` has those that differ: the recorded one, and this machine's."""
+    """`files` matched their hashes. `versions` has those that differ: as recorded, and as now."""
 
     command: str
     made: str
@@ -85,7 +85,7 @@ def record(arguments: Iterable[str | os.PathLike[str]], path: str | os.PathLike[
     Example:
         >>> [answer] = record(["attribute", "known/", "letter.txt"], "case.zip")
     """
-    words = list(map(os.fspath, arguments))
+    words = [os.fspath(word) for word in arguments]
     end = words.index("--") if "--" in words else len(words)
     options = ["--format=json", f"--record={os.fspath(path)}"]
     return json.loads(_run(["stylome", *words[:end], *options, *words[end:]], None, {}))
@@ -112,7 +112,11 @@ def rerun(path: str | os.PathLike[str]) -> Rerun:
         with suppress(OSError):
             (home / "data").symlink_to(data_folder().absolute(), target_is_directory=True)
         with progress.stage("Running the analysis again"):
-            _run(["stylome.cli.replay", str(folder)], home, dict.fromkeys(("STYLOME_HOME", "TMPDIR"), str(home)))
+            _run(
+                ["stylome.cli.replay", str(folder)],
+                home,
+                dict.fromkeys(("STYLOME_HOME", "TMPDIR"), str(home)),
+            )
         again = (folder / AGAIN).read_text(encoding="utf-8")
         try:
             recorded = json.loads((folder / archive.RESULT).read_bytes())
@@ -127,14 +131,23 @@ def rerun(path: str | os.PathLike[str]) -> Rerun:
         archive.sha256_of(Path(path)),
         len(manifest.sha256),
         [one for place, one in given.items() if place in absolute],
-        {part: (str(then), now.get(part, "")) for part, then in manifest.versions.items() if now.get(part) != then},
+        {
+            part: (str(then), now.get(part, ""))
+            for part, then in manifest.versions.items()
+            if now.get(part) != then
+        },
     )
 
 
 def _run(module: list[str], folder: Path | None, variables: dict[str, str]) -> bytes:
     """-P keeps the working folder off the path of imports, and the child uses this very Stylome."""
-    paths = [Path(__file__).parents[2], *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
-    variables = os.environ | variables | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, paths))}
+    paths = [
+        str(Path(__file__).parents[2]),
+        *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
+    ]
+    variables = (
+        os.environ | variables | {"PYTHONPATH": os.pathsep.join(str(Path(one).absolute()) for one in paths)}
+    )
     done = subprocess.run(
         [sys.executable, "-P", "-m", *module], cwd=folder, env=variables, input=b"", capture_output=True
     )

@@ -70,14 +70,3 @@ def underlined(habits: Iterable[Habit]) -> Iterator[Mark]:
     for habit in habits:
         for start, end in filterfalse(is_long, habit.places):
             yield start, end, "habit-for" if habit.weight > 0 else "habit-against"
-
-
-def in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
-    """A place, with the whole words that stand near it on either side."""
-    end = min(end, start + 5 * _CONTEXT)
-    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-    if start > _CONTEXT:
-        before = "…" + before.split(" ", 1)[-1]
-    if end + _CONTEXT < len(text):
-        after = after.rsplit(" ", 1)[0] + "…"
-    return before, text[start:end], after

@@ -1,9 +1,10 @@
 """Accounts that probably share a writer: a quick search for pairs, then a full comparison of the best."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from datetime import date
+from functools import cached_property, partial
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
@@ -27,95 +28,102 @@ from stylome.features.scaling import TfIdf
 from stylome.features.views.words import Words
 from stylome.fingerprint.scorer import Scorer, best_first
 from stylome.learn.logistic import sigmoid
-from stylome.results import Result, Table, percent
 from stylome.store.snapshot import Snapshot
-from stylome.tasks.cluster.result import Link, listed
+from stylome.tasks.accounts.activity import Activity, Documents
+from stylome.tasks.accounts.explanation import Explainer, Likeness
+from stylome.tasks.accounts.result import AccountLink
+from stylome.tasks.accounts.result import Links as Links
+from stylome.tasks.cluster.result import listed
+from stylome.tasks.materials import Materials, library_of
 from stylome.text.analysis import Analysis, analyse
 
 MOST_ACCOUNTS, MOST_LINKS, MOST_WORDS = 100_000, 10_000, 2000
 _CHARACTERS_EACH = 12_000
 _NEIGHBOURS, _RIVALS, _PAIRS_A_LINK, _FEWEST_PAIRS = 3, 6, 4, 1000
 _PARTS = 4
-_BATCH, _SCORES, _SHOWN = 1000, 20_000_000, 25
-
-
-@dataclass(repr=False)
-class Links(Result):
-    """`compared` pairs of `accounts` were judged in full. `copies` are pairs with mostly the same text."""
-
-    links: list[Link]
-    accounts: int
-    compared: int
-    copies: list[tuple[str, str]] = field(default_factory=list)
-    cautions: list[str] = field(default_factory=list)
-    settings: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"<Links: {self.headline}>"
-
-    @property
-    def headline(self) -> str:
-        likely = sum(link.probability > 0.5 for link in self.links)
-        least = "at least " * (0 < likely == self.settings["top"])
-        pairs = {0: "no pair is", 1: f"{least}1 pair is"}.get(likely, f"{least}{likely:,} pairs are")
-        return f"Among {self.accounts:,} accounts, {pairs} likelier than not to share a writer."
-
-    def data(self) -> list[dict[str, Any]]:
-        return [asdict(link) for link in self.links]
-
-    def table(self) -> Table:
-        return Table("", ["first", "second", "probability"], [tuple(link.values()) for link in self.data()])
-
-    def summary(self) -> Sequence[str | Table]:
-        rows = [(link.first, link.second, percent(link.probability)) for link in self.links[:_SHOWN]]
-        return [
-            self.headline,
-            *self.cautions,
-            Table("Strongest links", ["Account", "Account", "Same writer"], rows),
-            "Assumed: about one account in ten has another. A link is a reason to look, not a finding.",
-        ]
+_BATCH, _SCORES = 1000, 20_000_000
 
 
 def find_links(
     accounts: Snapshot | Corpus,
     top: int = 100,
     *,
+    only: str | Iterable[Any] | None = None,
+    against: str | Iterable[Any] | None = None,
+    since: str | date | None = None,
     style_only: bool = False,
     file_habits: bool = False,
     tagger: str | os.PathLike[str] | None = None,
     language: str | None = None,
     encoder: str | os.PathLike[str] | None = None,
 ) -> Links:
-    """The `top` likeliest pairs among the authors of a library or a corpus."""
+    """The likeliest pairs among the authors of a library or a corpus.
+
+    Args:
+        accounts: A library's snapshot, or posts with their accounts as authors.
+        top: How many pairs to list.
+        only: Accounts of which a pair must have one, as its `first`. Names may hold * and ?.
+        against: Accounts of which it must have one as its `second`.
+        since: A day. As `only`, for the accounts whose first post is no earlier.
+        file_habits: Also weigh posting hours. The other options are those of `Attributor`.
+
+    Returns:
+        The `links`, each with its evidence, and the `identical` posts.
+
+    Example:
+        >>> found = find_links(stylome.read("posts.csv"), since="2024-03-01", against=banned)
+        >>> found.links[0].evidence.habits[0].sentence
+    """
     if not isinstance(top, Integral) or not 1 <= top <= MOST_LINKS:
         raise StylomeError(f"The number of links is {top!r}. Give a whole number from 1 to {MOST_LINKS:,}.")
     choice = FeatureChoice(style_only, file_habits, tagger, language, encoder)
     search = Search(accounts, choice)
+    activity = Activity(search.scorer.authors, search.scorer.words, search.documents)
+    settings = {"top": int(top), **asdict(choice), **search.limit(activity, only, against, since)}
     pairs, inputs = search.evidence(max(_FEWEST_PAIRS, _PAIRS_A_LINK * top))
-    probabilities = sigmoid(built_in("link_of_style" if style_only else "link").log_odds(inputs))
-    names = [str(name) for name in search.scorer.authors]
-    links = [
-        Link(names[pairs[at, 0]], names[pairs[at, 1]], float(probabilities[at]))
-        for at in np.argsort(-probabilities, kind="stable")[:top]
-    ]
-    copied = [(names[one], names[other]) for one, other in sorted(search.copies)]
+    hours = activity.hours_log_ratio(pairs) if file_habits else np.zeros(len(pairs))
+    probabilities = sigmoid(built_in("link_of_style" if style_only else "link").log_odds(inputs) + hours)
+    names, identical = [str(name) for name in search.scorer.authors], activity.identical(search.is_asked)
+    explainer, holders = (
+        Explainer(search.scorer.authors, search.judged, search.documents, MOST_WORDS),
+        dict[str, set[int]](),
+    )
+    for number, found in enumerate(identical):
+        for name in found.accounts:
+            holders.setdefault(name, set()).add(number)
+    links = []
+    for at in np.argsort(-probabilities, kind="stable")[:top]:
+        one, other = pair = pairs[at].tolist()
+        common = holders.get(names[one], set()) & holders.get(names[other], set())
+        explain = partial(explainer.evidence, pair, search.likeness[one, other], style_only)
+        ratio = float(np.exp(hours[at])) if hours[at] else None
+        posts = sum(identical[number].posts for number in common)
+        links.append(AccountLink(names[one], names[other], float(probabilities[at]), posts, ratio, explain))
+    copied = [(names[pair[0]], names[pair[1]]) for pair in sorted(search.copies) if search.is_asked(pair)]
     noted = [
         (
             f"Left out, as no prose or under {FEWEST_WORDS} words",
-            np.array(names)[~search.is_weighable].tolist(),
+            np.array(names)[~search.is_weighable & (search.firsts | search.seconds)].tolist(),
         ),
         ("Mostly the same text, which is no evidence of style", [" and ".join(pair) for pair in copied]),
     ]
     cautions = [f"{what}: {listed(which, 5)}." for what, which in noted if which]
-    return Links(links, len(names), len(pairs), copied, cautions, {"top": int(top), **asdict(choice)})
+    if file_habits and not activity.has_hours:
+        cautions.append("No post has a time of day, so posting hours were not weighed.")
+    materials = (
+        Materials(accounts) if isinstance(accounts, Corpus) else Materials(library=library_of(accounts))
+    )
+    return Links(links, len(names), len(pairs), copied, cautions, settings, identical, materials)
 
 
 class Search:
-    """Accounts are numbered as in `scorer.authors`."""
+    """Accounts are numbered as in `scorer.authors`. A pair has one of `firsts` and one of `seconds`."""
 
     def __init__(self, accounts: Snapshot | Corpus, choice: FeatureChoice) -> None:
         self.choice, self.copies = choice, set[tuple[int, int]]()
-        self.scorer, self._documents = _opened(accounts)
+        self.scorer, self.documents = _opened(accounts)
+        self.firsts, self.seconds = np.ones((2, len(self.scorer.authors)), bool)
+        self.likeness: dict[tuple[int, int], Likeness] = {}
         self.judged = np.flatnonzero(self.scorer.words >= FEWEST_WORDS)
         self.is_weighable = self.scorer.words >= FEWEST_WORDS
         if not 3 <= len(self.judged) <= MOST_ACCOUNTS:
@@ -123,6 +131,28 @@ class Search:
                 f"There are {len(self.judged):,} accounts of {FEWEST_WORDS} words or more. "
                 f"Links need from 3 to {MOST_ACCOUNTS:,}. For one pair, use `stylome verify`."
             )
+
+    def limit(self, activity: Activity, only: Any, against: Any, since: Any) -> dict[str, Any]:
+        """Set the masks from the options of `find_links`, and return what a report should say of them."""
+        if only is not None:
+            self.firsts &= activity.named(only, "only")
+        if since is not None:
+            self.firsts &= activity.since(since)
+        if against is not None:
+            self.seconds &= activity.named(against, "against")
+            if only is since is None and not self.seconds.all():
+                self.firsts &= ~self.seconds
+        if not self.firsts[self.judged].any():
+            raise StylomeError(
+                f"None of the chosen accounts has {FEWEST_WORDS} words or more. Widen --only or --since."
+            )
+        chosen = {"accounts_chosen": int(self.firsts.sum()), "accounts_against": int(self.seconds.sum())}
+        return {} if only is against is since is None else chosen | {"since": since and str(since)}
+
+    def is_asked(self, numbers: Sequence[int]) -> bool:
+        """Whether two of these distinct accounts make a pair that the masks allow."""
+        firsts, seconds = self.firsts[list(numbers)], self.seconds[list(numbers)]
+        return bool(firsts.any() and seconds.any() and (firsts | seconds).sum() > 1)
 
     def evidence(self, count: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """At least the `count` most promising pairs, and named inputs for each."""
@@ -138,14 +168,14 @@ class Search:
 
     def _texts(self, numbers: np.ndarray) -> list[str]:
         texts: dict[Any, list[str]] = {self.scorer.authors[number]: [] for number in numbers}
-        documents = self._documents(list(texts))
+        documents = self.documents(list(texts), MOST_WORDS)
         for author, text in zip(documents.authors, documents.texts, strict=True):
             texts[author].append(text)
         return ["\n\n".join(sorted(own))[:_CHARACTERS_EACH] for own in texts.values()]
 
-    def _read(self) -> Iterator[tuple[np.ndarray, Analysis]]:
+    def _read(self, accounts: np.ndarray) -> Iterator[tuple[np.ndarray, Analysis]]:
         """The accounts in batches, without the passages that several in a batch have."""
-        for numbers in np.array_split(self.judged, -(-len(self.judged) // _BATCH)):
+        for numbers in np.array_split(accounts, -(-len(accounts) // _BATCH)):
             analysis = analyse(self._texts(numbers))
             yield numbers, without(analysis, ShingleIndex(analysis, numbers).shared())
 
@@ -155,7 +185,7 @@ class Search:
     @cached_property
     def _styles(self) -> tuple[np.ndarray, np.ndarray]:
         """The accounts' mean vector of style alone, and each one's direction from it."""
-        styles = np.concatenate([self._styles_of(analysis) for _, analysis in self._read()])
+        styles = np.concatenate([self._styles_of(analysis) for _, analysis in self._read(self.judged)])
         vectors = np.zeros((len(self.scorer.authors), styles.shape[1]), np.float32)
         vectors[self.judged] = unit(styles - (mean := styles.sum(axis=0) / (len(styles) + 2)))
         return mean, vectors
@@ -177,15 +207,20 @@ class Search:
     def _promising(self) -> np.ndarray:
         """Pairs, by how far each stands above its accounts' other neighbours."""
         leads: dict[tuple[int, int], float] = {}
-        with progress.stage("Searching for pairs", len(self.judged)) as advance:
-            for numbers, analysis in self._read():
+        asking, seconds = self.judged[self.firsts[self.judged]], np.flatnonzero(self.seconds)
+        with progress.stage("Searching for pairs", len(asking)) as advance:
+            for numbers, analysis in self._read(asking):
                 # A copy has no words left here. It is kept, so that it is found and reported.
                 self.is_weighable[numbers] = weighable(analysis, 1) | (analysis.words < FEWEST_WORDS)
                 for number, scores in zip(numbers.tolist(), self._scores(analysis, numbers), strict=True):
                     best = best_first(scores, _RIVALS)
-                    for other in best[:_NEIGHBOURS].tolist():
+                    near = (
+                        best if len(seconds) == len(scores) else seconds[best_first(scores[seconds], _RIVALS)]
+                    )
+                    for other in near[:_NEIGHBOURS].tolist():
                         if other != number:
-                            pair = (min(number, other), max(number, other))
+                            is_turned = other < number and self.firsts[other] and self.seconds[number]
+                            pair = (other, number) if is_turned else (number, other)
                             leads[pair] = leads.get(pair, 0) + scores[other] - scores[best[-1]]
                 advance(len(numbers))
         pairs = np.array(sorted(leads, key=lambda pair: (-leads[pair], pair)), np.int64).reshape(-1, 2)
@@ -214,6 +249,7 @@ class Search:
         pairs = pairs[weighable(analysis, FEWEST_WORDS)[np.searchsorted(members, pairs)].all(axis=1)]
         places, samples = np.searchsorted(members, pairs), Samples.of(analysis)
         collection, background = Collection(samples, self.choice.families()), Background(self.choice)
+        self.likeness |= zip(map(tuple, pairs.tolist()), Likeness.each(collection, places), strict=True)
         leads = {"search": _leads(self._scores(analysis, members), places, members)}
         for name, matrix in zip(("likeness", "style"), map(standardised, collection.likeness()), strict=True):
             np.fill_diagonal(matrix, matrix.min())
@@ -251,13 +287,13 @@ def _phrases_shared(analysis: Analysis, places: np.ndarray) -> dict[str, np.ndar
     return {name: np.log(paired_products(own, own, places) + 1e-3) for name, own in rows.items()}
 
 
-def _opened(accounts: Snapshot | Corpus) -> tuple[Scorer, Callable[[list[Any]], Corpus]]:
+def _opened(accounts: Snapshot | Corpus) -> tuple[Scorer, Documents]:
     if isinstance(accounts, Snapshot):
-        return accounts, lambda names: accounts.documents(names, MOST_WORDS)
+        return accounts, accounts.documents
     corpus, rows = as_known(accounts), dict[Any, list[int]]()
     for row, author in enumerate(corpus.authors):
         rows.setdefault(author, []).append(row)
-    return Scorer.of(corpus), lambda names: corpus.select(row for name in names for row in rows[name])
+    return Scorer.of(corpus), lambda names, words: corpus.select(row for name in names for row in rows[name])
 
 
 def _leads(rows: Iterator[np.ndarray], places: np.ndarray, columns: np.ndarray | None = None) -> np.ndarray:

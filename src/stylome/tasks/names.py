@@ -35,11 +35,11 @@ def values_of(corpus: Corpus, column: str | Iterable[Any], known: Collection[Any
         return values
     header = column.strip().casefold()
     sources = corpus.columns.get("source") or [None] * len(corpus)
-    paths = [_names_in(id, source, header, known) for id, source in zip(corpus.ids, sources, strict=True)]
+    paths = (_names_in(id, source, header, known) for id, source in zip(corpus.ids, sources, strict=True))
     if header in map(str.casefold, corpus.columns):
         values = corpus.column(header)
     elif header in _FOLDERS + _FILES:
-        values = paths
+        values = list(paths)
     # Reading calls a column such as "account" or "username" by its role.
     elif (role := column_names([column], Options())[0]) == "author":
         # A word processor's own idea of the author is often a login, so a known name in the path wins.
@@ -76,7 +76,9 @@ def _names_in(id: str, source: Any, way: str, known: Collection[Any]) -> str | N
     below, whole = PurePath(id), PurePath(str(source or id))
     if below.name != whole.name:  # A row of a table.
         return None
-    folders = [] if way in _FILES else [*below.parts[:-1], *whole.parts[-2:-1] * (way in _FOLDERS or bool(known))]
+    folders = (
+        [] if way in _FILES else [*below.parts[:-1], *whole.parts[-2:-1] * (way in _FOLDERS or bool(known))]
+    )
     start, *rest = below.stem.split("_-_" if "_-_" in below.stem else "_")
     files = [] if way in _FOLDERS else [start, below.stem]
     if own := [name for name in map(author_name, folders + files) if name in known]:

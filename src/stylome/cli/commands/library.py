@@ -1,5 +1,6 @@
 """`stylome library`: keep authors on disk."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -92,6 +93,33 @@ def links(
     features: Features,
     output: Output,
     top: Annotated[int, typer.Option(metavar="N", help="How many pairs to list.")] = 100,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME|FILE", help="Only pairs with these accounts: new_*, or a file of names."),
+    ] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="NAME|FILE", help="Only pairs with one of these as the other.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only pairs with an account that began then or later.")
+    ] = None,
+    identical: Annotated[
+        bool, typer.Option("--identical", help="List only the accounts that posted identical text.")
+    ] = False,
 ) -> None:
     """Find accounts that may share a writer."""
-    output.emit(stylome.Library(folder).links(top, **features.options()))
+    chosen = {"only": _names(only), "against": _names(against), "since": since}
+    found = stylome.Library(folder).links(top, **chosen, **features.options())
+    output.emit(found.identical if identical else found)
+
+
+def _names(given: list[str] | None) -> list[str] | None:
+    """Each value is a name, a pattern, or a file with one on each line."""
+    from stylome.ingest.files import blaming
+
+    names: list[str] = []
+    for value in given or ():
+        with blaming(value):
+            lines = Path(value).read_text("utf-8-sig").splitlines() if os.path.isfile(value) else [value]  # noqa: PTH113
+        names += filter(None, map(str.strip, lines))
+    return names if given else None

@@ -36,7 +36,8 @@ def verify(
     author: Annotated[str | None, option("NAME", "The suspect in KNOWN; the rest is the reference.")] = None,
     one_author: Annotated[bool, typer.Option("--one-author", help="One person wrote all of KNOWN.")] = False,
     claimed: Annotated[
-        str | None, option("COLUMN", "Check each text against the author named there, or by folders or names.")
+        str | None,
+        option("COLUMN", "Check each text against the author named there, or by folders or names."),
     ] = None,
     method: Annotated[
         str, option("NAME", "fused, single, double, impostors, whitened or lambdag.")

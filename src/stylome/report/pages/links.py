@@ -1,18 +1,16 @@
-"""Accounts that may share a writer: the summary, with every link in it."""
+"""Accounts that may share a writer: every link, and the evidence for the strongest."""
 
 from typing import Any
 
-from stylome.report.pages import summary
-from stylome.results import Table, percent
-from stylome.tasks.links import Links
+from stylome.report.pages import casework
+from stylome.tasks.accounts.result import ASSUMED, Links
 
 
 def context(result: Links) -> dict[str, Any]:
-    rows = [(link.first, link.second, percent(link.probability)) for link in result.links]
-    told = summary.context(result)
-    return told | {
-        "trust": " ".join(note for note in told["notes"] if note not in result.cautions),
-        "cautions": result.cautions,
-        "notes": [],
-        "tables": [Table("Strongest links", ["Account", "Account", "Same writer"], rows)],
+    return {
+        "found": result,
+        "assumed": ASSUMED,
+        "overview": result.overview(),
+        "cases": [link for link in result.links[: casework.MOST_CASES] if link.evidence],
+        **casework.provenance(result.settings, result.materials, []),
     }

@@ -7,22 +7,19 @@ from stylome import progress
 from stylome.report import highlight
 from stylome.report.charts import ratios
 from stylome.report.charts.drawing import NARROW, chart, fitted, fluid
-from stylome.report.pages.attribution import MOST_CASES, family_chart, left_out
-from stylome.results import Table, counted
+from stylome.report.pages import casework
 from stylome.tasks.verify.verdict import MEANING, Verdict, Verdicts
 
 _SHADES = (0.15, 0.5, 1.0)  # Of a passage's own log10 LR.
 
 
 def context(result: Verdict | Verdicts) -> dict[str, Any]:
-    verdicts = [result] if isinstance(result, Verdict) else result
-    shown, cases = verdicts[:MOST_CASES], []
+    verdicts = Verdicts([result]) if isinstance(result, Verdict) else result
+    shown, cases = verdicts.in_order()[: casework.MOST_CASES], []
     with progress.stage("Drawing the evidence", len(shown)) as advance:
         for verdict in shown:
             cases.append(_case(verdict, highlight.SHOWN_CHARACTERS // len(shown)))
             advance(1)
-    same, different = (sum(side * one.log10_lr > 0 for one in verdicts) for side in (1, -1))
-    rows = [(one.id, f"{one.log10_lr:+.2f}", one.conclusion, " ".join(one.cautions)) for one in verdicts]
     # What differs from text to text stands with each text.
     common = {
         name: value
@@ -31,23 +28,31 @@ def context(result: Verdict | Verdicts) -> dict[str, Any]:
     }
     return {
         "cases": cases,
-        "headline": f"Of {counted(len(verdicts), 'text')}, the style supports the same author in {same:,} "
-        f"and a different author in {different:,}.",
-        "overview": Table("", ["Text", "log10 LR", "Conclusion", "Cautions"], rows)
-        if len(rows) != 1
-        else None,
+        "headline": verdicts.headline(),
+        "overview": casework.plain_table(verdicts.overview()) if len(verdicts) != 1 else None,
+        "notes": verdicts.notes(),
+        "cautions": list(filter(None, map(casework.plain, verdicts.cautions()))),
         "meaning": MEANING,
-        "settings": common | {"left_out": left_out(shown)},
+        **casework.provenance(
+            common, next((one.materials for one in verdicts if one.materials), None), shown
+        ),
     }
 
 
 def _case(verdict: Verdict, characters: int) -> dict[str, Any]:
     ratio, evidence = verdict.log10_lr, verdict.evidence
     answer = f"The style gives {verdict.conclusion}." if ratio else "The comparison is inconclusive."
-    case = {"verdict": verdict, "answer": answer, "scale": None}
+    case = {
+        "verdict": verdict,
+        "answer": "Flagged. " * bool(verdict.flagged) + answer,
+        "reason": casework.plain(verdict.reason),
+        "cautions": list(filter(None, map(casework.plain, verdict.cautions))),
+        "settings": casework.plain_settings(verdict.settings),
+        "scale": None,
+    }
     if not verdict.explain:
         return case
-    marks = [(start, end, "unweighed") for start, end in evidence.shared]
+    marks = []
     for passage in evidence.passages:
         if depth := bisect(_SHADES, abs(passage.log10_lr)):
             marks.append((passage.start, passage.end, highlight.shade(passage.log10_lr, depth)))
@@ -55,8 +60,8 @@ def _case(verdict: Verdict, characters: int) -> dict[str, Any]:
     sides = "To the right for the same author, to the left for a different one."
     return case | {
         "scale": fluid("likelihood_ratio", caption, lambda width: ratios.scale(ratio, verdict.bounds, width)),
-        "text": highlight.highlighted(verdict.text, marks, characters),
-        "families": family_chart(evidence.families, sides, "Part of the log10 likelihood ratio"),
+        "text": casework.marked(verdict.text, evidence, marks, characters),
+        "families": casework.share_chart(evidence.families, sides),
         "record": _record(verdict),
     }
 

@@ -65,6 +65,6 @@ def _style_alone(
     leader = names.get(int(fused.argmax()), "a writer in the reference")
     return StyleAlone(
         False,
-        f"{opening} {leader} is the closest, and {names[best]} is number {place:,} of {len(fused):,} writers. "
-        "The lead may come from the subject.",
+        f"{opening} {leader} is the closest, and {names[best]} is number {place:,} of "
+        f"{len(fused):,} writers. The lead may come from the subject.",
     )

@@ -205,8 +205,8 @@ def _chosen(source: "Corpus | Snapshot", author: str | None) -> list[Any]:
         )
     if len(names) > 1:
         progress.note(
-            f"The known texts are by {len(names):,} authors, and each is weighed as a suspect. Choose one with "
-            "--author, or add --one-author if one person wrote them all."
+            f"The known texts are by {len(names):,} authors, and each is weighed as a suspect. "
+            "Choose one with --author, or add --one-author if one person wrote them all."
         )
     return names or [None]
 

@@ -47,10 +47,9 @@ class Claims(Verdicts):
 
     def headline(self) -> str:
         count, unweighed = sum(bool(one.flagged) for one in self), len(self) - self.screened
-        return (
-            f"{count:,} of {counted(self.screened, 'text')} {'is' if count == 1 else 'are'} flagged as unlike "
-            f"the claimed author's writing{f', and {unweighed:,} more could not be weighed' * bool(unweighed)}."
-        )
+        rest = f", and {unweighed:,} more could not be weighed" * bool(unweighed)
+        flags = f"{count:,} of {counted(self.screened, 'text')} {'is' if count == 1 else 'are'} flagged"
+        return f"{flags} as unlike the claimed author's writing{rest}."
 
     def in_order(self) -> list[Verdict]:
         return sorted(self, key=lambda one: (not one.flagged, not one.explain, one.unbounded))
@@ -70,8 +69,8 @@ class Claims(Verdicts):
 
     def notes(self) -> list[str]:
         return [
-            f"Flags allow for the {counted(self.screened, 'text')} screened. If every claim is honest, expect "
-            f"{FALSE_FLAGS:g} false flags: one in {1 / FALSE_FLAGS:.0f} such screenings.",
+            f"Flags allow for the {counted(self.screened, 'text')} screened. If every claim is honest, "
+            f"expect at most {FALSE_FLAGS:g} false flags: one in {1 / FALSE_FLAGS:.0f} such screenings.",
             "A flag is a reason to ask, not a finding: help, editing and a new kind of task also change a "
             "style. A text without a flag is not cleared.",
             MEANING,

@@ -172,7 +172,9 @@ class Verdicts(list[Verdict], Result):
             )
             for one in self
         ]
-        return Table("", ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate", "author"], rows)
+        return Table(
+            "", ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate", "author"], rows
+        )
 
     def headline(self) -> str:
         same, different = (sum(side * one.log10_lr > 0 for one in self) for side in (1, -1))

@@ -228,7 +228,7 @@ class Verifier(Estimator):
         kept, params = self._explaining, self.get_params()
         if kept and kept[0] is self.reference_ and kept[1] is self.problems_ and kept[2] == params:
             return kept[3]
-        blind = Verifier(**params | {"style_only": True})
+        blind = Verifier(**params).set_params(style_only=True)
         blind.reference_, blind.problems_ = self.reference_, self.problems_
         reference = self.comparison.reference if self.comparison else self.reference_
         explainer = Explainer(reference, None if self.style_only else blind._weighing)

@@ -1,0 +1,1 @@
+"""What links between accounts need around their search: activity, filters, evidence and the result."""
