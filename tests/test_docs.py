@@ -30,6 +30,12 @@ def desk(tmp_path, monkeypatch):
                 Path(folder, f"{author}_Text{seed}.txt").write_text(text_by(author, seed))
     Path("letter.txt").write_text(text_by("Ann", 100))
     Path("essay.txt").write_text(text_by("Ann", 101, 900) + "\n\n" + text_by("Ben", 101, 900))
+    Path("new").mkdir()
+    for author, writer in (("Ann", "Ann"), ("Ben", "Ben"), ("Cat", "Zed")):
+        Path("new", f"{author}_Essay.txt").write_text(text_by(writer, 102))
+    with Path("new_posts.csv").open("w", newline="") as file:
+        rows = [(f"new{user}", post(user, seed), "2025-02-01") for user in (3, 40) for seed in (10, 11)]
+        csv.writer(file).writerows([("account", "text", "date"), *rows])
     with Path("posts.csv").open("w", newline="") as file:
         rows = [
             (

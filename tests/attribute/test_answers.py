@@ -1,3 +1,4 @@
+import re
 import random
 import textwrap
 import unicodedata
@@ -102,17 +103,12 @@ def test_evidence_points_at_the_text(model):
     evidence = answer.evidence
     assert (evidence.candidate, evidence.runner_up) == (answer.ranking[0][0], answer.ranking[1][0])
     assert sum(evidence.families.values()) > 0 < sum(stretch.weight for stretch in evidence.passages)
-    words = [habit for habit in evidence.habits if habit.family == "Words and word pairs"]
+    words = [habit for habit in evidence.weightiest(20, in_favour=True) if habit.family in ("Word", "Phrase")]
     assert words
     for habit in words:
-        assert all(
-            f"“{answer.text[start:end].lower()}”" == habit.feature.replace("¶", "\n")
-            for start, end in habit.places[:1]
-        )
-        assert (
-            habit.examples[0][slice(*habit.marks[0])].lower().split()
-            == habit.feature[1:-1].replace("¶", " ").split()
-        )
+        assert answer.text[slice(*habit.places[0])] == habit.lines[0].match
+        found = [habit.feature, habit.lines[0].match, habit.examples[0][slice(*habit.marks[0])]]
+        assert len({tuple(re.findall(r"\w+", one.lower())) for one in found}) == 1
 
 
 def test_a_short_text_is_less_sure_and_says_why(model):

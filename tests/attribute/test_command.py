@@ -28,7 +28,9 @@ def test_json_has_the_promised_keys(case, cli):
 
 def test_table_and_csv(case, cli):
     out = cli("attribute", "known", "letter.txt").out
-    assert all(part in out for part in ("=Cat is the likeliest", "someone else", "What weighed most"))
+    assert all(
+        part in out for part in ("=Cat is the likeliest", "someone else", "Habits for and against =Cat")
+    )
     [row] = csv.DictReader(io.StringIO(cli("attribute", "known", "letter.txt", "--format", "csv").out))
     assert row["author"] == "'=Cat"
 

@@ -37,7 +37,8 @@ def known(tmp_path, monkeypatch):
 
 
 def test_a_substitute_is_flagged_and_the_honest_are_not():
-    essays = [text_by(name, 100, 300) for name in ["Ghost", *CLASS[1:], "Nobody"]]
+    essays = [text_by(name, 100, 300) for name in [*CLASS[1:], "Nobody"]]
+    essays.insert(0, text_by("Ghost", 100, 300).lower().replace(".", "!").replace(",", " ..."))
     claims = verify_claimed(as_corpus(*known_texts(CLASS, 3, 200)), essays, [*CLASS, "pupil3"])
     assert [one["author"] for one in claims.data() if one["flagged"]] == ["Pupil0"]
     assert all(one.settings["reference_writers"] < len(CLASS) for one in claims[:-1])

@@ -123,7 +123,7 @@ def test_a_reader_gets_languages_by_name_and_no_advice():
 
 
 def test_a_text_against_itself_is_a_copy():
-    assert "is a copy of a known text" in stylome.Verifier().verify(LETTER, LETTER).reason
+    assert "is copied whole from a known text" in stylome.Verifier().verify(LETTER, LETTER).reason
 
 
 def test_names_that_differ_in_case_get_a_question():

@@ -146,7 +146,7 @@ def test_a_long_text_and_many_candidates_make_a_small_report(result):
 
 def test_many_answers_are_all_listed_and_the_first_explained(result):
     page = document_fromstring(Answers([result("answer")] * 40).to_html())
-    assert (len(page.findall(".//tbody/tr")), len(page.find_class("case"))) == (40, 12)
+    assert (len(page.find(".//tbody")), len(page.find_class("case"))) == (40, 12)
     assert {link.get("href")[1:] for link in page.findall(".//td/a")} == set(page.xpath("//div/@id"))
 
 
@@ -203,7 +203,7 @@ def test_the_heat_map_is_darkest_on_its_diagonal(report):
 def test_an_attribution_report_says_what_was_weighed(report):
     known, letter = as_known(*known_texts(["Ann", "Ben"], 3)), as_corpus([text_by("Ann", 100)])
     assert "Words about the topic count too" in report("answer")
-    assert "style alone" not in report("answer")
+    assert "On style alone, without any subject word" in report("answer")
     assert "topic were left out" in stylome.Attributor(style_only=True).fit(known).attribute(letter).to_html()
     classic = ClassicAttributor("eder", {}).fit(known).attribute(letter).to_html()
     assert "The eder method ranks" in classic and "are not weighed" not in classic
@@ -211,4 +211,4 @@ def test_an_attribution_report_says_what_was_weighed(report):
 
 def test_an_answer_without_a_text_gets_no_hash(result):
     assert "SHA-256" in result("answer").to_html()
-    assert "SHA-256" not in replace(result("answers")[-1], text="").to_html()
+    assert "SHA-256" not in replace(result("answers")[-1], text="", materials=None).to_html()

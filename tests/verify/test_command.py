@@ -71,7 +71,7 @@ def test_one_author_overrides_the_file_names(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("known letter.txt", "Choose one with --author"),
+        ("known letter.txt --claimed author --author Ann", "leave out --author"),
         ("known letter.txt --author Anne", "Did you mean Ann?"),
         ("known", "Name the questioned text"),
         ("letter.txt missing.txt", "missing.txt"),

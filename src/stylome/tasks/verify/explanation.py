@@ -65,7 +65,7 @@ def copy_in(case: Case) -> str | None:
     if case.questioned_words >= FEWEST_WORDS or case.copied_words < FEWEST_WORDS:
         return None
     if case.text in case.whole.texts[:-1]:
-        return "The questioned text is a copy of a known text, and a copy is no evidence of style."
+        return "The questioned text is copied whole from a known text, and a copy is no evidence of style."
     return (
         "Nearly all of the questioned text is copied from the known texts or repeats itself, "
         "and a copy is no evidence of style."
