@@ -17,7 +17,7 @@ from stylome.results import Result
 
 STANDARD_INPUT = "-"
 # They write, or reach another machine, and change no result.
-UNRECORDED = frozenset({*WRITTEN, "save_stylo", "scheduler", "confined"})
+UNRECORDED = frozenset({*WRITTEN, "save_stylo", "figures", "keep", "scheduler", "confined"})
 _PLACES = re.compile("FILE|FOLDER|CORPUS|TABLE|MODEL|PATH|LIB")
 
 

@@ -14,12 +14,12 @@ import typer
 
 from stylome.cli.main import BAD_INPUT, app, main
 from stylome.cli.output import KEEPER
-from stylome.cli.recording import STANDARD_INPUT, UNRECORDED, may_be_path
+from stylome.cli.recording import UNRECORDED, may_be_path
 from stylome.records import archive
 from stylome.records.running import AGAIN
 
-# Such as a language, a built-in profile or a pattern of accounts: it can lead to no other folder.
-_NO_PATH = re.compile(r"(?!\.\.$|~)[^/\\\0]*")
+# A language, a built-in profile or an account is no path, and must not lead out of the empty working folder.
+_LEADS_OUT = re.compile(r"^[/\\~]|^[A-Za-z]:|(^|[/\\])\.\.([/\\]|$)|\0")
 
 
 def command_line(manifest: archive.Manifest, folder: Path) -> list[str]:
@@ -50,7 +50,7 @@ def command_line(manifest: archive.Manifest, folder: Path) -> list[str]:
 def _place(value: Any, folder: Path) -> str:
     if isinstance(value, dict) and isinstance(value.get("input"), str):
         return str(archive.below(folder, value["input"]))
-    if value != STANDARD_INPUT and not _NO_PATH.fullmatch(str(value)):
+    if _LEADS_OUT.search(str(value)):
         raise ValueError(f"it names {value!r:.80}, which is not among its files")
     return str(value)
 

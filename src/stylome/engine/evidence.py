@@ -9,6 +9,7 @@ from typing import Any, Self
 from stylome.results import Table, counted
 
 Span = tuple[int, int]
+PHRASE, WORD, SPELLING, PUNCTUATION, SUBJECT = "Phrase", "Word", "Spelling", "Punctuation", "Subject"
 
 # The families whose features a reader could find in the text, by title.
 _IN_WORDS = frozenset(
@@ -25,7 +26,8 @@ _IN_WORDS = frozenset(
         "Emoticons and emoji",
     }
 )
-_FOR, _AGAINST, _ABSENT, _SUBJECT = 7, 2, 2, 6
+# The habits for, and of each kind against, where the result supports the candidate and where it does not.
+_SHOWN, _SUBJECT = {True: (7, 2), False: (3, 3)}, 6
 
 
 @dataclass(frozen=True)
@@ -170,33 +172,45 @@ class Evidence:
             )
         return notes
 
-    def summary(self, questioned: str = "In the text") -> list[str | Table]:
-        """For a terminal. `questioned` heads the column of the questioned text's counts."""
+    def summary(self, is_supported: bool = True) -> list[str | Table]:
+        """For a terminal. Where the result does not support the candidate, the differences lead."""
         name, searched = self.candidate, self.searched
-        shown = [*self.weightiest(_FOR, True), *self.weightiest(_AGAINST, False), *self.absent[:_ABSENT]]
+        alike, against = _SHOWN[is_supported]
+        sides = [self.weightiest(alike, True), [*self.weightiest(against, False), *self.absent[:against]]]
+        shown = [habit for side in sides[:: 1 if is_supported else -1] for habit in side]
         if not searched:
-            sides = {True: name, False: self.runner_up or "others"}
-            rows: list[Any] = [(one.feature, one.family, sides[one.weight > 0]) for one in shown]
-            title = f"What weighed most between {name} and {sides[False]}"
+            whose = {True: name, False: self.runner_up or "others"}
+            rows: list[Any] = [(one.feature, one.family, whose[one.weight > 0]) for one in shown]
+            title = f"What weighed most between {name} and {whose[False]}"
             return [Table(title, ["Feature", "Family", "Points to"], rows)] if rows else []
         rows = [
             (
                 one.feature,
                 "for" if one.weight > 0 else "against",
-                one.count,
-                f"{one.known_count:,}, in {one.known_texts:,} of {counted(searched.known_texts, 'text')}",
-                f"{one.others_count:,}, by {one.others_with:,} of {searched.others:,}",
+                _uses(one, one.count, searched.words),
+                _uses(
+                    one,
+                    one.known_count,
+                    searched.known_words,
+                    f"in {one.known_texts:,} of {searched.known_texts:,}",
+                ),
+                _uses(
+                    one,
+                    one.others_count,
+                    searched.others_words,
+                    f"by {one.others_with:,} of {searched.others:,}",
+                ),
             )
             for one in shown
         ]
         columns = [
             "Habit",
             "Speaks",
-            f"{questioned}\n{counted(searched.words, 'word')}",
-            f"By {name}\n{counted(searched.known_words, 'word')}",
+            f"In the text\n{counted(searched.words, 'word')}",
+            f"In texts by {name}\n{counted(searched.known_words, 'word')}",
             f"By other writers\n{counted(searched.others_words, 'word')}",
         ][: 4 + bool(searched.others)]
-        title = f"Habits for and against {name}"
+        title = f"Habits for and against {name}: uses (and per 1,000 words)"
         parts: list[str | Table] = (
             [Table(title, columns, [row[: len(columns)] for row in rows])] if rows else []
         )
@@ -206,6 +220,18 @@ class Evidence:
             features = ", ".join(one.feature for one in self.subject[:_SUBJECT])
             parts.append(f"Shared subject, which is not style: {features}.")
         return [*parts, *self.notes()]
+
+
+def _uses(habit: Habit, count: int | None, words: int, spread: str = "") -> str:
+    if not count:
+        return "never"
+    rate = "" if habit.family == PHRASE else f" ({rate_of(count, words)})"
+    return f"{count:,}{rate}{f', {spread}' if spread else ''}"
+
+
+def rate_of(count: int, words: int) -> str:
+    """Per 1,000 words."""
+    return f"{1000 * count / words:,.1f}" if count * 10_000 >= words else f"{1000 * count / words:.1g}"
 
 
 def by_family(titles: Iterable[str], weights: Iterable[float]) -> dict[str, float]:

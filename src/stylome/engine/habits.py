@@ -11,12 +11,22 @@ import numpy as np
 
 from stylome.engine import lexicon
 from stylome.engine.concordance import LOWER_I, MARKS, Concordance, Level, Side, levels_of, spread
-from stylome.engine.evidence import Evidence, Habit, Line, Searched
+from stylome.engine.evidence import (
+    PHRASE,
+    PUNCTUATION,
+    SPELLING,
+    SUBJECT,
+    WORD,
+    Evidence,
+    Habit,
+    Line,
+    Searched,
+    rate_of,
+)
 from stylome.results import counted
 from stylome.text import tokens
 from stylome.text.analysis import analyse
 
-PHRASE, WORD, SPELLING, PUNCTUATION, SUBJECT = "Phrase", "Word", "Spelling", "Punctuation", "Subject"
 UNNAMED = "the suspect"
 _MOST = {PHRASE: 8, PUNCTUATION: 3, SPELLING: 3, WORD: 4}
 _MOST_AGAINST, _MOST_ABSENT, _MOST_SUBJECT, _TRIED = 4, 4, 8, 40
@@ -27,10 +37,10 @@ _EVERYDAY = ("commas", "question marks", "words with an apostrophe", "hyphens in
 _LEAST_WEIGHT, _TELLING, _LEAST_RATIO = 0.4, 1.0, 1.6
 # Uses expected in a text of this length: so few that one tells, and so many that none does.
 _SELDOM, _LEAST_EXPECTED = 0.1, 4
-# Uses come in bursts, so counts are negative binomial with this shape.
-_SHAPE = 2.0
+# Uses come in bursts, so counts are negative binomial with this shape, and one more for so many words.
+_SHAPE, _STEADYING_WORDS, _MOST_SHAPE = 2.0, 1500, 8.0
 # Each word more makes an unseen sequence this much rarer, up to five.
-_RARER, _MOST_HOLDERS = 4.0, 0.25
+_RARER, _MOST_HOLDERS = 4.0, 0.1
 _RARE_RATE, _RARE_WORDS = 3e-4, 3000
 
 
@@ -140,10 +150,12 @@ class _Search:
             (theirs + 0.5) / others if others else np.where(is_everyday, (asked + 0.5) / length, _RARE_RATE)
         )
         rate = 0.9 * (own - 0.5).clip(0) / known + 0.1 * usual
-        ours, rivals = length * rate, length * usual
-        weights = asked * np.log(ours / rivals) + (asked + _SHAPE) * np.log(
-            (_SHAPE + rivals) / (_SHAPE + ours)
+        ours, rivals, shape = (
+            length * rate,
+            length * usual,
+            min(_SHAPE + length / _STEADYING_WORDS, _MOST_SHAPE),
         )
+        weights = asked * np.log(ours / rivals) + (asked + shape) * np.log((shape + rivals) / (shape + ours))
         is_steady = texts >= min(2, self.searched.known_texts)
         is_for = (asked > 0) & (rate > _LEAST_RATIO * usual) & (weights > 0)
         is_for &= (is_steady & ((asked > 1) | (rivals < _SELDOM))) | (families == SPELLING)
@@ -232,11 +244,7 @@ class _Search:
     def _sentence(self, feature: str, counts: list[int], texts: int, holders: int, with_rates: bool) -> str:
         asked, own, theirs = (
             {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-            + (
-                f" ({1000 * count / words:,.{1 + (count < words / 1e4)}f} per 1,000 words)"
-                if with_rates
-                else ""
-            )
+            + (f" ({rate_of(count, words)} per 1,000 words)" if with_rates else "")
             if count
             else ""
             for count, words in zip(counts, self._words, strict=True)

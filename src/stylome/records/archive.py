@@ -21,19 +21,9 @@ FORMAT = 1
 MANIFEST, RESULT, REPORT, INPUTS, STDIN = "record.json", "result.json", "report.html", "inputs", "stdin"
 # The commands that only read, and so may be recorded and run again.
 ANALYSES = frozenset(
-    {
-        *("attribute", "changes", "cluster", "compare", "contrast", "corpus", "demo", "describe", "evaluate"),
-        *(
-            "features",
-            "library links",
-            "library list",
-            "profile predict",
-            "profile train",
-            "rolling",
-            "verify",
-        ),
-    }
-)
+    "attribute changes cluster compare contrast corpus demo describe evaluate features impostors pca rolling "
+    "unmask verify".split()
+) | {"library links", "library list", "profile list", "profile predict", "profile train"}
 _LIBRARIES = ("numpy", "numba", "scipy", "polars", "scikit-learn")
 # A record may unpack to this many bytes, and to this many more for each of its own.
 _FREE_BYTES, _MOST_EXPANSION, _LARGEST_MANIFEST = 256 << 20, 50, 128 << 20

@@ -108,13 +108,14 @@ def rerun(path: str | os.PathLike[str]) -> Rerun:
         manifest = archive.unpack(Path(path), folder)
         (folder / archive.MANIFEST).write_text(json.dumps(asdict(manifest)), encoding="utf-8")
         (home := folder / "home").mkdir()
+        (empty := folder / "work").mkdir()
         # Caches of the record's texts go with the folder. Installed taggers are still found.
         with suppress(OSError):
             (home / "data").symlink_to(data_folder().absolute(), target_is_directory=True)
         with progress.stage("Running the analysis again"):
             _run(
                 ["stylome.cli.replay", str(folder)],
-                home,
+                empty,
                 dict.fromkeys(("STYLOME_HOME", "TMPDIR"), str(home)),
             )
         again = (folder / AGAIN).read_text(encoding="utf-8")

@@ -71,7 +71,7 @@ class Answer(Result):
             parts.append(Table("", ["Candidate", "Probability"], rows))
         if self.evidence and not self.author:
             parts.append(f"{self.evidence.candidate} is only the closest: any two writers share some habits.")
-        return parts + (self.evidence.summary() if self.evidence else [])
+        return parts + (self.evidence.summary(self.author is not None) if self.evidence else [])
 
 
 class Answers(list[Answer], Result):

@@ -14,7 +14,7 @@ from stylome.tasks.materials import Materials
 INCONCLUSIVE = "inconclusive"
 # Each strength reaches up to this log10 LR, on either side.
 SCALE = {"weak": 1, "moderate": 2, "moderately strong": 3, "strong": 4, "very strong": float("inf")}
-MEANING = "A likelihood ratio weighs the style alone. It is not the odds or the probability of authorship."
+MEANING = "A likelihood ratio weighs the writing alone. It is not the odds or the probability of authorship."
 
 
 def conclusion_for(log10_lr: float) -> str:
@@ -57,7 +57,7 @@ class ErrorRate:
     measured_on: str
 
     def __str__(self) -> str:
-        share = f"{self.rate:.{0 if self.rate >= 0.095 else 1}%}"
+        share = f"{abs(self.rate):.{0 if self.rate >= 0.095 else 1}%}"
         return (
             f"Ratios of about this strength pointed the wrong way in {share} of {self.problems:,} tests, "
             f"on {self.measured_on}."
@@ -138,7 +138,7 @@ class Verdict(Result):
             MEANING,
             *self.cautions,
         ]
-        parts += self.evidence.summary()
+        parts += self.evidence.summary(self.log10_lr > 0)
         if len(scores := [passage.log10_lr for passage in self.evidence.passages]) > 1:
             parts.append(
                 f"Weighed alone, {sum(score > 0 for score in scores)} of its {len(scores)} passages lean "
