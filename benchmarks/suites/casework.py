@@ -1,11 +1,13 @@
 """Casework: a planted phrase, a class's essays, and banned accounts that come back.
 
-Default settings, on the population's test writers. The threshold of a flag comes from theory, and is not
-fitted. A class has 20 prolific bloggers with 2,500 known words each, and 4 of its 500-word essays are by
-outsiders. Only blogs have writers with so many words, so classes of other genres have up to 1,000 and 200.
-Accounts have up to 1,300 words if banned and 700 if new, from the two ends of a blogger's time. Half of the
-new are banned people. Classes and accounts are scored with calibrations that lack their genre; the encoder
-knows the genre but not the writers. The baselines flag every ratio under 0.1, and ask about 100 posts alone.
+Default settings, on the population's test writers. A class has 20 prolific bloggers with 2,500 known words
+each, and 4 of its 500-word essays are by outsiders. Only blogs have writers with so many words, so classes of
+other genres have up to 1,000 and 200. A genre's classes are drawn from 140 writers. The flags' margin
+was added after a run on these writers, and sized on training writers.
+Accounts have up to 1,300 words if banned and 700 if new, from the two ends of a blogger's time, and half of
+the new are banned people. Classes and accounts are scored with calibrations that lack their genre; the
+encoder knows the genre but not the writers. The baselines flag every ratio under 0.1, and ask about
+100 posts alone.
 """
 
 import tempfile
@@ -18,7 +20,7 @@ import numpy as np
 import stylome
 from benchmarks.harness import Corpora, Figure, duration, in_fresh_process
 from benchmarks.problems import attributor, draws, sides, test_writers, unseen
-from scripts.calibration.writers import sides_of
+from scripts.calibration.writers import joined, sides_of
 from stylome.corpus import as_corpus
 from stylome.tasks.verify.claims import verify_claim, verify_claimed
 
@@ -65,13 +67,14 @@ def phrases(corpora: Corpora) -> Iterator[Figure]:
 
 def classes(corpora: Corpora) -> Iterator[Figure]:
     for source, (known, questioned, count) in CLASSES.items():
-        writers, flags, ratios = sides(test_writers(corpora, source), known, questioned, 140), [], []
-        for chosen in draws(len(writers), PUPILS + SUBSTITUTES, count):
-            essays = [writers[at][1] for at in chosen[PUPILS:] + chosen[SUBSTITUTES:PUPILS]]
+        pool, random, flags, ratios = test_writers(corpora, source), np.random.default_rng(0), [], []
+        longest = np.argsort(-pool.amounts, kind="stable")[:140]
+        for chosen in draws(len(longest), PUPILS + SUBSTITUTES, count):
+            own = [sides_of(pool, writer, known, questioned, random) for writer in longest[chosen]]
+            earlier = _corpus([[one.text for one in documents] for documents, _ in own[:PUPILS]])
+            essays = [joined(asked) for _, asked in own[PUPILS:] + own[SUBSTITUTES:PUPILS]]
             with unseen(source):
-                claims = verify_claimed(
-                    _corpus([writers[at][0] for at in chosen[:PUPILS]]), essays, range(PUPILS)
-                )
+                claims = verify_claimed(earlier, essays, range(PUPILS))
             flags.append([one.flagged for one in claims])
             ratios.append([one.log10_lr for one in claims])
         ours, plain = np.array(flags), np.array(ratios) < -1

@@ -12,7 +12,7 @@ from stylome.corpus import Corpus, as_corpus
 from stylome.tasks.attribute import batches
 from stylome.tasks.names import values_of
 from stylome.tasks.verify.claims import verify_claimed
-from stylome.tasks.verify.flags import FALSE_FLAGS, threshold_for
+from stylome.tasks.verify.flags import FALSE_FLAGS, TAIL_MARGIN, threshold_for
 
 CLASS = [f"Pupil{number}" for number in range(12)]
 
@@ -51,7 +51,7 @@ def test_a_substitute_is_flagged_and_the_honest_are_not():
 def test_no_calibrated_system_gives_more_false_flags_than_stated(screened):
     threshold = threshold_for(screened) * np.log(10)
     chances = [NormalDist(mean, np.sqrt(2 * mean)).cdf(threshold) for mean in np.geomspace(0.01, 50, 300)]
-    assert screened * max(chances) == pytest.approx(FALSE_FLAGS, rel=0.01)
+    assert screened * max(chances) == pytest.approx(FALSE_FLAGS / TAIL_MARGIN, rel=0.01)
 
 
 def test_several_suspects_and_claims_by_column_folder_or_file_name(known, cli):

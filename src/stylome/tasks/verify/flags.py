@@ -8,15 +8,17 @@ from stylome.results import Table, counted
 from stylome.tasks.verify.verdict import MEANING, Verdict, Verdicts
 
 FALSE_FLAGS = 0.1
+# Real writers stray further than a normal curve allows. Training writers of four genres need this margin.
+TAIL_MARGIN = 3
 
 
 def threshold_for(screened: int) -> float:
-    """The log10 LR below which all of so many honest texts together give `FALSE_FLAGS` flags or fewer.
+    """The log10 LR below which all of so many honest texts together should give about `FALSE_FLAGS` flags.
 
     A calibrated, normal ln LR has mean m and variance 2m for one writer (van Leeuwen and Brümmer, 2013).
     Whatever m is, it falls below -z²/2 with a chance of at most Φ(-z). Bonferroni's rule gives z.
     """
-    return -(NormalDist().inv_cdf(FALSE_FLAGS / max(1, screened)) ** 2) / 2 / math.log(10)
+    return -(NormalDist().inv_cdf(FALSE_FLAGS / TAIL_MARGIN / max(1, screened)) ** 2) / 2 / math.log(10)
 
 
 def flagged(verdicts: Iterable[Verdict]) -> "Claims":
@@ -37,7 +39,7 @@ class Claims(Verdicts):
 
     @property
     def expected_false(self) -> float:
-        """How many flags to expect at most, if every claim is honest."""
+        """How many flags to expect, if every claim is honest."""
         return FALSE_FLAGS * bool(self.screened)
 
     def table(self) -> Table:
@@ -70,7 +72,7 @@ class Claims(Verdicts):
     def notes(self) -> list[str]:
         return [
             f"Flags allow for the {counted(self.screened, 'text')} screened. If every claim is honest, "
-            f"expect at most {FALSE_FLAGS:g} false flags: one in {1 / FALSE_FLAGS:.0f} such screenings.",
+            f"expect about {FALSE_FLAGS:g} false flags: one in {1 / FALSE_FLAGS:.0f} such screenings.",
             "A flag is a reason to ask, not a finding: help, editing and a new kind of task also change a "
             "style. A text without a flag is not cleared.",
             MEANING,
