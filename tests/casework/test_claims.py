@@ -12,7 +12,8 @@ from stylome.corpus import Corpus, as_corpus
 from stylome.tasks.attribute import batches
 from stylome.tasks.names import values_of
 from stylome.tasks.verify.claims import verify_claimed
-from stylome.tasks.verify.flags import FALSE_FLAGS, TAIL_MARGIN, threshold_for
+from stylome.tasks.verify.flags import FALSE_FLAGS, MARGIN, flagged, threshold_for
+from stylome.tasks.verify.verdict import Verdict
 
 CLASS = [f"Pupil{number}" for number in range(12)]
 
@@ -47,11 +48,21 @@ def test_a_substitute_is_flagged_and_the_honest_are_not():
     assert "0.1 false flags" in claims.to_html()
 
 
+def test_a_low_ratio_is_no_flag_if_the_author_is_still_among_the_closest():
+    model = stylome.Attributor().fit(*known_texts(CLASS[:6], 2, 200))
+    verdicts = [
+        Verdict("essay", text_by("Pupil0", 100), -2.0, "", explain=dict, unbounded=-3.0, author=name)
+        for name in CLASS[:6]
+    ]
+    flags = [one.flagged for one in flagged(verdicts, 6, model.attribute)]
+    assert not flags[0] and sum(flags) == 4
+
+
 @pytest.mark.parametrize("screened", [1, 20, 5000])
 def test_no_calibrated_system_gives_more_false_flags_than_stated(screened):
-    threshold = threshold_for(screened) * np.log(10)
+    threshold = threshold_for(screened, is_ranked=False) * np.log(10)
     chances = [NormalDist(mean, np.sqrt(2 * mean)).cdf(threshold) for mean in np.geomspace(0.01, 50, 300)]
-    assert screened * max(chances) == pytest.approx(FALSE_FLAGS / TAIL_MARGIN, rel=0.01)
+    assert screened * max(chances) == pytest.approx(FALSE_FLAGS / MARGIN, rel=0.01)
 
 
 def test_several_suspects_and_claims_by_column_folder_or_file_name(known, cli):

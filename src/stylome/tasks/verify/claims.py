@@ -10,6 +10,8 @@ from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus, author_name
 from stylome.errors import StylomeError
 from stylome.ingest.pan import Problem
+from stylome.tasks.attribute.answer import Answers
+from stylome.tasks.attribute.attributor import Attributor
 from stylome.tasks.cluster.result import listed
 from stylome.tasks.materials import Materials, library_of
 from stylome.tasks.names import case_questions, values_of
@@ -102,12 +104,19 @@ def verify_claimed(
     if len(asked) and not rows:
         raise StylomeError(f"No claimed author has known texts. {_missing(claims[0], names)}")
     found = _weighed(held, rows, asked, reference, labelled, options)
-    return flagged(
+    verdicts = (
         found[names[name], row]
         if name in names
         else Verdict(asked.ids[row], asked.texts[row], 0.0, _missing(name, names), author=name)
         for row, name in enumerate(claims)
     )
+
+    def rank(texts: list[str], top: int) -> Answers:
+        model = Attributor(**{name: own for name, own in options.items() if name not in ("method", "seed")})
+        model = model.fit(_others(held, {None})) if isinstance(held, Corpus) else model.fit_library(held)
+        return model.attribute(texts, top, evidence=False)
+
+    return flagged(verdicts, len(names), rank)
 
 
 def verify_problems(

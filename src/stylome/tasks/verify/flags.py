@@ -1,31 +1,43 @@
 """Which of many claims to doubt, allowing for how many were screened."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import NormalDist
 
 from stylome.results import Table, counted
+from stylome.tasks.attribute.answer import Answers
 from stylome.tasks.verify.verdict import MEANING, Verdict, Verdicts
 
 FALSE_FLAGS = 0.1
-# Real writers stray further than a normal curve allows. Training writers of four genres need this margin.
-TAIL_MARGIN = 3
+# Real writers stray further than a normal curve allows, but most who do are still among the closest to their
+# own text. So a ratio alone gets this margin, and one that the ranking bears out gets this much credit.
+MARGIN = 3
+FEWEST_RANKED, _CLOSEST_SHARE = 6, 1 / 3
 
 
-def threshold_for(screened: int) -> float:
-    """The log10 LR below which all of so many honest texts together should give about `FALSE_FLAGS` flags.
+def threshold_for(screened: int, is_ranked: bool) -> float:
+    """The log10 LR under which a text is doubted, so that so many honest ones give `FALSE_FLAGS` flags.
 
     A calibrated, normal ln LR has mean m and variance 2m for one writer (van Leeuwen and Brümmer, 2013).
     Whatever m is, it falls below -z²/2 with a chance of at most Φ(-z). Bonferroni's rule gives z.
     """
-    return -(NormalDist().inv_cdf(FALSE_FLAGS / TAIL_MARGIN / max(1, screened)) ** 2) / 2 / math.log(10)
+    chance = FALSE_FLAGS / max(1, screened) * (MARGIN if is_ranked else 1 / MARGIN)
+    return -(NormalDist().inv_cdf(min(chance, FALSE_FLAGS)) ** 2) / 2 / math.log(10)
 
 
-def flagged(verdicts: Iterable[Verdict]) -> "Claims":
-    claims = Claims(verdicts)
-    threshold = threshold_for(claims.screened)
+def flagged(verdicts: Iterable[Verdict], writers: int, rank: Callable[[list[str], int], Answers]) -> "Claims":
+    """A doubted text is flagged unless its author is among the closest third of the known `writers`.
+
+    `rank` gives so many of the closest writers for each of some texts.
+    """
+    claims, is_ranked = Claims(verdicts), writers >= FEWEST_RANKED
+    threshold = threshold_for(claims.screened, is_ranked)
     for verdict in claims:
         verdict.flagged = verdict.log10_lr < 0 and verdict.unbounded < threshold
+    if is_ranked and (doubted := [verdict for verdict in claims if verdict.flagged]):
+        answers = rank([verdict.text for verdict in doubted], int(_CLOSEST_SHARE * writers))
+        for verdict, answer in zip(doubted, answers, strict=True):
+            verdict.flagged = bool(answer.ranking) and verdict.author not in dict(answer.ranking)
     return claims
 
 
