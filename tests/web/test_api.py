@@ -180,8 +180,8 @@ def test_a_job_gives_what_a_direct_call_gives(api):
 
 
 def test_a_failed_job_names_the_option_as_a_form_does(api):
-    job = api.post("/api/jobs/verify", json={"known": texts_by("Ann", "Ben"), "questioned": "x"}).json()
-    assert "Choose one with the option “author”" in waited(api, job)["error"]
+    job = api.post("/api/jobs/verify", json={"known": "A text.", "author": "Ann", "questioned": "x"}).json()
+    assert "Leave out the option “author”" in waited(api, job)["error"]
     assert api.get(f"/api/jobs/{job['id']}/result").status_code == 409
 
 

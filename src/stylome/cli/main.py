@@ -1,5 +1,6 @@
 """The `stylome` program."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -14,6 +15,8 @@ from stylome.errors import StylomeError
 from stylome.version import VERSION
 
 BAD_INPUT = 2
+# BLAS sums in an order that depends on its threads. These must give the same digits on any number of cores.
+_CASEWORK = (["attribute"], ["verify"], ["demo"], ["library"])
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -38,6 +41,8 @@ def _stylome(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if (sys.argv[1:] if arguments is None else arguments)[:1] in _CASEWORK:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with progress.watched_by(TerminalWatcher()):
             app(arguments, prog_name="stylome")
