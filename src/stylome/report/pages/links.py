@@ -1,18 +1,19 @@
-"""Accounts that may share a writer: the summary, with every link in it."""
+"""Accounts that may share a writer: every link, and the evidence for the strongest."""
 
 from typing import Any
 
-from stylome.report.pages import summary
-from stylome.results import Table, percent
-from stylome.tasks.links import Links
+from stylome.report.pages import casework
+from stylome.tasks.accounts.result import ASSUMED, Links
+
+_WORTH_SHOWING = 0.05
 
 
 def context(result: Links) -> dict[str, Any]:
-    rows = [(link.first, link.second, percent(link.probability)) for link in result.links]
-    told = summary.context(result)
-    return told | {
-        "trust": " ".join(note for note in told["notes"] if note not in result.cautions),
-        "cautions": result.cautions,
-        "notes": [],
-        "tables": [Table("Strongest links", ["Account", "Account", "Same writer"], rows)],
+    likely = sum(link.probability >= _WORTH_SHOWING for link in result.links)
+    return {
+        "found": result,
+        "assumed": ASSUMED,
+        "overview": result.overview(),
+        "cases": result.links[: min(max(1, likely), casework.MOST_CASES)],
+        **casework.provenance(result.settings, result.materials, []),
     }
