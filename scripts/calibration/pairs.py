@@ -22,7 +22,7 @@ from stylome.corpus import Corpus, as_corpus
 from stylome.engine import fusion, works
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS
-from stylome.engine.coverage import Coverage, hedged
+from stylome.engine.coverage import PRIOR, Coverage, hedged
 from stylome.engine.sampling import Samples
 from stylome.engine.trials import Trial
 from stylome.features.choice import FeatureChoice
@@ -172,11 +172,13 @@ def coverage(workshop: Workshop) -> None:
         if not sources:
             return None
         foreign, third = (sources[at] for at in random.choice(len(sources), 2, p=chances(sources)))
+        # Either kind may be the one that the encoder never saw.
+        encoder = (pool, foreign)[random.integers(2)].encoder
         model, theirs = (
-            Background(FeatureChoice(style_only, encoder=pool.encoder)),
+            Background(FeatureChoice(style_only, encoder=encoder)),
             log_uniform(random, 200, 3000),
         )
-        count = round(log_uniform(random, 1, 50))
+        count = round(log_uniform(random, random.choice([1, 5]), 50))
         writers = [pool.writers[one] for one in pool.drawn(10 + count, theirs, random)]
         if third.source != foreign.source and count > 3 and random.random() < 0.15:  # Some are of two kinds.
             writers += [third.writers[one] for one in third.drawn(count // 2, theirs, random)]
@@ -186,17 +188,16 @@ def coverage(workshop: Workshop) -> None:
         samples = _profiles(model, [joined(taken(*own, random)) for own in zip(asked, sizes, strict=True)])
         covered = np.arange(20) < 10
         inputs = Coverage(others).inputs(samples, np.ones((20, len(others)), bool))
-        # Most references are chosen to fit.
-        return Problems.of(inputs, covered, np.where(covered, 0.85, 0.15), pool)
+        return Problems.of(inputs, covered, np.where(covered, PRIOR, 1 - PRIOR), pool)
 
     for name, count in (("coverage", 1800), ("coverage_of_style", 600)):
         found = Problems.joined(workshop.scored(partial(problems, name != "coverage"), count, name=name))
-        scores = [
-            score for score in found.inputs if score.endswith("deviations") or f"{score}_near" in found.inputs
-        ]
-        products = [f"{score}*{factor}" for score in scores for factor in ("fewness", "shortness")]
+        # Gaps travel to other genres and languages, where a plain likeness would not.
+        gaps = [score for score in found.inputs if score.endswith(("_gap", "_deviations"))]
+        terms = [*gaps, *(f"{gap}*shortness" for gap in gaps), "kind_near", "register*alone", "kind*alone"]
+        terms += ["shortness", "their_shortness", "fewness", "alone"]
         about = "Other writers' texts are of a sample's kind."
-        workshop.calibrate(name, about, found, [*found.inputs, *products], ["shortness", "fewness"], 1e-4)
+        workshop.calibrate(name, about, found, terms, ["shortness", "fewness"], 1e-4)
 
 
 def reference(workshop: Workshop) -> None:

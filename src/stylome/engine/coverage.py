@@ -10,6 +10,10 @@ from stylome.engine.background import NGRAMS, Profiles
 from stylome.engine.calibration import LONGEST_LOG_ODDS, built_in, shortness
 from stylome.features.index import Index
 
+# The calibration's own: most references and line-ups are chosen to fit.
+PRIOR = 0.85
+# The known side has more text, and so tells more.
+_KNOWN_SHARE = 0.75
 _NEAREST, _LEAST_SPREAD = 3, 0.04
 # A rival shows what is usual only with this many words, or with this share of the candidate's.
 _ENOUGH_WORDS, _ENOUGH_SHARE = 300, 0.25
@@ -38,8 +42,6 @@ class Coverage:
         writers, counts = self._writers, allowed.sum(axis=1).clip(1)
         shares, several, others = allowed / counts[:, None], counts > 1, ~np.eye(len(writers), dtype=bool)
         inputs = {
-            "familiarity": samples.measures["familiarity"],
-            "their_familiarity": shares @ writers.measures["familiarity"],
             "shortness": shortness(samples.words),
             "their_shortness": shares @ shortness(writers.words),
             "fewness": 1 / counts,
@@ -55,7 +57,6 @@ class Coverage:
                 name: mean,
                 f"{name}_near": near,
                 f"{name}_near_gap": several * (shares @ _near(self._among[name], others) - near),
-                f"{name}_gap": several * (usual - mean),
                 f"{name}_deviations": several * np.arcsinh((usual - mean) / (spread + _LEAST_SPREAD)),
             }
         return inputs
@@ -72,6 +73,11 @@ class Coverage:
             own = samples.measures[f"own_{name}"][:, None] + writers.measures[f"own_{name}"]
             found[name] = np.log(halves + slight) - own / 2
         return found
+
+
+def of_pair(known: np.ndarray, questioned: np.ndarray) -> np.ndarray:
+    """From each side's log-odds, a pair's at even odds beforehand: a false "covered" accuses someone."""
+    return _KNOWN_SHARE * known + (1 - _KNOWN_SHARE) * questioned - np.log(PRIOR / (1 - PRIOR))
 
 
 def hedged(log_odds: np.ndarray, outside: np.ndarray, coverage: np.ndarray) -> np.ndarray:

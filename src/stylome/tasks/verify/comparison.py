@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from stylome import parallel, progress
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS, built_in_record, shortness
-from stylome.engine.coverage import Coverage
+from stylome.engine.coverage import Coverage, of_pair
 from stylome.engine.sampling import Samples, Span, divided, spaced, thinned
 from stylome.engine.scoring.norm import LengthNorm, Scored
 from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
@@ -42,12 +42,14 @@ _MOST_TRIED, _FOLDS, _DRAWS, _MOST_DRAWS_EACH = 300, 4, 200, 5
 _PROFILED_WRITERS, _PROFILED_EACH = 200, 1500
 # Up to this much longer than the calibration's problems, a text is weighed whole.
 _LEEWAY, _MOST_SAMPLES = 1.45, (8, 16)
-# Log-odds, for the mean of the two sides.
-_LEAST_COVERAGE = 1.0
 _ONE_WORK_BOUNDS = (-1.0, 1.0)
 _ONE_WORK = (
     "Not validated for this case: too few writers in the reference have two separate works, so it cannot "
     "show how far one writer's works differ. Give two or more works by each, with their authors' names."
+)
+_DOUBTFUL = (
+    "Not validated for this case: the reference may be another kind of writing than the case's texts, so the "
+    "ratio rests mostly on the built-in writers. Give texts of the case's own kind and setting by other people."
 )
 _TOO_SHORT = "Not validated for this case: the reference gave too few problems as short as this one."
 
@@ -109,8 +111,7 @@ class Comparison:
 
     def covers(self, profiles: Profiles) -> np.ndarray:
         """Whether the reference has writing of the known texts' kind, and of the questioned one's."""
-        log_odds = self._covered(self._against, profiles)
-        return log_odds > (0 if log_odds.mean() > _LEAST_COVERAGE else _LEAST_COVERAGE)
+        return self._covered(self._against, profiles) > 0
 
     def built(self, method: str) -> ValidatedModel | None:
         """Calibrated on the reference's own problems; None if it gives too few."""
@@ -247,7 +248,11 @@ class Comparison:
             )
             if words > _LEEWAY * most
         ]
-        if not basis.is_validated:
+        if scored.inputs["coverage"].mean() < 0:
+            record, problems = built_in_record("pair", scored.inputs)
+            basis = replace(basis, calibration="built-in", problems=problems, record=record)
+            cautions.insert(0, _DOUBTFUL)
+        elif not basis.is_validated:
             cautions.insert(0, _TOO_SHORT if self.has_works else _ONE_WORK)
         parts = {title: part for title, part in parts.items() if part}
         return Weighing(parts, basis, alone, cautions, self._population.vectorizer.left_out)
@@ -288,10 +293,9 @@ class Comparison:
         ours, theirs = map(self._background.profiles, (known, questioned))
         inputs = {
             "outside": self._background.log_odds(ours, theirs, pairs),
-            "coverage": (
-                self._covered(against, ours)[pairs[:, 0]] + self._covered(against, theirs)[pairs[:, 1]]
-            )
-            / 2,
+            "coverage": of_pair(
+                self._covered(against, ours)[pairs[:, 0]], self._covered(against, theirs)[pairs[:, 1]]
+            ),
             "known_shortness": shortness(known.words[pairs[:, 0]]),
             "questioned_shortness": shortness(questioned.words[pairs[:, 1]]),
             "population": np.full(len(pairs), np.log(len(self.reference))),
