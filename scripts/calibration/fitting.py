@@ -18,7 +18,7 @@ from scripts.calibration.writers import GENRES, Pool, chances
 from stylome.engine import calibration, fusion
 from stylome.engine.calibration import CONSTANT, LENGTHS, Calibration
 from stylome.learn.logistic import fit_choice
-from stylome.learn.ratios import Validation
+from stylome.learn.ratios import Validation, bounded
 
 # A standardised input with less weight than this is dropped.
 _LEAST_WEIGHT = 0.05
@@ -227,7 +227,10 @@ def write_records(
     name: str, problems: Problems, log_odds: np.ndarray, bounds: tuple[float, float], about: str
 ) -> None:
     """Add to a calibration how its held-out ratios fared, for short, middling and long texts."""
-    centres, log10_lrs = calibration.shortness(np.array(_RECORD_WORDS)), (log_odds / np.log(10)).clip(*bounds)
+    centres, log10_lrs = (
+        calibration.shortness(np.array(_RECORD_WORDS)),
+        bounded(log_odds / np.log(10), bounds),
+    )
     bands = np.abs(np.max([problems.inputs[side] for side in LENGTHS], axis=0)[:, None] - centres).argmin(
         axis=1
     )

@@ -89,11 +89,11 @@ def _writers(
 
 
 def _collection(
-    pool: Pool, size: int, choice: FeatureChoice, random: np.random.Generator
+    pool: Pool, size: int, choice: FeatureChoice, random: np.random.Generator, words: float = 0
 ) -> tuple[Selection, np.ndarray]:
     """From paragraphs to chapters, and from strangers to one writer."""
     longest = np.quantile([one.words for writer in pool.writers[:200] for one in writer], 0.9)
-    words = log_uniform(
+    words = words or log_uniform(
         random,
         max(35, longest / 20 if random.random() < 0.5 else 35),
         max(60, min(1.5 * longest, 400_000 / size)),
@@ -120,9 +120,9 @@ def _collection(
 
 
 def collection_weights(workshop: Workshop) -> None:
-    def collection_contests(pool: Pool, random: np.random.Generator) -> Contests | None:
+    def collection_contests(pool: Pool, random: np.random.Generator, words: float = 0) -> Contests | None:
         choice = FeatureChoice(encoder=pool.encoder)
-        selection, labels = _collection(pool, round(log_uniform(random, 14, 70)), choice, random)
+        selection, labels = _collection(pool, round(log_uniform(random, 14, 70)), choice, random, words)
         same = np.equal.outer(labels, labels)
         pairs = random.permutation(np.argwhere(same & ~np.eye(len(labels), dtype=bool)))[:25]
         if len(pairs) < 4 or (~same).sum(axis=1).min() < 4:
@@ -136,12 +136,16 @@ def collection_weights(workshop: Workshop) -> None:
             pool.genre,
         )
 
+    def book_contests(pool: Pool, random: np.random.Generator) -> Contests | None:
+        return collection_contests(pool, random, log_uniform(random, 2000, 10_000))
+
     start_even("collection_weights")
+    books = [pool for pool in workshop.pools if pool.genre == "books"]
     anchors = {"length": np.log([60, 600, 6000]).round(2).tolist(), "crowding": [0.03, 0.4]}
     workshop.weigh(
         "collection_weights",
         "Fuses the scores within a collection.",
-        workshop.scored(collection_contests, 1800),
+        workshop.scored(collection_contests, 1800) + workshop.scored(book_contests, 160, books),
         anchors,
     )
 
@@ -268,9 +272,18 @@ def changes(workshop: Workshop) -> None:
     found = workshop.scored(documents, 5000) + workshop.scored(documents, 700, books, "book_documents")
     whole, boundaries = (Problems.joined(own[part] for own in found) for part in (0, 1))
     sizes = [len(own[1].truth) for own in found]
-    products = [
-        f"{score}*units"
-        for score in ("best_step", "segmentation", "explained_by_cut", "seam_background", "mean_background")
+    scores = [
+        "best_step",
+        "segmentation",
+        "explained_by_cut",
+        "widest_gap_3",
+        "agreement",
+        "direction",
+        "drift",
+    ]
+    products = [f"{score}*units" for score in scores[:3]]
+    products += [
+        f"{score}*separateness" for score in (*scores, "seam_background", "least_background", "separateness")
     ]
     whether = sigmoid(
         workshop.calibrate(
@@ -288,7 +301,12 @@ def changes(workshop: Workshop) -> None:
     )
     where = np.split(sigmoid(built_in("boundary").log_odds(boundaries.inputs)), np.cumsum(sizes)[:-1])
     worth = np.array(list(map(worth_reporting, whether, where)))
-    add("any_change", threshold=round(float(np.quantile(worth[whole.truth == 0], 1 - _FALSE_ALARMS)), 3))
+    # The threshold holds for running text and for a series of separate texts alike.
+    separate = whole.inputs["separateness"] > np.quantile(whole.inputs["separateness"], 0.75)
+    thresholds = [
+        np.quantile(worth[(whole.truth == 0) & own], 1 - _FALSE_ALARMS) for own in (separate, ~separate)
+    ]
+    add("any_change", threshold=round(float(max(thresholds)), 3))
 
 
 def links(workshop: Workshop) -> None:

@@ -12,8 +12,6 @@ from stylome.features.index import Index
 
 # The calibration's own: most references and line-ups are chosen to fit.
 PRIOR = 0.85
-# The known side has more text, and so tells more.
-_KNOWN_SHARE = 0.75
 _NEAREST, _LEAST_SPREAD = 3, 0.04
 # A rival shows what is usual only with this many words, or with this share of the candidate's.
 _ENOUGH_WORDS, _ENOUGH_SHARE = 300, 0.25
@@ -77,7 +75,7 @@ class Coverage:
 
 def of_pair(known: np.ndarray, questioned: np.ndarray) -> np.ndarray:
     """From each side's log-odds, a pair's at even odds beforehand: a false "covered" accuses someone."""
-    return _KNOWN_SHARE * known + (1 - _KNOWN_SHARE) * questioned - np.log(PRIOR / (1 - PRIOR))
+    return known + questioned - 2 * np.log(PRIOR / (1 - PRIOR))
 
 
 def hedged(log_odds: np.ndarray, outside: np.ndarray, coverage: np.ndarray) -> np.ndarray:

@@ -29,7 +29,8 @@ def objection(
     if not len(words) and not which:
         return "has no words" if any(analysis.texts[rows.start : rows.stop]) else "is empty"
     if len(words) < fewest:
-        return f"is too short: it has {counted(len(words), 'word')}{which}, and under {fewest} is too little text"
+        count = counted(len(words), "word")
+        return f"is too short: it has {count}{which}, and under {fewest} is too little text"
     if (1 - _MOST_NUMBERS) * (kinds == NUMBER).sum() > _MOST_NUMBERS * len(words):
         return "is not prose: it is mostly numbers"
     uses = np.unique(words[:: -(-len(words) // _LOOKED_AT_WORDS)], return_counts=True)[1]

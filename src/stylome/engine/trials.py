@@ -197,7 +197,8 @@ class ValidatedModel:
 
     def whole_record(self) -> ratios.Validation:
         return ratios.Validation.of(
-            self._log10_lrs.clip(*ratios.bounds(self._log10_lrs, self._trial.same)), self._trial.same
+            ratios.bounded(self._log10_lrs, ratios.bounds(self._log10_lrs, self._trial.same)),
+            self._trial.same,
         )
 
     def _record_near(
@@ -218,4 +219,4 @@ class ValidatedModel:
         lowest, highest = ratios.bounds(self._log10_lrs[borne], same[borne])
         pairs_of_writers = len(np.unique(np.sort(self._trial.writers[~same]), axis=0))
         bounds = lowest, min(highest, float(np.log10(pairs_of_writers)))
-        return ratios.Validation.of(self._log10_lrs[near].clip(*bounds), same[near]), bounds
+        return ratios.Validation.of(ratios.bounded(self._log10_lrs[near], bounds), same[near]), bounds

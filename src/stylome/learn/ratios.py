@@ -11,6 +11,7 @@ import numpy as np
 _TIPPETT_POINTS = 81
 _BOUND_STEP = 0.01
 _FEWEST_NEAR = 20
+_EASED = 0.2
 
 
 def auc(ratios: np.ndarray, same: np.ndarray) -> float:
@@ -43,6 +44,13 @@ def bounds(ratios: np.ndarray, same: np.ndarray) -> tuple[float, float]:
     misleading problem of each kind is added (the empirical lower and upper bound of Vergeer et al., 2016).
     """
     return -_upper_bound(-ratios[~same], -ratios[same]), _upper_bound(ratios[same], ratios[~same])
+
+
+def bounded(ratios: np.ndarray | float, bounds: tuple[float, float]) -> np.ndarray:
+    """Held within the bounds, which the last fifth only approaches, so that ratios keep their order."""
+    size, most = np.abs(ratios), np.where(np.asarray(ratios) < 0, -bounds[0], bounds[1])
+    room, beyond = _EASED * most, np.maximum(size - (1 - _EASED) * most, 0)
+    return np.sign(ratios) * (size - beyond + room * beyond / (room + beyond + 1e-12))
 
 
 def _upper_bound(right: np.ndarray, wrong: np.ndarray) -> float:

@@ -40,10 +40,10 @@ class LengthNorm:
         return Scored(replace(scored.scores, values=values), inputs)
 
     def _terms(self, inputs: Inputs) -> np.ndarray:
-        sides = (
+        known, questioned = (
             np.interp(own, span, [-1, 1]) for own, span in zip(_lengths(inputs), self._ranges, strict=True)
         )
-        return legvander2d(*sides, _DEGREES)  # type: ignore[call-arg]
+        return legvander2d(known, questioned, _DEGREES)
 
 
 def _lengths(inputs: Inputs) -> np.ndarray:

@@ -55,6 +55,8 @@ class Contrasts:
             "agreement": collection.agreement(),
             "crowding": collection.conditions["crowding"],
             "least_continuity": carried["continuity"].min(),
+            # High where each paragraph has a subject of its own, so that drift explains nothing.
+            "separateness": (carried["cohesion"] - carried["continuity"]).mean(),
             **{f"mean_{name}": values.mean() for name, values in carried.items()},
         }
         for name, matrix in (("", whole), ("style_", style)):
@@ -82,10 +84,7 @@ class Contrasts:
 def _against_background(
     units: Analysis, choice: FeatureChoice, likeliest: int
 ) -> tuple[dict[str, np.ndarray], dict[str, float]]:
-    """Log likelihood ratios of one writer across each boundary, by the built-in writers.
-
-    A document alone cannot tell a varied writer from two alike ones.
-    """
+    """Log likelihood ratios of one writer across each boundary, by the built-in writers."""
     background, size = Background(choice), len(units)
     profiles, pairs = background.profiles(Samples.of(units)), np.column_stack(np.triu_indices(size, 1))
     matrix = np.zeros((size, size))
@@ -95,11 +94,12 @@ def _against_background(
     across = _block(sums, first, at, at, stop) / ((at - first) * (stop - at))
     # The likeliest seam's two sides are weighed whole, which says far more than their paragraphs do.
     sides = background.profiles(Samples(units, np.array([0, likeliest + 1, size])))
-    return {"background": matrix.diagonal(1), "background_across": across}, {
-        "mean_background": matrix[tuple(pairs.T)].mean(),
-        "near_background": matrix.diagonal(1).mean(),
-        "least_background": across.min(),
-        "seam_background": background.log_odds(sides, sides, np.array([[0, 1]]))[0],
+    # Beside the neighbours' mean, since in some settings everyone is alike and in others nobody is.
+    near = matrix.diagonal(1).mean()
+    return {"background": matrix.diagonal(1) - near, "background_across": across - near}, {
+        "mean_background": matrix[tuple(pairs.T)].mean() - near,
+        "least_background": across.min() - near,
+        "seam_background": background.log_odds(sides, sides, np.array([[0, 1]]))[0] - near,
     }
 
 

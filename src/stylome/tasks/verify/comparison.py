@@ -42,6 +42,8 @@ _MOST_TRIED, _FOLDS, _DRAWS, _MOST_DRAWS_EACH = 300, 4, 200, 5
 _PROFILED_WRITERS, _PROFILED_EACH = 200, 1500
 # Up to this much longer than the calibration's problems, a text is weighed whole.
 _LEEWAY, _MOST_SAMPLES = 1.45, (8, 16)
+# Log-odds. Above this a doubtful reference is still weighed, and hedged.
+_CLEARLY_UNLIKE = -1.0
 _ONE_WORK_BOUNDS = (-1.0, 1.0)
 _ONE_WORK = (
     "Not validated for this case: too few writers in the reference have two separate works, so it cannot "
@@ -49,7 +51,7 @@ _ONE_WORK = (
 )
 _DOUBTFUL = (
     "Not validated for this case: the reference may be another kind of writing than the case's texts, so the "
-    "ratio rests mostly on the built-in writers. Give texts of the case's own kind and setting by other people."
+    "ratio rests mostly on the built-in writers. Give other people's texts of the case's own kind."
 )
 _TOO_SHORT = "Not validated for this case: the reference gave too few problems as short as this one."
 
@@ -111,7 +113,7 @@ class Comparison:
 
     def covers(self, profiles: Profiles) -> np.ndarray:
         """Whether the reference has writing of the known texts' kind, and of the questioned one's."""
-        return self._covered(self._against, profiles) > 0
+        return self._covered(self._against, profiles) > _CLEARLY_UNLIKE
 
     def built(self, method: str) -> ValidatedModel | None:
         """Calibrated on the reference's own problems; None if it gives too few."""
