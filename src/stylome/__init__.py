@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from stylome.ingest.crawl.crawler import crawl as crawl
     from stylome.ingest.reading import read as read
     from stylome.library import Library as Library
+    from stylome.records.running import record as record
+    from stylome.records.running import rerun as rerun
     from stylome.report.figures import save_figures as save_figures
     from stylome.saving import load as load
     from stylome.tasks.attribute.attributor import Attributor as Attributor
@@ -32,8 +34,11 @@ if TYPE_CHECKING:
     from stylome.tasks.embedding import StyleEncoder as StyleEncoder
     from stylome.tasks.embedding import embed as embed
     from stylome.tasks.embedding import train_encoder as train_encoder
+    from stylome.tasks.links import find_links as find_links
     from stylome.tasks.profile.profiler import Profiler as Profiler
     from stylome.tasks.rolling import rolling as rolling
+    from stylome.tasks.verify.claims import verify_claim as verify_claim
+    from stylome.tasks.verify.claims import verify_claimed as verify_claimed
     from stylome.tasks.verify.verifier import Verifier as Verifier
 
 __version__ = VERSION
@@ -59,15 +64,20 @@ _HOMES = {
     "describe": "tasks.describe.description",
     "embed": "tasks.embedding",
     "feature_table": "tasks.describe.table",
+    "find_links": "tasks.links",
     "impostors": "tasks.classic.impostors",
     "load": "saving",
     "pca": "tasks.classic.pca",
     "read": "ingest.reading",
+    "record": "records.running",
+    "rerun": "records.running",
     "rolling": "tasks.rolling",
     "sample": "tasks.classic.sampling",
     "save_figures": "report.figures",
     "train_encoder": "tasks.embedding",
     "unmask": "tasks.classic.unmasking",
+    "verify_claim": "tasks.verify.claims",
+    "verify_claimed": "tasks.verify.claims",
 }
 __all__ = ["StylomeError", *_HOMES]
 

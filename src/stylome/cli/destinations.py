@@ -6,8 +6,8 @@ from typing import Any
 
 from stylome.errors import StylomeError
 
-WRITTEN = {"report", "record", "save", "out", "answers", "newick", "edges", "save_template"}
-_MAY_BE_FOLDERS = {"out"}
+WRITTEN = {"report", "record", "save", "out", "answers", "newick", "edges", "save_template", "figures"}
+_MAY_BE_FOLDERS = {"out", "figures"}
 _NOT_READ = {"template", "save_stylo"}  # A template is corrected in place.
 _STYLO_FILES = ("table_with_frequencies.txt", "wordlist.txt")
 

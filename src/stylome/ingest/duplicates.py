@@ -48,7 +48,8 @@ class Duplicates:
             elif twins:
                 message = (
                     f"{document.label} ({document.author or 'no author'}) is the same, or nearly, as "
-                    f"{twins[0][0]} ({twins[0][1] or 'no author'}). Both are kept: remove the wrong one."
+                    f"{twins[0][0]} ({twins[0][1] or 'no author'}). Both are kept: it may be "
+                    "a wrong label, a quotation, or one person behind both names."
                 )
                 notices.append(Notice("shared", document.id, message))
         return [document for document in documents if id(document) not in dropped]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from stylome.corpus import Notice
+from stylome.results import counted
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Removal(Notice):
 
     @classmethod
     def of(cls, name: str, what: str, words: int) -> Self:
-        return cls("removed", name, f"Removed from {name}: {what}, {words:,} words.", what, words)
+        return cls("removed", name, f"Removed from {name}: {what}, {counted(words, 'word')}.", what, words)
 
 
 def abridged(notices: Iterable[Notice], most: int, remedy: str) -> Iterator[str]:

@@ -63,7 +63,7 @@ class Addition(Result):
     def summary(self) -> Sequence[str | Table]:
         person = "actor" if self.unit == "event" else "author"
         added = f"Added {counted(self.added, self.unit)} by {counted(self.authors, person)}."
-        skipped = (self.duplicates, "already there"), (self.empty, "empty")
+        skipped = (self.duplicates, "repeating an earlier one"), (self.empty, "empty")
         sentences = [
             added if self.added else "Added nothing new.",
             *(f"Left out {counted(count, self.unit)}: {why}." for count, why in skipped if count),

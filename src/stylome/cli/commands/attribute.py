@@ -72,6 +72,7 @@ def attribute(
     from stylome.store.folder import is_library
     from stylome.tasks.attribute.batches import answers_per, column_to_join
     from stylome.tasks.classic.methods import check_reads
+    from stylome.tasks.classic.ranges import is_range
     from stylome.tasks.names import values_of
 
     method = method.strip().lower()
@@ -103,6 +104,8 @@ def attribute(
     )
     if tabled and method == "default":
         check_reads(stylome.Attributor(), tabled)
+    if per and (classic.sample or any(map(is_range, classic.options().values()))):
+        raise StylomeError("--per gives one answer an account. Leave out --sample and ranges.")
     if tabled and per:
         raise StylomeError("A frequency table has no texts to join. Leave out --per, or give the texts.")
     if not per and column_to_join(first):

@@ -28,6 +28,7 @@ def features(
     ] = None,
     format: Annotated[Literal["csv", "json"], typer.Option(help="Of standard output.")] = "csv",
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Also write a case record.")] = None,
 ) -> None:
     """Measure every feature of every text, as a table."""
     from stylome.saving import replacing

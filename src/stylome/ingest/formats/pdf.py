@@ -16,7 +16,7 @@ from stylome.ingest.formats.office import meant
 from stylome.ingest.formats.typeset import CUT, Line, flowing_text, without_running_heads
 from stylome.ingest.options import Options
 
-_ONE_THREAD = threading.Lock()  # PDFium is not thread-safe.
+ONE_THREAD = threading.Lock()  # PDFium is not thread-safe.
 # PDFium drops the line break after a hyphen, and marks the place with one of these.
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")
 _PRINTED = str.maketrans(
@@ -25,7 +25,7 @@ _PRINTED = str.maketrans(
 
 
 def read_pdf(file: IO[bytes], options: Options) -> Iterator[Document]:
-    with _ONE_THREAD, closing(_opened(whole(file))) as pdf:
+    with ONE_THREAD, closing(_opened(whole(file))) as pdf:
         pages = [_lines(page) for page in pdf]
         stated = pdf.get_metadata_dict()
     if not any(pages):

@@ -171,9 +171,9 @@ def _pdf(pages: Sequence[Markup]) -> bytes:
         return files[0]
     import pypdfium2
 
-    from stylome.ingest.formats.pdf import _ONE_THREAD
+    from stylome.ingest.formats.pdf import ONE_THREAD
 
-    with _ONE_THREAD, pypdfium2.PdfDocument.new() as whole:
+    with ONE_THREAD, pypdfium2.PdfDocument.new() as whole:
         for file in files:
             with pypdfium2.PdfDocument(file) as page:
                 whole.import_pages(page)

@@ -63,6 +63,8 @@ class Clustering(Headlined):
         groups = "one group" if count == 1 else f"{count:,} groups"
         how = "as asked" if self.settings.get("authors") else "by likely author"
         rest = f" {alone:,} of them {'stands' if alone == 1 else 'stand'} alone." if alone else ""
+        if len(self.ids) == 1:
+            return "There is only one text, so there is nothing to group."
         return f"The {len(self.ids):,} texts fall into {groups}, {how}.{rest}"
 
     def data(self) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from stylome.engine.scoring.chunks import ChunkContrasts
 from stylome.engine.scoring.collection import Collection
 from stylome.engine.trials import PairModel
 from stylome.features.choice import FeatureChoice
-from stylome.learn.ratios import Validation
+from stylome.learn.ratios import Validation, bounded
 from stylome.results import counted
 from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.verdict import ErrorRate, Evidence, Passage, Verdict, reason_for
@@ -60,7 +60,7 @@ class Weighing:
 
     @property
     def log10_lr(self) -> float:
-        return float(np.clip(sum(self.parts.values()), *self.basis.bounds)) + 0.0  # Never minus zero.
+        return float(bounded(sum(self.parts.values()), self.basis.bounds)) + 0.0  # Never minus zero.
 
 
 def verdict_of(
@@ -71,7 +71,7 @@ def verdict_of(
 
     def explain() -> Evidence:
         passages = case.passages()
-        scores = weighing.alone(passages).clip(*basis.bounds).tolist() if len(passages) > 1 else [log10_lr]
+        scores = bounded(weighing.alone(passages), basis.bounds).tolist() if len(passages) > 1 else [log10_lr]
         return habits(log10_lr).weighed(
             {family: part * log10_lr / (unbounded or 1) for family, part in weighing.parts.items()},
             passages=[Passage(*case.place(one), score) for one, score in zip(passages, scores, strict=True)],
@@ -90,7 +90,7 @@ def verdict_of(
         case.id,
         case.text,
         log10_lr,
-        reason_for(log10_lr, log10_lr != unbounded, rival),
+        reason_for(log10_lr, not basis.bounds[0] <= unbounded <= basis.bounds[1], rival),
         basis.bounds,
         basis.record if is_validated else None,
         cautions,
