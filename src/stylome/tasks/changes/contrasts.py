@@ -24,6 +24,7 @@ _TRUST, _COST = 0.7, 1.0
 _DRIFTS = [0.3, 0.8]
 _INSERTION_EDGES = 12
 _SLIGHT = 0.004
+_ALIKE = 1.0  # A log likelihood ratio.
 
 
 @dataclass(eq=False, repr=False)
@@ -94,9 +95,10 @@ def _against_background(
     across = _block(sums, first, at, at, stop) / ((at - first) * (stop - at))
     # The likeliest seam's two sides are weighed whole, which says far more than their paragraphs do.
     sides = background.profiles(Samples(units, np.array([0, likeliest + 1, size])))
-    # Beside the neighbours' mean, since in some settings everyone is alike and in others nobody is.
+    # In some settings everyone is alike, so a high level says nothing, and the rest is taken beside it.
     near = matrix.diagonal(1).mean()
     return {"background": matrix.diagonal(1) - near, "background_across": across - near}, {
+        "unlike_neighbours": max(0, _ALIKE - near),
         "mean_background": matrix[tuple(pairs.T)].mean() - near,
         "least_background": across.min() - near,
         "seam_background": background.log_odds(sides, sides, np.array([[0, 1]]))[0] - near,
