@@ -104,13 +104,13 @@ class NGrams(BaseLearner):
 
         idf = _idf(vectors, ridge)
         energy = np.bincount(vectors.indices, vectors.data**2, len(kept)).astype(np.float32) / len(analysis)
-        totals = vectors.T @ ridge.weights
+        totals = ridge.sums(vectors, ridge.weights)
         # What a feature's mean would be if a few documents of the rarest label had it once.
         floor = _SMOOTHING * vectors.data.sum() / max(1, vectors.nnz) / int(np.bincount(ridge.labels).min())
 
         def solve(target: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
             inside, outside = ridge.weights * target, ridge.weights * (1 - target)
-            own = vectors.T @ inside
+            own = ridge.sums(vectors, inside)
             others = np.maximum(totals - own, 0) / outside.sum(axis=0)
             prior_variance = idf * np.abs(np.log((own / inside.sum(axis=0) + floor) / (others + floor)))
             return ridge.solve(vectors, target, prior_variance / (energy @ prior_variance + 1e-12))
@@ -143,8 +143,7 @@ class Measurements(BaseLearner):
 
     def fit(self, analysis: Analysis, ridge: CrossValidatedRidge) -> np.ndarray:
         vectors = _side_by_side(self.vectorizer.fit(analysis))
-        prior_variance = np.array(_MEASURES_VARIANCE / vectors.shape[1], np.float32)
-        return self._keep(ridge.solve(vectors, target, prior_variance) for target in ridge.targets)
+        return self._keep(ridge.solve_dense(vectors, _MEASURES_VARIANCE / vectors.shape[1]))
 
     def vectors(self, analysis: Analysis) -> np.ndarray:
         return _side_by_side(self.vectorizer.vectors(analysis))
