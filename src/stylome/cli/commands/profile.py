@@ -1,8 +1,9 @@
-"""stylome profile train, stylome profile predict"""
+"""stylome profile train, stylome profile predict, stylome profile list"""
 
+import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,9 +14,12 @@ from stylome.cli.output import Output
 from stylome.cli.sources import Reading
 from stylome.errors import StylomeError
 
+if TYPE_CHECKING:
+    from stylome.tasks.profile.profiler import Profiler
+
 app = typer.Typer()
 profile = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(profile, name="profile", help="Learn and estimate a label, such as machine translation.")
+app.add_typer(profile, name="profile", help="Estimate a label, such as machine-written, or learn your own.")
 
 Sources = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files, folders or tables.")]
 
@@ -48,7 +52,9 @@ def train(
 @profile.command()
 @with_groups
 def predict(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="What `profile train` saved.")],
+    model: Annotated[
+        Path, typer.Argument(metavar="MODEL", help="A name from `profile list`, or what `profile train` saved.")
+    ],
     sources: Sources,
     reading: Reading,
     output: Output,
@@ -64,7 +70,7 @@ def predict(
         bool, typer.Option("--as-trained", help="Assume labels as common as in training, not equally.")
     ] = False,
     tagger: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The tagger's file, if the model was trained with one.")
+        str | None, typer.Option(metavar="FILE", help="A tagger: for gender, or the one that the model was trained with.")
     ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="FILE", help="The encoder file that the model was trained with.")
@@ -72,15 +78,12 @@ def predict(
 ) -> None:
     """Estimate the label of each text, check declared labels, or filter a corpus."""
     from stylome.ingest import writing
-    from stylome.saving import load
-    from stylome.tasks.profile.profiler import Profiler
 
     if (keep is None) != (out is None):
         raise StylomeError("--keep and --out go together, as in --keep human --out human.csv.")
     if out:
         writing.writer_for(out)
-    if not isinstance(profiler := load(model, tagger=tagger, encoder=encoder), Profiler):
-        raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
+    profiler = _profiler(model, tagger, encoder)
     profiler.as_trained |= as_trained
     profiler.threshold = profiler.threshold if threshold is None else threshold
     # Checking and filtering are about a corpus, whose file names may give its authors or labels.
@@ -90,6 +93,34 @@ def predict(
         writing.save(kept := profiles.keep(corpus, keep), out)
         progress.note(f"{len(kept):,} of {len(corpus):,} documents written to {out}")
     output.emit(profiles)
+
+
+@profile.command("list")
+@with_groups
+def list_built_in(output: Output) -> None:
+    """Show the built-in profiles, with their languages and error rates."""
+    from stylome.tasks.profile.built_in.listing import listing
+
+    output.emit(listing())
+
+
+def _profiler(model: Path, tagger: str | None, encoder: str | None) -> "Profiler":
+    """A saved model goes before a built-in profile of the same name."""
+    from stylome.saving import is_model, load
+    from stylome.tasks.profile.built_in.listing import KINDS
+    from stylome.tasks.profile.profiler import Profiler
+
+    if str(model) in KINDS and not is_model(model):
+        if encoder:
+            raise StylomeError(f"The profile {model} uses the built-in encoder. Leave out --encoder.")
+        return Profiler.built_in(str(model), tagger=tagger)
+    if not os.path.exists(model):  # noqa: PTH110 - Path.exists raises for an overlong name.
+        raise StylomeError(
+            f"{model} is neither a file nor a built-in profile. Give a saved model, or one of: {', '.join(KINDS)}."
+        )
+    if not isinstance(profiler := load(model, tagger=tagger, encoder=encoder), Profiler):
+        raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")
+    return profiler
 
 
 def _keeping_copies(reading: Reading) -> Reading:

@@ -30,6 +30,14 @@ def log_odds(log_probabilities: np.ndarray, label: int) -> np.ndarray:
     return log_probabilities[:, label] - log_sum_exp(others) + np.log(others.shape[1])
 
 
+def limits_for(log_probabilities: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> list[Limit | None]:
+    """Each label's, from held-out log probabilities."""
+    return [
+        limit_for(log_odds(log_probabilities[labels == label], label), len(set(groups[labels == label])))
+        for label in range(log_probabilities.shape[1])
+    ]
+
+
 def limit_for(true_claims: np.ndarray, groups: int) -> Limit | None:
     """From the held-out log-odds of a label's own documents. None if their groups are too few to tell."""
     if groups < FEWEST_GROUPS:

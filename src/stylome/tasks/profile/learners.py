@@ -15,8 +15,8 @@ from stylome.features.views.characters import Characters
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
 from stylome.saving import State
-from stylome.tasks.profile.ridge import CrossValidatedRidge
-from stylome.text import ragged
+from stylome.tasks.profile.counts import commonest, for_each_label, unit_entries
+from stylome.tasks.profile.ridge import CrossValidatedRidge, Solution
 from stylome.text.analysis import Analysis
 from stylome.text.rows import Rows
 from stylome.text.vocabulary import Vocabulary
@@ -43,16 +43,16 @@ class BaseLearner(ABC):
         pass
 
     def scores(self, analysis: Analysis) -> np.ndarray:
-        return _for_each_label(self.vectors(analysis) @ self.weights + self.constants)
+        return for_each_label(self.vectors(analysis) @ self.weights + self.constants)
 
     def state(self) -> dict[str, Any]:
         return {"weights": self.weights, "constants": self.constants}
 
-    def _keep(self, solutions: Iterable[tuple[np.ndarray, float, np.ndarray]]) -> np.ndarray:
+    def _keep(self, solutions: Iterable[Solution]) -> np.ndarray:
         weights, constants, held_out = zip(*solutions, strict=True)
         self.weights: np.ndarray = np.column_stack(weights)
         self.constants: np.ndarray = np.array(constants)
-        return _for_each_label(np.column_stack(held_out))
+        return for_each_label(np.column_stack(held_out))
 
 
 def learners_for(families: list[Family]) -> list[BaseLearner]:
@@ -86,52 +86,24 @@ def restored_learner(state: State, choice: FeatureChoice, labels: int) -> BaseLe
 
 
 class NGrams(BaseLearner):
-    """Ridge on a view's n-grams, with a prior variance of idf times the label's naive Bayes log ratio."""
+    """Ridge on a view's n-grams."""
 
     def __init__(self, view: View) -> None:
         self.view, self.title = view, view.title
 
     def fit(self, analysis: Analysis, ridge: CrossValidatedRidge) -> np.ndarray:
         rows = self.view.fit(analysis).count(analysis)
-        seen, columns = Vocabulary.of(rows.keys)
-        kept = np.flatnonzero(seen.counts > 1)
-        kept = np.sort(kept[np.argsort(-seen.counts[kept], kind="stable")[:_MOST_FEATURES]])
-        self.vocabulary = Vocabulary.of(seen.keys[kept])[0]
-        places = np.full(len(seen), -1, np.int32)
-        places[kept] = np.arange(len(kept))
-        vectors = self._matrix(rows, places[columns])
-        del rows, seen, columns
-
-        idf = _idf(vectors, ridge)
-        energy = np.bincount(vectors.indices, vectors.data**2, len(kept)).astype(np.float32) / len(analysis)
-        totals = ridge.sums(vectors, ridge.weights)
-        # What a feature's mean would be if a few documents of the rarest label had it once.
-        floor = _SMOOTHING * vectors.data.sum() / max(1, vectors.nnz) / int(np.bincount(ridge.labels).min())
-
-        def solve(target: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
-            inside, outside = ridge.weights * target, ridge.weights * (1 - target)
-            own = ridge.sums(vectors, inside)
-            others = np.maximum(totals - own, 0) / outside.sum(axis=0)
-            prior_variance = idf * np.abs(np.log((own / inside.sum(axis=0) + floor) / (others + floor)))
-            return ridge.solve(vectors, target, prior_variance / (energy @ prior_variance + 1e-12))
-
-        return self._keep(map(solve, ridge.targets))
+        self.vocabulary, columns = commonest(rows, _MOST_FEATURES, 2)
+        vectors = unit_vectors(rows, columns, len(self.vocabulary))
+        del rows, columns
+        return self._keep(weighted_solutions(vectors, ridge))
 
     def vectors(self, analysis: Analysis) -> sparse.csr_array:
         rows = self.view.count(analysis)
-        return self._matrix(rows, self.vocabulary.columns(rows.keys))
+        return unit_vectors(rows, self.vocabulary.columns(rows.keys), len(self.vocabulary))
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"view": self.view.state(), "keys": self.vocabulary.keys}
-
-    def _matrix(self, rows: Rows, columns: np.ndarray) -> sparse.csr_array:
-        """Logarithmic counts, of length 1 before the unknown n-grams are dropped."""
-        values, known = 1 + np.log(rows.values), columns >= 0
-        lengths = np.sqrt(ragged.row_sums(values**2, rows.offsets)).astype(np.float32)
-        sizes = ragged.row_sums(known, rows.offsets)
-        offsets = ragged.offsets_of(sizes).astype(np.int32 if len(values) < 1 << 31 else np.int64)
-        entries = values[known] / np.repeat(lengths, sizes), columns[known], offsets
-        return sparse.csr_array(entries, shape=(len(rows), len(self.vocabulary)))
 
 
 class Measurements(BaseLearner):
@@ -152,6 +124,30 @@ class Measurements(BaseLearner):
         return super().state() | {"view": None, "space": self.vectorizer.state()}
 
 
+def unit_vectors(rows: Rows, columns: np.ndarray, width: int) -> sparse.csr_array:
+    values, kept, offsets = unit_entries(rows.offsets, rows.values, columns)
+    return sparse.csr_array((values, kept, offsets.astype(np.int32)), shape=(len(rows), width))
+
+
+def weighted_solutions(
+    vectors: sparse.csr_array, ridge: CrossValidatedRidge, hinge: bool = False
+) -> list[Solution]:
+    """For each target, with a feature's prior variance its idf times its naive Bayes log ratio."""
+    idf, totals = _idf(vectors, ridge), ridge.sums(vectors, ridge.weights)
+    energy = np.bincount(vectors.indices, vectors.data**2, len(idf)).astype(np.float32) / vectors.shape[0]
+    # What a feature's mean would be if a few documents of the rarest label had it once.
+    floor = _SMOOTHING * vectors.data.sum() / max(1, vectors.nnz) / int(np.bincount(ridge.labels).min())
+
+    def solve(target: np.ndarray) -> Solution:
+        inside, outside = ridge.weights * target, ridge.weights * (1 - target)
+        own = ridge.sums(vectors, inside)
+        others = np.maximum(totals - own, 0) / outside.sum(axis=0)
+        prior_variance = idf * np.abs(np.log((own / inside.sum(axis=0) + floor) / (others + floor)))
+        return ridge.solve(vectors, target, prior_variance / (energy @ prior_variance + 1e-12), hinge)
+
+    return list(map(solve, ridge.targets))
+
+
 def _side_by_side(vectors: Vectors) -> np.ndarray:
     parts = [rows.dense() for rows in vectors.values()]
     return np.hstack([part * part.shape[1] ** 0.5 for part in parts])
@@ -167,13 +163,8 @@ def _idf(vectors: sparse.csr_array, ridge: CrossValidatedRidge) -> np.ndarray:
     members = sparse.csr_array(entries)
     held = vectors if members.shape[0] == documents else members @ vectors
     included = ridge.included if held is vectors else np.sign(members @ ridge.included)
-    frequencies = (
-        sparse.csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape).T @ included
-    )
+    holders = sparse.csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
+    frequencies = ridge.sums(holders, included)
     return (1 + np.log((1 + included.sum(axis=0)) / (1 + frequencies))) * (frequencies > 1)
 
 
-def _for_each_label(scores: np.ndarray) -> np.ndarray:
-    return (
-        np.hstack([-scores, scores]) if scores.shape[1] == 1 else scores - scores.mean(axis=1, keepdims=True)
-    )

@@ -3,14 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from operator import methodcaller
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from stylome import parallel, progress
 from stylome.corpus import Corpus, Texts, as_corpus
+from stylome.encoder.model import load_encoder
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.features.grammar.gender import Gender
@@ -19,19 +20,25 @@ from stylome.learn.splits import with_copies
 from stylome.saving import State
 from stylome.tasks.classifier import Classifier
 from stylome.tasks.profile import claims
-from stylome.tasks.profile.answers import ScoredBatch, checked, described
+from stylome.tasks.profile.answers import checked, estimate, not_judged, self_references
 from stylome.tasks.profile.labels import groups_of, one_spelling, values_of
 from stylome.tasks.profile.learners import learners_for, restored_learner
-from stylome.tasks.profile.result import Profiles
+from stylome.tasks.profile.result import Profile, Profiles
 from stylome.tasks.profile.ridge import CrossValidatedRidge
+from stylome.tasks.profile.scope import UNLIKE, Scope
 from stylome.tasks.profile.stacking import Stacker
 from stylome.tasks.profile.validation import Validation, validated
 from stylome.text import ragged
+from stylome.text.analysis import Analysis
 from stylome.text.language import languages
+
+if TYPE_CHECKING:
+    from stylome.tasks.profile.built_in.listing import BuiltInProfiles
 
 MOST_LABELS = 30
 MOST_CHARACTERS = 250_000_000
 _FEWEST_GROUPS = 3
+_SHORTEST_SHARE = 0.25
 _BATCH_CHARACTERS = 4_000_000
 _LANGUAGE_SAMPLE, _LANGUAGE_SHARE = 500, 0.02
 
@@ -46,6 +53,7 @@ class Profiler(Classifier):
         file_habits: Also use formatting, quote marks and publishing time.
         tagger: A UDPipe model's file, or the language of an installed one, for grammar features.
         language: A code such as "cs", to use its dictionary and installed tagger.
+        encoder: A file from `stylome encoder train`, in place of the built-in encoder.
 
     Attributes:
         classes_: The labels, sorted.
@@ -54,6 +62,7 @@ class Profiler(Classifier):
     Example:
         >>> profiler = stylome.Profiler().fit(stylome.read("posts.csv"), "label")
         >>> profiler.profile([letter])[0].label
+        >>> stylome.Profiler.built_in("machine-written").profile([letter])[0].reason
     """
 
     kind = "profiler"
@@ -71,6 +80,41 @@ class Profiler(Classifier):
         self.threshold, self.as_trained = threshold, as_trained
         self.style_only, self.file_habits = style_only, file_habits
         self.tagger, self.language, self.encoder = tagger, language, encoder
+
+    @staticmethod
+    def built_in(
+        name: str, threshold: float = 0.8, tagger: str | os.PathLike[str] | None = None
+    ) -> "Profiler":
+        """A profile that needs no training.
+
+        Args:
+            name: "machine-written", "machine-translated", "gender" or "age".
+            threshold: The probability that a label needs.
+            tagger: For "gender" by first-person grammar; by default the one installed for a text's language.
+
+        Returns:
+            A profiler, ready for `profile`.
+
+        Example:
+            >>> stylome.Profiler.built_in("age").profile([post])[0].probabilities
+        """
+        from stylome.tasks.profile.built_in.profiler import BuiltInProfiler
+
+        return BuiltInProfiler(name, threshold, tagger)
+
+    @staticmethod
+    def built_in_profiles() -> "BuiltInProfiles":
+        """List what `built_in` offers.
+
+        Returns:
+            A result whose `entries` give each profile's name, labels, language, kind of text and error rates.
+
+        Example:
+            >>> [entry.name for entry in stylome.Profiler.built_in_profiles().entries]
+        """
+        from stylome.tasks.profile.built_in.listing import listing
+
+        return listing()
 
     def fit(
         self,
@@ -121,10 +165,13 @@ class Profiler(Classifier):
             base_scores = np.stack(parallel.each(train, self.learners_), axis=2)
         self.stacker_ = Stacker().fit(base_scores, analysis.words, labels, ridge.sample_weights)
         self.needs_tags_, self.languages_ = analysis.tags is not None, _usual_languages(known.texts)
+        self.scope_: Scope | None = Scope.fitted(
+            analysis, labels, ridge.groups, load_encoder(self.choice_.encoder), bool(self.style_only)
+        )
         self._validate(base_scores, analysis.words, ridge)
 
     def scores(self, questioned: Corpus) -> np.ndarray:
-        return np.concatenate([batch.log_probabilities for batch in self._batches(questioned)])
+        return self._with_prior(self._evidence(questioned))
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
         """Probabilities `(n_texts, n_labels)`, in the order of `classes_`."""
@@ -144,11 +191,10 @@ class Profiler(Classifier):
         self._check_options()
         corpus = as_corpus(texts)
         claims_made = None if claimed is None else values_of(corpus, claimed)
-        batches = list(self._batches(corpus, explained=True))
-        documents = [profile for batch in batches for profile in described(self, batch)]
+        documents, evidence, notes = self._judged(corpus)
         mix = "as common as in training" if self.as_trained else "equally likely before the text is read"
-        profiles = Profiles(documents, self.validation_, f"Assumed: the labels are {mix}.")
-        return profiles if claims_made is None else checked(self, profiles, batches, claims_made)
+        profiles = Profiles(documents, self.validation_, f"Assumed: the labels are {mix}.", notes=notes)
+        return profiles if claims_made is None else checked(self, profiles, evidence, claims_made)
 
     def state(self) -> dict[str, Any]:
         return super().state() | {
@@ -157,18 +203,25 @@ class Profiler(Classifier):
             "stacker": self.stacker_.state(),
             "needs_tags": self.needs_tags_,
             "languages": self.languages_,
+            "scope": self.scope_ and self.scope_.state(),
             "limits": [limit and asdict(limit) for limit in self.limits_],
             "validation": asdict(self.validation_),
         }
 
     def restore(self, state: State) -> None:
-        super().restore(state)
+        self._restore_record(state)
         labels = len(self.classes_)
         self.choice_ = FeatureChoice.restored(state.part("features"))
         self.learners_ = [restored_learner(part, self.choice_, labels) for part in state.parts("learners")]
         state.require(self.learners_ and labels > 1, "learners")
         self.stacker_ = Stacker.restored(state.part("stacker"), labels, len(self.learners_))
         self.needs_tags_, self.languages_ = state.get("needs_tags", bool), state.get("languages", list[str])
+        has_scope = "scope" in state and state.has("scope")  # Format 1 had none.
+        self.scope_ = Scope.restored(state.part("scope")) if has_scope else None
+
+    def _restore_record(self, state: State) -> None:
+        super().restore(state)
+        labels = len(self.classes_)
         self.limits_ = state.get("limits", list[claims.Limit | None])
         state.require(len(self.limits_) == labels, "limits")
         self.validation_ = state.get("validation", Validation)
@@ -180,9 +233,9 @@ class Profiler(Classifier):
         is_square = {len(scores), len(confusion), *map(len, confusion)} == {labels}
         state.require(is_square and all(score.documents > 0 for score in scores), "validation")
 
-    def _batches(self, corpus: Corpus, explained: bool = False) -> Iterator[ScoredBatch]:
+    def _batches(self, corpus: Corpus) -> Iterator[tuple[list[str], Analysis, np.ndarray]]:
+        """Ids, analysed texts and base scores."""
         sizes = [len(text) + 1000 for text in corpus.texts]
-        prior = np.log([score.documents for score in self.validation_.labels]) * self.as_trained
         with progress.stage("Profiling", len(corpus)) as advance:
             for first, stop in parallel.blocks(ragged.offsets_of(sizes), _BATCH_CHARACTERS) if sizes else []:
                 analysis = self.choice_.analyse(corpus.select(range(first, stop)))
@@ -190,15 +243,57 @@ class Profiler(Classifier):
                     raise StylomeError(
                         "This model learnt from CoNLL-U files, so it needs such files to judge."
                     )
-                scoring = methodcaller("scores", analysis)
-                base_scores = np.stack(parallel.each(scoring, self.learners_), axis=2)
-                evidence = self.stacker_.log_probabilities(base_scores, analysis.words)
-                log_probabilities = evidence + prior - log_sum_exp(evidence + prior)[:, None]
-                batch = ScoredBatch(
-                    corpus.ids[first:stop], analysis.words, base_scores, evidence, log_probabilities
-                )
-                yield batch.explained(analysis) if explained else batch
+                scores = parallel.each(methodcaller("scores", analysis), self.learners_)
+                yield corpus.ids[first:stop], analysis, np.stack(scores, axis=2)
                 advance(stop - first)
+
+    def _evidence(self, corpus: Corpus) -> np.ndarray:
+        """Log probabilities, if the labels were equally likely beforehand."""
+        batches = self._batches(corpus)
+        return np.vstack([self.stacker_.log_probabilities(scores, one.words) for _, one, scores in batches])
+
+    def _with_prior(self, evidence: np.ndarray) -> np.ndarray:
+        sums = evidence + np.log([score.documents for score in self.validation_.labels]) * self.as_trained
+        return sums - log_sum_exp(sums)[:, None]
+
+    def _judged(self, corpus: Corpus) -> tuple[list[Profile], np.ndarray, list[str]]:
+        """The profiles, their `_evidence`, and notes."""
+        profiles, evidence, stacker = [], [np.zeros((0, len(self.classes_)))], self.stacker_
+        for ids, analysis, base_scores in self._batches(corpus):
+            evidence.append(stacker.log_probabilities(base_scores, analysis.words))
+            parts = base_scores * stacker.weights * stacker.scale(analysis.words)[..., None]
+            rows = zip(ids, self._refusals(analysis), self._with_prior(evidence[-1]), parts, strict=True)
+            for (id, refusal, logs, own), statements in zip(rows, self_references(analysis), strict=True):
+                if refusal:
+                    profile = not_judged(id, refusal)
+                else:
+                    best, second = np.argsort(-logs, kind="stable")[:2]
+                    profile = replace(estimate(self, id, logs), families=self._sums(own[best] - own[second]))
+                profiles.append(replace(profile, first_person=statements))
+        return profiles, np.vstack(evidence), []
+
+    def _refusals(self, analysis: Analysis) -> Iterator[str | None]:
+        least, covered = int(np.ceil(_SHORTEST_SHARE * self.stacker_.short)), np.ones(len(analysis), bool)
+        if self.scope_:
+            covered = self.scope_.covers(
+                analysis, load_encoder(self.choice_.encoder), bool(self.choice_.style_only)
+            )
+        for words, language, is_covered in zip(
+            analysis.words.tolist(), languages(analysis.texts), covered, strict=True
+        ):
+            if words < least:
+                yield f"too little text. It has {words:,} words, and this model needs {least:,}"
+            elif language and self.languages_ and language not in self.languages_:
+                yield f"it is in another language ({language}) than the training texts"
+            else:
+                yield None if is_covered else f"{UNLIKE}. Train on texts like it"
+
+    def _sums(self, of_learners: np.ndarray) -> dict[str, float]:
+        """By family."""
+        sums: dict[str, float] = {}
+        for learner, value in zip(self.learners_, of_learners.tolist(), strict=True):
+            sums[learner.title] = sums.get(learner.title, 0) + value
+        return sums
 
     def _check_options(self) -> None:
         if not 0 < self.threshold < 1:
@@ -233,15 +328,9 @@ class Profiler(Classifier):
                 base_scores[~held], words[~held], labels[~held], ridge.sample_weights[~held]
             )
             log_probabilities[held] = stacker.log_probabilities(base_scores[held], words[held])
-        self.limits_ = [
-            claims.limit_for(claims.log_odds(log_probabilities[own], label), len(set(ridge.groups[own])))
-            for label, own in enumerate(labels == label for label in range(ridge.count))
-        ]
-        importances, families = self.stacker_.weights * base_scores.std(axis=(0, 1)), Counter[str]()
-        for learner, importance in zip(
-            self.learners_, (importances / max(importances.sum(), 1e-9)).tolist(), strict=True
-        ):
-            families[learner.title] += importance
+        self.limits_ = claims.limits_for(log_probabilities, labels, ridge.groups)
+        importances = self.stacker_.weights * base_scores.std(axis=(0, 1))
+        families = self._sums(importances / max(importances.sum(), 1e-9))
         is_sure = np.exp(log_probabilities.max(axis=1)) >= self.threshold
         self.validation_ = validated(
             self.column_,
@@ -251,7 +340,7 @@ class Profiler(Classifier):
             log_probabilities,
             is_sure,
             self.limits_,
-            dict(families.most_common()),
+            dict(sorted(families.items(), key=lambda item: -item[1])),
         )
 
 

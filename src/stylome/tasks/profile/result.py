@@ -27,7 +27,7 @@ class Profile:
     """`label` is None when unsure, and `likeliest` too when the text could not be judged at all.
 
     `families` holds each one's log-odds for the likeliest label against the next.
-    `flagged` is None where no claim was checked.
+    `flagged` is None where no claim was checked. A gender read from grammar has no `probabilities`.
     """
 
     id: str
@@ -77,7 +77,12 @@ class Profiles(Result):
     def flagged(self) -> list[Profile]:
         """The most strongly contradicted first."""
         flagged = [one for one in self if one.flagged]
-        return sorted(flagged, key=lambda one: one.probabilities[str(one.claimed)])
+        return sorted(flagged, key=lambda one: one.probabilities.get(str(one.claimed), 0))
+
+    @property
+    def has_estimates(self) -> bool:
+        """Whether the model's weights, and so its record, bear on any text."""
+        return any(one.probabilities for one in self)
 
     @property
     def headline(self) -> str:
@@ -126,7 +131,10 @@ class Profiles(Result):
         columns = {"Text": [one.id for one in shown]}
         if self.checks_claims:
             columns["Declared"] = [str(one.claimed) for one in shown]
-            columns["Reads as"] = [f"{one.likeliest} ({percent(one.probability or 0)})" for one in shown]
+            columns["Reads as"] = [
+                f"{one.likeliest} ({'by its grammar' if one.probability is None else percent(one.probability)})"
+                for one in shown
+            ]
         else:
             columns["Label"] = [
                 "(not judged)"
@@ -147,4 +155,7 @@ class Profiles(Result):
             parts.append(self.overview(_SHOWN))
         if count > _SHOWN:
             parts.append(f"... and {count - _SHOWN:,} more: --format csv gives them all.")
-        return [*parts, *self.notes, self.assumed, f"The model: {self.validation.headline}", CAVEAT]
+        parts += self.notes
+        if self.has_estimates:
+            parts += [self.assumed, f"The model: {self.validation.headline}", CAVEAT]
+        return parts

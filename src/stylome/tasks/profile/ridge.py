@@ -37,6 +37,11 @@ class CrossValidatedRidge:
         wanted = range(self.count == 2, self.count)
         return [(self.labels == label).astype(np.float32)[:, None] for label in wanted]
 
+    def reweigh(self, factors: np.ndarray) -> None:
+        """Scale each document's weight. One with 0 teaches nothing, but is still scored."""
+        self.weights *= factors[:, None]
+        self.included *= factors[:, None] > 0
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         return (self.weights * values).sum(axis=0) / self.weights.sum(axis=0)
 
@@ -60,8 +65,8 @@ class CrossValidatedRidge:
         matrix = vectors.indptr, vectors.indices, vectors.data
         with_mean, with_self = row_products(*matrix, table)
         table[:, :FITS] = 0
-        draw = np.random.default_rng(0)
-        order = np.concatenate([draw.permutation(len(target)) for _ in range(_EPOCHS)])
+        draw, taught = np.random.default_rng(0), np.flatnonzero(self.weights.any(axis=1))
+        order = np.concatenate([draw.permutation(taught) for _ in range(_EPOCHS)])
         centred = target - self.mean(target)
         dual = descend(
             *matrix, table, order, centred, self.weights / np.float32(self.penalty),

@@ -1,0 +1,1 @@
+"""The profiles that come with Stylome. `scripts/build_profiles.py` makes their weights."""
