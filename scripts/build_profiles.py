@@ -35,7 +35,7 @@ def translated_record(fit: Fit) -> str:
     alarms, machines = fit.false_alarms(), fit.judged & (fit.labels == 1)
     return (
         f"It called {alarms.pop('translations'):.1%} of people's translations machine-translated, and "
-        f"{max(alarms.values()):.1%} of original writing in the worst genre left out of training. "
+        f"{max(alarms.values()):.1%} of original writing from the worst source left out of training. "
         f"It found {fit.called_machine[machines].mean():.0%} of machine translations."
     )
 

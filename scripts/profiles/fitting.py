@@ -8,7 +8,14 @@ import polars as pl
 from stylome.encoder.model import load_encoder
 from stylome.learn.splits import grouped_folds
 from stylome.tasks.profile.built_in.features import counts_of, formality
-from stylome.tasks.profile.built_in.model import THRESHOLD, Bar, LinearModel, Scored, common_words, label_scores
+from stylome.tasks.profile.built_in.model import (
+    THRESHOLD,
+    Bar,
+    LinearModel,
+    Scored,
+    common_words,
+    label_scores,
+)
 from stylome.tasks.profile.counts import commonest
 from stylome.tasks.profile.learners import unit_vectors, weighted_solutions
 from stylome.tasks.profile.ridge import FOLDS, CrossValidatedRidge, Solution
@@ -21,6 +28,8 @@ from stylome.text.vocabulary import Vocabulary
 _MOST_FEATURES, _FEWEST_DOCUMENTS, _BLOCK_TEXTS = 1 << 18, 5, 500
 _BANDS, _SLOPES = (50, 100, 200), np.arange(0, 0.61, 0.05)
 _FEWEST_IN_A_GENRE = 60
+# The share of translations that the score for original writing leaves as they are.
+_TRANSLATIONS_SPARED = 0.95
 
 
 @dataclass(frozen=True)
@@ -41,8 +50,8 @@ class Recipe:
 
 
 MACHINE_WRITTEN = Recipe(2400, 50, 0.8, 0.002, in_a_genre=0.025, hinge=True)
-MACHINE_TRANSLATED = Recipe(2400, 100, 1.0, 0.005, in_a_genre=0.015, in_translations=0.05)
-BLOGGERS = Recipe(15_000, 50, 0.6, 0.01)
+MACHINE_TRANSLATED = Recipe(2400, 100, 1.0, 0.02, in_a_genre=0.02, in_translations=0.05)
+BLOGGERS = Recipe(15_000, 50, 0.6, 0.04)
 
 
 class Fit:
@@ -70,11 +79,15 @@ class Fit:
         weights, original = self.table["weight"].to_numpy() * kept, self.table["original"].to_numpy()
         self.solutions = self._solutions(self.labels, weights * ~original)
         if original.any():
-            self.solutions += self._solutions(original.astype(int), weights)
+            [(own, constant, held_out)] = self._solutions(original.astype(int), weights)
+            start = float(np.quantile(held_out[~original & (weights > 0)], _TRANSLATIONS_SPARED))
+            self.solutions.append((own, constant - start, held_out - start))
         scores = label_scores(np.column_stack([one[2] for one in self.solutions]), len(self.classes))
         self.held_out = Scored(scores, self.words, self.formality, [])
         own = self.calibrates & kept
-        self.stacker = Stacker().fit(scores[own, :, None], self.words[own], self.labels[own], np.ones(own.sum()))
+        self.stacker = Stacker().fit(
+            scores[own, :, None], self.words[own], self.labels[own], np.ones(own.sum())
+        )
         self.log_probabilities = self.stacker.log_probabilities(scores[..., None], self.words)
         self.is_sure = np.exp(self.log_probabilities.max(axis=1)) >= THRESHOLD
         self.bar = self._bar(own) if "machine" in self.classes else None
@@ -132,21 +145,17 @@ class Fit:
         """Of the bars that spare the worst human genre at each length, the one that finds most machines."""
         starts = [words for words in _BANDS if words >= self.recipe.fewest_words]
         bands, scores = np.searchsorted(starts, self.words, "right") - 1, self.held_out.scores[:, 1]
-        genres = [self._by_genre((bands == band) & (self.labels == 0)) for band in range(len(starts))]
 
         def allowed(genre: str) -> float:
             return max(self.recipe.in_a_genre, self.recipe.in_translations * (genre == "translations"))
 
-        def bar(slope: float) -> Bar:
-            own = scores - slope * self.formality
-            heights = [
-                max(float(np.quantile(own[rows], 1 - allowed(genre))) for genre, rows in each.items())
-                for each in genres
-            ]
-            return Bar(starts, heights, slope)
+        def best(rows: np.ndarray) -> tuple[float, float]:
+            genres, options = self._by_genre(rows & (self.labels == 0)), []
+            for slope in _SLOPES.tolist():
+                own = scores - slope * self.formality
+                height = max(float(np.quantile(own[them], 1 - allowed(one))) for one, them in genres.items())
+                options.append((np.sum(own[rows & calibrates & (self.labels == 1)] > height), height, slope))
+            return max(options)[1:]
 
-        machines = calibrates & (self.labels == 1)
-        return max(
-            map(bar, _SLOPES.tolist()),
-            key=lambda one: one.cleared(scores, self.words, self.formality)[machines].sum(),
-        )
+        heights, slopes = zip(*(best(bands == band) for band in range(len(starts))), strict=True)
+        return Bar(starts, list(heights), list(slopes))

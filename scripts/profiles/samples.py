@@ -1,7 +1,8 @@
 """What each built-in profile learns from: training rows only, and never `learners_exam`.
 
 A table has the plain `text`, its `label`, `genre` and `group`; `held`, what is held out together; `weight`,
-how much it teaches; `calibrates`, whether probabilities are fitted on it; and `typical`, whether the scope is.
+how much it teaches; `calibrates`, whether probabilities are fitted on it; and `typical`, whether the scope
+is.
 """
 
 from pathlib import Path
@@ -45,10 +46,16 @@ _ONE_GENRE = {
     "MedicalText": "pubmed",
     "blogs_prolific": "blogs",
     "novels_en": "novels",
-    "news_en": "news",
 }
 _BEFORE_CHATBOTS = "2022-11"
-_COLUMNS = {"weight": 1.0, "calibrates": True, "typical": True, "original": False, "generator": "", "source_label": ""}
+_COLUMNS = {
+    "weight": 1.0,
+    "calibrates": True,
+    "typical": True,
+    "original": False,
+    "generator": "",
+    "source_label": "",
+}
 
 
 def read(shared: Path, source: str, language: str, split: str = "train") -> pl.DataFrame:
@@ -93,7 +100,7 @@ def machine_translated(shared: Path, language: str) -> pl.DataFrame:
     """Writing that is no translation is marked `original`, with each genre held out whole."""
     table = read(shared, f"corpora/translation_{language}", language)
     table = table.select("text", "label", "group", genre=pl.lit("translations"), held="group")
-    sizes = {source: size // 5 for source, size in PEOPLE.items()} if language == "en" else _CZECH_PEOPLE
+    sizes = {source: size // 3 for source, size in PEOPLE.items()} if language == "en" else _CZECH_PEOPLE
     originals = _people(shared, sizes, language, [130, 230, 400]).with_columns(
         original=True,
         calibrates=False,

@@ -99,16 +99,52 @@ def test_true_claims_are_flagged_at_most_once_in_a_hundred(size):
     assert np.mean(draw.normal(-1, 2, 5000)[:, None] < limits) < claims.FALSE_ALARMS
 
 
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_the_solver_is_weighted_ridge_without_each_fold(form, monkeypatch):
-    monkeypatch.setattr("stylome.tasks.profile.ridge._TOLERANCE", 1e-9)
-    vectors = np.random.default_rng(0).random((40, 6), np.float32)
+@pytest.mark.parametrize("is_dense", [True, False])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_solver_is_weighted_ridge_without_each_fold(is_dense, seed, monkeypatch):
+    monkeypatch.setattr("stylome.tasks.profile.ridge._EPOCHS", 300)
+    vectors = np.random.default_rng(seed).random((40, 6), np.float32)
     ridge = CrossValidatedRidge((np.arange(40) % 3 == 0).astype(int), np.arange(40) // 2)
-    weights, _, held_out = ridge.solve(form(vectors), ridge.targets[0], np.float32(1))
+    weights, _, held_out = (
+        ridge.solve_dense(vectors, 1)[0]
+        if is_dense
+        else ridge.solve(sparse.csr_array(vectors), ridge.targets[0], np.float32(1))
+    )
     fits = [Ridge(ridge.penalty).fit(vectors, ridge.labels, column) for column in ridge.weights.T]
     assert np.allclose(weights, fits[FOLDS].coef_, atol=1e-3)
     expected = np.array([fit.predict(vectors) for fit in fits]).T - ridge.mean(ridge.targets[0])
     assert np.allclose(held_out, expected[np.arange(40), ridge.folds], atol=1e-3)
+
+
+def test_a_document_without_weight_is_scored_but_teaches_nothing():
+    vectors, labels = (
+        sparse.csr_array(np.random.default_rng(0).random((40, 6), np.float32)),
+        np.arange(40) % 2,
+    )
+    solutions = []
+    for last in ([0, 1], [1, 0]):
+        ridge = CrossValidatedRidge(np.append(labels[:38], last), np.arange(40), np.arange(40) % FOLDS)
+        ridge.reweigh(np.arange(40) < 38)
+        solutions.append(ridge.solve(vectors, ridge.targets[0], np.float32(1), hinge=True)[2])
+    assert np.array_equal(*solutions) and solutions[0][38:].all()
+
+
+def test_another_kind_of_text_is_not_judged(model, tmp_path):
+    lease = (
+        "The tenant shall pay the rent monthly in advance, and shall keep the premises in good repair. "
+        "Neither party may assign this lease without the written consent of the other. Any notice must be "
+        "served at the address given above, and takes effect two working days later. Wow, gosh, yay."
+    )
+    model.save(tmp_path / "model")
+    for one in (model, stylome.load(tmp_path / "model")):
+        profiles = one.profile([lease, *UNSEEN.texts], claimed=["plain", *UNSEEN.column("kind")])
+        assert "another kind of text" in profiles[0].reason and profiles[0].flagged is None
+        assert sum(profile.likeliest is None for profile in profiles) <= 4
+
+
+def test_a_shorter_text_of_the_same_kind_is_judged(model):
+    texts = [marked(f"w{at}", 0, "lively", 45) for at in range(200, 220)]
+    assert sum(one.likeliest is not None for one in model.profile(texts)) >= 15
 
 
 def test_texts_with_nothing_in_common_teach_nothing():

@@ -53,7 +53,8 @@ def train(
 @with_groups
 def predict(
     model: Annotated[
-        Path, typer.Argument(metavar="MODEL", help="A name from `profile list`, or what `profile train` saved.")
+        Path,
+        typer.Argument(metavar="MODEL", help="A name from `profile list`, or what `profile train` saved."),
     ],
     sources: Sources,
     reading: Reading,
@@ -70,7 +71,10 @@ def predict(
         bool, typer.Option("--as-trained", help="Assume labels as common as in training, not equally.")
     ] = False,
     tagger: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A tagger: for gender, or the one that the model was trained with.")
+        str | None,
+        typer.Option(
+            metavar="FILE", help="A tagger: for gender, or the one that the model was trained with."
+        ),
     ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="FILE", help="The encoder file that the model was trained with.")
@@ -116,7 +120,8 @@ def _profiler(model: Path, tagger: str | None, encoder: str | None) -> "Profiler
         return Profiler.built_in(str(model), tagger=tagger)
     if not os.path.exists(model):  # noqa: PTH110 - Path.exists raises for an overlong name.
         raise StylomeError(
-            f"{model} is neither a file nor a built-in profile. Give a saved model, or one of: {', '.join(KINDS)}."
+            f"{model} is neither a file nor a built-in profile. "
+            f"Give a saved model, or one of: {', '.join(KINDS)}."
         )
     if not isinstance(profiler := load(model, tagger=tagger, encoder=encoder), Profiler):
         raise StylomeError(f"{model} is not a profile model. Make one with `stylome profile train`.")

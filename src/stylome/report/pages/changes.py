@@ -43,6 +43,7 @@ def context(result: Changes) -> dict[str, Any]:
         "curve": result.probabilities and fluid("changes", caption, lambda width: _curve(result, width)),
         "rolling": _rolling(result),
         "paragraphs": shown,
+        "by_machine": result.by_machine,
         "omitted": sum(ends[-1:]) - sum(map(len, shown)),
         "shifts": Table("", ["At paragraph", "Feature", "Family", "Before", "After"], shifts),
         "settings": result.settings,

@@ -18,30 +18,29 @@ def context(result: Validation | Profiles) -> dict[str, Any]:
         score, chance = result.balanced_accuracy, 1 / len(result.labels)
         answer = f"The model recognises {result.column or 'the label'} in {score.value:.0%} of new texts."
         opening = {"answer": answer if score.low > chance else "The model does no better than guessing."}
-        return _record(result) | opening | {"trust": "", "texts": None, "cases": [], "cautions": []}
+        return (
+            _record(result)
+            | opening
+            | {"trust": "", "has_record": True, "texts": None, "cases": [], "cautions": []}
+        )
     shown = result.listed
     is_one = len(result) == 1 and not result.checks_claims
     opening = {"answer": result[0].reason, "trust": ""} if is_one else answer_and_trust(result.headline)
     return _record(result.validation) | {
         "answer": opening["answer"],
-        "trust": f"{opening['trust']} {result.assumed}",
+        "trust": f"{opening['trust']} {result.assumed * result.has_estimates}",
+        "has_record": result.has_estimates,
         "texts": None if is_one else result.overview(),
-        "cases": [_case(one) for one in shown if one.probabilities] if len(shown) <= _IN_FULL else [],
+        "cases": [_case(one) for one in shown if one.probabilities or one.first_person]
+        if len(shown) <= _IN_FULL
+        else [],
         "cautions": result.notes,
     }
 
 
-def _overview(result: Profiles) -> Table:
-    """A text that could not be judged is not one that the model was unsure of."""
-    table = result.overview()
-    rows = [
-        (name, "(not judged)" if one.likeliest is None else label, *rest)
-        for one, (name, label, *rest) in zip(result.listed, table.rows, strict=True)
-    ]
-    return Table(table.title, table.columns, rows)
-
-
 def _case(one: Profile) -> dict[str, Any]:
+    if not one.probabilities:
+        return {"profile": one, "charts": []}
     ranked = sorted(one.probabilities.items(), key=lambda item: -item[1])
     rows = [bars.Bar(label, share, percent(share)) for label, share in ranked[:_MOST_BARS]]
     sides = f"To the right for {ranked[0][0]}, to the left for {ranked[1][0]}."

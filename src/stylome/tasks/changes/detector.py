@@ -14,6 +14,7 @@ from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.saving import State
 from stylome.tasks.changes.known import Attributes, rolling, with_known
+from stylome.tasks.changes.machine import machine_spans
 from stylome.tasks.changes.passages import passages_of
 from stylome.tasks.changes.result import Changes
 from stylome.tasks.changes.untrained import FEWEST_WORDS, MOST_UNITS, Judgement, Untrained
@@ -133,6 +134,7 @@ class ChangeDetector(Estimator):
                 **asdict(self.model_.choice if fitted else choice),
                 "left_out": untrained.left_out,
             },
+            machine_written=machine_spans(untrained.paragraphs, passages),
         )
         if known is not None:
             result.rolling, result.names = rolling(untrained.paragraphs, passages, known)

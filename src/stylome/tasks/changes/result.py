@@ -6,7 +6,7 @@ from typing import Any
 
 from stylome.results import Result, Table, percent
 
-_OPENING = 50
+_OPENING, _SPANS = 50, 12
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Changes(Result):
 
     `any_change` is the probability of more than one writer. With known authors, `rolling` has a window
     around each paragraph, and `names` the author of each writer's passages, if one can be named.
+    `machine_written` has the paragraphs first..stop that read so.
     """
 
     id: str
@@ -57,6 +58,7 @@ class Changes(Result):
     names: list[str | None] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
+    machine_written: list[tuple[int, int]] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Changes in {self.id}: {self.headline}>"
@@ -82,6 +84,24 @@ class Changes(Result):
             return f"No change of writer {found} in {len(self.paragraphs):,} paragraphs. {chance}"
         changes = "once" if len(self.passages) == 2 else f"{len(self.passages) - 1:,} times"
         return f"The writer seems to change {changes}, among {max(self.writers) + 1} writers. {chance}"
+
+    @property
+    def by_machine(self) -> list[bool]:
+        """Whether each paragraph reads as machine-written."""
+        marked = {at for first, stop in self.machine_written for at in range(first, stop)}
+        return [at in marked for at in range(len(self.paragraphs))]
+
+    @property
+    def all_cautions(self) -> list[str]:
+        if not self.machine_written:
+            return self.cautions
+        spans = ", ".join(_span(*span) for span in self.machine_written[:_SPANS])
+        spans += " and others" * (len(self.machine_written) > _SPANS)
+        subject = f"Paragraph {spans} reads" if sum(self.by_machine) == 1 else f"Paragraphs {spans} read"
+        return [
+            f"{subject} as machine-written, so the habits there may be a language model's.",
+            *self.cautions,
+        ]
 
     def writer_name(self, writer: int) -> str:
         return (self.names[writer] if self.names else None) or f"Writer {writer + 1}"
@@ -113,7 +133,8 @@ class Changes(Result):
                 }
                 for window in self.rolling
             ],
-            "cautions": self.cautions,
+            "machine_written": [{"first": first + 1, "last": stop} for first, stop in self.machine_written],
+            "cautions": self.all_cautions,
             "settings": self.settings,
         }
 
@@ -132,6 +153,9 @@ class Changes(Result):
                 (*row, window.author, window.ranking[0][0] if window.ranking else None)
                 for row, window in zip(rows, self.rolling, strict=True)
             ]
+        if self.machine_written:
+            columns.append("machine_written")
+            rows = [(*row, marked) for row, marked in zip(rows, self.by_machine, strict=True)]
         return Table("", columns, rows)
 
     def summary(self) -> Sequence[str | Table]:
@@ -154,7 +178,7 @@ class Changes(Result):
             Table("What changed", ["At paragraph", "Feature", "Family", "Before", "After"], shifts),
             Table("Along the text", ["Paragraphs", "Author"], self._named_runs()),
         ]
-        return [f"{self.id}: {self.headline}", *self.cautions, *(table for table in tables if table.rows)]
+        return [f"{self.id}: {self.headline}", *self.all_cautions, *(table for table in tables if table.rows)]
 
     def _named_runs(self) -> list[tuple[str, str]]:
         names = [window.author or "(no name)" for window in self.rolling]

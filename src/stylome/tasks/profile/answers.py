@@ -39,9 +39,7 @@ def self_references(analysis: Analysis) -> list[list[SelfReference]]:
     return [[SelfReference(one.gender, one.word, one.sentence) for one in own] for own in found]
 
 
-def checked(
-    model: "Profiler", profiles: Profiles, evidence: np.ndarray, claimed: list[Any]
-) -> Profiles:
+def checked(model: "Profiler", profiles: Profiles, evidence: np.ndarray, claimed: list[Any]) -> Profiles:
     """The profiles, each with its declared label and whether the text contradicts it."""
     names = model.classes_.tolist()
     numbers = {key_of(name): number for number, name in enumerate(names)}

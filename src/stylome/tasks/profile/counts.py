@@ -10,7 +10,7 @@ from stylome.text.vocabulary import Vocabulary
 def commonest(rows: Rows, most: int, fewest_documents: int) -> tuple[Vocabulary, np.ndarray]:
     """The keys that most rows have, and each entry's column among them or -1.
 
-    They go by frequency and then by key, which keeps the busiest together and tells nothing of a text's order.
+    They go by frequency and then by key, which keeps the busiest together and hides a text's order.
     """
     seen, columns = Vocabulary.of(rows.keys)
     kept = np.flatnonzero(seen.counts >= fewest_documents)

@@ -166,5 +166,3 @@ def _idf(vectors: sparse.csr_array, ridge: CrossValidatedRidge) -> np.ndarray:
     holders = sparse.csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
     frequencies = ridge.sums(holders, included)
     return (1 + np.log((1 + included.sum(axis=0)) / (1 + frequencies))) * (frequencies > 1)
-
-

@@ -131,9 +131,11 @@ class Profiles(Result):
         columns = {"Text": [one.id for one in shown]}
         if self.checks_claims:
             columns["Declared"] = [str(one.claimed) for one in shown]
+            grounds = (
+                "by its grammar" if one.probability is None else percent(one.probability) for one in shown
+            )
             columns["Reads as"] = [
-                f"{one.likeliest} ({'by its grammar' if one.probability is None else percent(one.probability)})"
-                for one in shown
+                f"{one.likeliest} ({why})" for one, why in zip(shown, grounds, strict=True)
             ]
         else:
             columns["Label"] = [

@@ -35,6 +35,7 @@ class Scope:
     lengths: np.ndarray  # (2,) the least and greatest log length fitted
     trend: np.ndarray  # (3, 2) each sign's mean, as a polynomial in the log length
     spreads: np.ndarray  # (2,)
+    scatter: np.ndarray  # (2,) the logarithm of their sum's spread, as a line in the log length
     limit: float
 
     @classmethod
@@ -48,7 +49,7 @@ class Scope:
         refused: float = 0.04,
         fewest_groups: int = 2,
     ) -> Self:
-        """It leaves out about `refused` of the texts of its own kind, and keeps no wording of fewer groups."""
+        """It leaves out about `refused` of its own kind. It keeps the wording that `fewest_groups` use."""
         from scipy.special import stdtrit
 
         own_rows = [np.flatnonzero(labels == label) for label in np.unique(labels)]
@@ -77,14 +78,16 @@ class Scope:
         lengths = np.log(excerpts.words.clip(1))
         powers = np.vander(lengths, 3)
         trend = np.linalg.lstsq(powers, signs)[0]
-        residuals = (signs - powers @ trend)[:count]
+        residuals = signs - powers @ trend
         spreads = residuals.std(axis=0) + 1e-3
-        sums, trials = (residuals / spreads).sum(axis=1), int(groups.max()) + 1
+        sums = (residuals / spreads).sum(axis=1)
+        scatter = np.linalg.lstsq(powers[:, 1:], np.log(np.abs(sums) + 0.3))[0]
+        sums, trials = (sums / np.exp(powers[:, 1:] @ scatter))[:count], int(groups.max()) + 1
         # Few groups show too little of the tail, so a normal one stands in.
         reach = stdtrit(trials - 1, refused) * sums.std() * (1 + 1 / trials) ** 0.5
         limit = float(min(np.quantile(sums, refused), sums.mean() + reach))
         span = np.array([lengths.min(), lengths.max()])
-        return cls(np.mean(directions, axis=0), Vocabulary.of(keys)[0], span, trend, spreads, limit)
+        return cls(np.mean(directions, axis=0), Vocabulary.of(keys)[0], span, trend, spreads, scatter, limit)
 
     def covers(self, analysis: Analysis, encoder: Encoder, style_only: bool = False) -> np.ndarray:
         """bool `(n_texts,)`."""
@@ -97,8 +100,9 @@ class Scope:
                 _shares(self.wording.columns(counts.keys) >= 0, counts),
             ]
         )
-        usual = np.vander(np.log(analysis.words.clip(1)).clip(*self.lengths), 3) @ self.trend
-        return ((signs - usual) / self.spreads).sum(axis=1) >= self.limit
+        powers = np.vander(np.log(analysis.words.clip(1)).clip(*self.lengths), 3)
+        sums = ((signs - powers @ self.trend) / self.spreads).sum(axis=1)
+        return sums >= self.limit * np.exp(powers[:, 1:] @ self.scatter)
 
     def state(self) -> dict[str, Any]:
         return vars(self) | {"wording": self.wording.keys}
@@ -111,6 +115,7 @@ class Scope:
             state.array("lengths", float, 2),
             state.array("trend", float, 3, 2),
             state.array("spreads", float, 2, low=1e-6),
+            state.array("scatter", float, 2),
             state.get("limit", float),
         )
 

@@ -27,23 +27,22 @@ from stylome.text.vocabulary import Vocabulary
 FOLDER = Path(__file__).parent
 THRESHOLD = 0.8
 _BLOCK_TEXTS = 200
-_ORIGINAL_FROM = 0.7
 
 
 @dataclass(frozen=True)
 class Bar:
-    """The score that earns the label `machine`: `heights[i]` from `words[i]` words, plus `slope` if formal.
+    """The score that earns `machine`: `heights[i]` from `words[i]` words, and `slopes[i]` more if formal.
 
     People's formal prose scores far higher than their plain prose, so one height would suit neither.
     """
 
     words: list[int]
     heights: list[float]
-    slope: float
+    slopes: list[float]
 
     def cleared(self, scores: np.ndarray, words: np.ndarray, formal: np.ndarray) -> np.ndarray:
         bands = np.searchsorted(self.words, words, "right") - 1
-        return (bands >= 0) & (scores > np.array(self.heights)[bands] + self.slope * formal)
+        return (bands >= 0) & (scores > np.array(self.heights)[bands] + np.array(self.slopes)[bands] * formal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +114,10 @@ class LinearModel:
 
     @classmethod
     def restored(cls, state: State, labels: int) -> Self:
-        vocabulary, constants = Vocabulary.restored(state, "vocabulary"), state.array("constants", float, None)
+        vocabulary, constants = (
+            Vocabulary.restored(state, "vocabulary"),
+            state.array("constants", float, None),
+        )
         return cls(
             state.get("language", str),
             state.get("passage", int),
@@ -147,13 +149,13 @@ class LinearModel:
 
 
 def label_scores(scores: np.ndarray, labels: int) -> np.ndarray:
-    """`(n_texts, n_labels)`, from a score between 0 and 1 for each target.
+    """`(n_texts, n_labels)`, from a score for each target.
 
-    A second target of two labels is original writing, which counts against a machine's translation. One
+    A second target of two labels is original writing, which above 0 counts against a machine. One
     line cannot set a machine's apart from both a person's translation and an original.
     """
     if labels == scores.shape[1] == 2:
-        scores = scores[:, :1] - np.maximum(scores[:, 1:] - _ORIGINAL_FROM, 0)
+        scores = scores[:, :1] - np.maximum(scores[:, 1:], 0)
     return for_each_label(scores)
 
 

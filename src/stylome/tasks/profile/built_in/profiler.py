@@ -67,7 +67,9 @@ class BuiltInProfiler(Profiler):
             elif self.name == "gender" and language in grammar.LANGUAGES:
                 own = grammar.by_grammar(part, language, self.tagger)
             else:
-                why = f"it is in another language ({language}) than this profile's ({', '.join(self.models_)})"
+                why = (
+                    f"it is in another language ({language}) than this profile's ({', '.join(self.models_)})"
+                )
                 own = [not_judged(id, why) for id in part.ids]
             profiles |= zip(rows, own, strict=True)
         return [profiles[row] for row in range(len(corpus))], evidence, notes

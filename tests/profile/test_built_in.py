@@ -1,0 +1,199 @@
+import csv
+import io
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from writers import text_by
+
+import stylome
+from stylome import Profiler, StylomeError
+from stylome.encoder.model import load_encoder
+from stylome.tasks.profile.built_in.features import passages
+from stylome.tasks.profile.built_in.listing import KINDS
+from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
+from stylome.tasks.profile.built_in.model import stored
+from stylome.text.analysis import analyse
+
+# A language model wrote these, in its usual manner.
+BY_MACHINE = [
+    "In today's rapidly evolving world, community gardens play a crucial role in fostering connection and "
+    "promoting sustainability. These vibrant spaces not only provide access to fresh produce but also serve "
+    "as a testament to the power of collective action. By bringing together individuals from diverse "
+    "backgrounds, they cultivate a profound sense of belonging, ultimately enhancing the well-being of the "
+    "entire neighborhood. Moreover, they offer valuable opportunities for education, allowing residents to "
+    "delve into the intricacies of the natural world.",
+    "However, it is essential to acknowledge the challenges that these initiatives face. Limited funding and "
+    "competing demands for land can pose significant obstacles, highlighting the need for innovative "
+    "solutions. Additionally, ensuring equitable access remains a pivotal concern. In conclusion, community "
+    "gardens are a beacon of hope, underscoring the importance of collaboration and resilience. By embracing "
+    "these spaces, we can pave the way for a more inclusive and sustainable future for generations to come.",
+]
+ESSAY = "\n\n".join(BY_MACHINE)
+GERMAN = "Gestern bin ich mit dem Zug nach Bremen gefahren, weil meine Schwester dort jetzt wohnt. " * 9
+CZECH = "Včera jsem byla v Brně. Potom jsem šla domů a uvařila jsem večeři. Ráno jsem vstala brzy."
+
+
+def corpus_table(shared, name):
+    return pl.read_parquet(shared / "corpora" / f"{name}.parquet")
+
+
+def labels(name, texts):
+    return [one.label for one in Profiler.built_in(name).profile(texts)]
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_the_weights_were_made_with_this_encoder(name):
+    assert stored(name).get("encoder", str) == load_encoder().digest
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_outside_its_languages_lengths_and_kinds_it_does_not_judge(name):
+    code = "\n".join(
+        f"for (int i{n} = 0; i{n} < size; i{n}++) {{ sum{n} += grid[i{n}]; }}" for n in range(30)
+    )
+    model = Profiler.built_in(name)
+    profiles = model.profile(["", "Thanks, see you on Monday.", GERMAN, "spam " * 300, code])
+    assert {(one.label, one.likeliest) for one in profiles} == {(None, None)}
+    assert "too short" in profiles[1].reason and "another language (de)" in profiles[2].reason
+    assert np.allclose(model.predict_proba(["", GERMAN]), 1 / len(model.classes_))
+    assert len(model.profile([])) == len(model.predict_proba([])) == 0
+    assert "Track record" not in profiles.to_html()
+
+
+def test_layout_and_company_do_not_change_the_answer():
+    model = Profiler.built_in("machine-written")
+    dressed = "## " + ESSAY.replace("crucial role", "**crucial role**").replace("'", "’").replace(". ", ".  ")
+    together = model.decision_function([text_by("Ann"), dressed, ESSAY.replace("\n\n", " ")])
+    assert together[1:] == pytest.approx(model.decision_function([ESSAY])[0], abs=1e-4)
+    assert labels("machine-written", [ESSAY, (ESSAY + "\n\n") * 500]) == ["machine"] * 2
+
+
+@given(st.lists(st.text(max_size=300), max_size=4))
+def test_any_texts_get_passages_and_an_answer(texts):
+    parts, bounds = passages(texts, 20)
+    assert bounds[-1] == len(parts) and all(1 <= count <= 6 for count in np.diff(bounds))
+    assert machine_written(texts).tolist() == [False] * len(texts)
+
+
+def test_learners_are_not_called_machines(shared):
+    scripts = corpus_table(shared, "learners_exam")["text"].sample(300, seed=1)
+    for name in ("machine-written", "machine-translated"):
+        assert labels(name, scripts).count("machine") <= 6
+    profiles = Profiler.built_in("machine-written").profile(scripts)
+    assert sum(one.reason.startswith("No sign of a machine") for one in profiles) > 200
+
+
+def test_the_quick_check_agrees_with_the_profile(shared):
+    texts = corpus_table(shared, "machine_written")["text"].sample(300, seed=0)
+    found = machine_written(analyse(texts.to_list()))
+    assert found.tolist() == [label == "machine" for label in labels("machine-written", texts)]
+    assert found.sum() > 60
+
+
+def test_the_quick_check_imports_no_scikit_learn():
+    code = (
+        "import sys; from stylome.tasks.profile.built_in.machine import machine_written; "
+        "print(machine_written([sys.argv[1]]), {'sklearn', 'scipy.sparse', 'polars'} & set(sys.modules))"
+    )
+    run = subprocess.run([sys.executable, "-c", code, ESSAY], capture_output=True, text=True, check=True)
+    assert run.stdout == "[ True] set()\n"
+
+
+def test_a_warning_needs_more_texts_than_chance_gives():
+    assert machine_warning(np.array([True]), "questioned text").startswith("The questioned text reads as")
+    assert machine_warning(np.arange(9) < 2, "known text", "Ann").startswith(
+        "2 of the 9 known texts of Ann read "
+    )
+    assert machine_warning(np.arange(100) < 2, "known text") is None
+    assert machine_warning(np.zeros(0, bool), "known text") is None
+
+
+@pytest.mark.parametrize("language", ["cs", "en"])
+def test_machine_translations_are_found_more_often_than_peoples(shared, language):
+    test = corpus_table(shared, f"translation_{language}").filter(split="test")
+    found, wrong = (
+        labels("machine-translated", test.filter(label=label)["text"].sample(80, seed=0)).count("machine")
+        for label in ("machine", "human")
+    )
+    assert found >= 10 and wrong <= 4
+
+
+def test_bloggers_get_mostly_right_labels_and_novels_none(shared):
+    posts = corpus_table(shared, "blogs").filter(split="test").sample(200, seed=0)
+    bands = posts["age"].cut([19, 29], labels=["teens", "twenties", "older"])
+    for name, truth in (("gender", posts["gender"]), ("age", bands)):
+        right = [said == own for said, own in zip(labels(name, posts["text"]), truth, strict=True) if said]
+        assert len(right) > 50 and np.mean(right) > 0.82
+    assert set(labels("gender", corpus_table(shared, "federalist")["text"][:10])) == {None}
+
+
+def test_czech_gender_comes_from_grammar(shared, cli, tmp_path):
+    (ad := tmp_path / "ad.txt").write_text(CZECH, "utf-8")
+    [answer] = cli("profile", "predict", "gender", ad, "--format", "json").json["documents"]
+    assert answer["label"] is None and "stylome models install cs" in answer["reason"]
+
+    tagger = shared / "taggers" / "cs.udpipe"
+    assert "Written as female" in cli("profile", "predict", "gender", ad, "--tagger", tagger).out
+    texts = [CZECH, CZECH, "Včera jsem byla v Brně a dnes tam prší.", "Vlak do Brna dnes přijede později."]
+    profiles = Profiler.built_in("gender", tagger=tagger).profile(texts, ["female", "male", "male", "male"])
+    assert [(one.label, one.flagged) for one in profiles] == [
+        ("female", False),
+        ("female", True),
+        (None, False),
+        (None, None),
+    ]
+    assert "Včera jsem byla v Brně." in profiles.to_html() and "by its grammar" in profiles.to_html()
+
+
+def test_the_commands(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "essay.txt").write_text(ESSAY)
+    (tmp_path / "machine-written").mkdir()
+    answer = cli("profile", "predict", "machine-written", "essay.txt", "--format", "json").json
+    assert answer["documents"][0]["label"] == "machine" and "worst genre" in answer["notes"][0]
+    listed = cli("profile", "list", "--format", "json", "--report", "list.html").json
+    assert {one["name"] for one in listed} == set(KINDS) and all("%" in one["error_rates"] for one in listed)
+    for arguments, cause in [
+        (["sex", "essay.txt"], "machine-written, machine-translated, gender, age"),
+        (["age", "essay.txt", "--tagger", "cs"], "uses no tagger"),
+        (["age", "essay.txt", "--as-trained"], "Leave out --as-trained"),
+        (["age", "essay.txt", "--threshold", "2"], "Give a probability"),
+    ]:
+        run = cli("profile", "predict", *arguments)
+        assert run.code == 2 and cause in run.err
+
+
+def test_a_saved_model_goes_before_the_built_in_of_its_name(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Profiler().fit([text_by("ab"[seed % 2], seed, 80) for seed in range(12)], list("ab" * 6)).save("age")
+    (tmp_path / "new.txt").write_text(text_by("a", 100, 80))
+    record = cli("profile", "predict", "age", "new.txt", "--format", "json").json["validation"]
+    assert record["documents"] == 12
+
+
+def test_a_built_in_profile_is_neither_trained_nor_saved(tmp_path):
+    model = Profiler.built_in("age")
+    for refused, cause in [
+        (lambda: model.fit(["a"], ["b"]), "trained already"),
+        (lambda: model.save(tmp_path / "model"), "needs no saving"),
+        (lambda: Profiler.built_in("../age"), "no built-in profile"),
+    ]:
+        with pytest.raises(StylomeError, match=cause):
+            refused()
+
+
+def test_changes_shows_the_machine_written_paragraphs(shared):
+    own = corpus_table(shared, "learners_exam").filter(pl.col("text").str.len_chars() > 900)["text"][:4]
+    paragraphs = [" ".join(text.split()) for text in own]
+    assert stylome.ChangeDetector().detect(paragraphs).machine_written == []
+    result = stylome.ChangeDetector().detect([*paragraphs[:2], " ".join(BY_MACHINE), *paragraphs[2:]])
+    assert result.data()["machine_written"] == [{"first": 3, "last": 3}]
+    assert result.summary()[1].startswith("Paragraph 3 reads as machine-written")
+    rows = csv.DictReader(io.StringIO(result.table().to_csv()))
+    assert [row["machine_written"] for row in rows] == ["False", "False", "True", "False", "False"]
+    assert result.to_html().count("<mark>reads as machine-written") == 1
