@@ -51,7 +51,7 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     train, test = (plainly(part.filter(label="human")) for part in corpora.split("translation_en"))
     model = stylome.Profiler(style_only=True).fit(train["text"], train["source_language"], train["group"])
     title = "Source language of the human translations in translation_en, style only"
-    yield _accuracy(title, model, Svm(train, test), "source_language", "")
+    yield _accuracy(title, model, Svm(train, test), "source_language")
     yield from _first_languages(corpora)
     yield _growth(corpora)
 
