@@ -27,7 +27,7 @@ def written_record(fit: Fit) -> str:
     return (
         f"In genres left out of training, it called {people.mean():.1%} of people's texts machine-written, "
         f"and {worst:.1%} in the worst genre. It found {fit.called_machine[machines].mean():.0%} of machine "
-        f"texts of {_LONG} words or more, and finds fewer that are shorter or edited."
+        f"texts of {_LONG} words or more. It finds fewer that are shorter, edited or by a model new to it."
     )
 
 
