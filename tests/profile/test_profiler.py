@@ -142,8 +142,9 @@ def test_another_kind_of_text_is_not_judged(model, tmp_path):
         assert sum(profile.likeliest is None for profile in profiles) <= 4
 
 
-def test_a_shorter_text_of_the_same_kind_is_judged(model):
-    texts = [marked(f"w{at}", 0, "lively", 45) for at in range(200, 220)]
+@pytest.mark.parametrize("words", [45, 80, 2000])
+def test_the_same_kind_is_judged_at_other_lengths(model, words):
+    texts = [marked(f"w{at}", 0, "lively", words) for at in range(200, 220)]
     assert sum(one.likeliest is not None for one in model.profile(texts)) >= 15
 
 

@@ -19,7 +19,9 @@ from stylome.text.vocabulary import Vocabulary
 UNLIKE = "it is another kind of text than the model learnt from"
 
 _MOST_TEXTS, _MOST_TOKENS, _FOLDS = 1500, 1500, 4
+_FEWEST_GROUPS, _FAR_TAIL = 20, 0.001
 _SHRINKAGE = 0.002
+_SHARES = (0.25, 0.35, 0.5, 0.7)
 
 
 @dataclass(eq=False, repr=False)
@@ -55,8 +57,9 @@ class Scope:
         own_rows = [np.flatnonzero(labels == label) for label in np.unique(labels)]
         rows = np.concatenate([own[:: -(-len(own) * len(own_rows) // _MOST_TEXTS)] for own in own_rows])
         count, groups = len(rows), np.tile(np.unique(groups[rows], return_inverse=True)[1], 2)
-        # A quarter of each text follows the whole ones, since texts that short are judged too.
-        excerpts = _middles(analysis, np.tile(rows, 2), np.repeat([1, 0.25], count))
+        # A part of each text follows the whole ones, since texts a quarter as long are judged too.
+        shares = np.append(np.ones(count), np.resize(_SHARES, count))
+        excerpts = _middles(analysis, np.tile(rows, 2), shares)
         vectors, signs = _vectors(encoder.sums(excerpts, style_only)), np.zeros((2 * count, 2))
 
         mean, covariance = _population(encoder, style_only)
@@ -83,16 +86,21 @@ class Scope:
         sums = (residuals / spreads).sum(axis=1)
         scatter = np.linalg.lstsq(powers[:, 1:], np.log(np.abs(sums) + 0.3))[0]
         sums, trials = (sums / np.exp(powers[:, 1:] @ scatter))[:count], int(groups.max()) + 1
-        # Few groups show too little of the tail, so a normal one stands in.
-        reach = stdtrit(trials - 1, refused) * sums.std() * (1 + 1 / trials) ** 0.5
+        # Few groups show too little of the tail, so a normal one stands in; and very few, only its far end.
+        tail = refused if trials >= _FEWEST_GROUPS else _FAR_TAIL
+        reach = stdtrit(trials - 1, tail) * sums.std() * (1 + 1 / trials) ** 0.5
         limit = float(min(np.quantile(sums, refused), sums.mean() + reach))
         span = np.array([lengths.min(), lengths.max()])
         return cls(np.mean(directions, axis=0), Vocabulary.of(keys)[0], span, trend, spreads, scatter, limit)
 
     def covers(self, analysis: Analysis, encoder: Encoder, style_only: bool = False) -> np.ndarray:
         """bool `(n_texts,)`."""
-        if np.diff(analysis.offsets).max(initial=0) > _MOST_TOKENS:
-            analysis = _middles(analysis, np.arange(len(analysis)), 1)
+        # No more is read than of the longest training text, since both signs change with the length.
+        sizes = np.diff(analysis.offsets).clip(1)
+        wanted = sizes * np.exp(self.lengths[1]) / analysis.words.clip(1)
+        if (sizes > np.minimum(wanted, _MOST_TOKENS)).any():
+            shares = np.minimum(wanted / np.minimum(sizes, _MOST_TOKENS), 1)
+            analysis = _middles(analysis, np.arange(len(analysis)), shares)
         counts = _wording(analysis)
         signs = np.column_stack(
             [
@@ -120,7 +128,7 @@ class Scope:
         )
 
 
-def _middles(analysis: Analysis, rows: np.ndarray, share: float | np.ndarray) -> Analysis:
+def _middles(analysis: Analysis, rows: np.ndarray, share: np.ndarray) -> Analysis:
     sizes = np.diff(analysis.offsets)[rows]
     kept = np.ceil(np.minimum(sizes, _MOST_TOKENS) * share).astype(np.int64)
     firsts = analysis.offsets[rows] + (sizes - kept) // 2
