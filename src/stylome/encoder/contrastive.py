@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylome import progress
+from stylome.allocation import empty, zeros
 from stylome.encoder.model import unit
 from stylome.jit import kernel
 
@@ -102,8 +103,8 @@ def _by_feature(
     most = 0
     for part in offsets:
         most += (part[samples[:, 1]] - part[samples[:, 0]]).sum()
-    rows, kept, sums = np.empty(most, np.uint16), np.empty(most + 1, np.uint32), np.empty(most, np.float32)
-    totals, starts = np.zeros(len(idf), np.float32), np.zeros(len(idf) + 1, np.int64)
+    rows, kept, sums = empty(most, np.uint16), empty(most + 1, np.uint32), empty(most, np.float32)
+    totals, starts = zeros(len(idf), np.float32), zeros(len(idf) + 1, np.int64)
     used, state = np.int64(0), np.uint64(seed)
     for row in range(len(samples)):
         found = used
@@ -121,7 +122,7 @@ def _by_feature(
             starts[column + 1] += survives
             used += survives
     starts = np.cumsum(starts)
-    free, sorted_rows, sorted_sums = starts.copy(), np.empty(used, np.uint16), np.empty(used, np.float32)
+    free, sorted_rows, sorted_sums = starts.copy(), empty(used, np.uint16), empty(used, np.float32)
     for at in range(used):
         sorted_rows[free[kept[at]]], sorted_sums[free[kept[at]]] = rows[at], sums[at]
         free[kept[at]] += 1
@@ -133,7 +134,7 @@ def projected(
     starts: np.ndarray, rows: np.ndarray, values: np.ndarray, weights: np.ndarray, size: int
 ) -> np.ndarray:
     """A CSC matrix of `size` rows times `weights`. By feature, so that each weight row is read once."""
-    sums = np.zeros((size, weights.shape[1]), np.float32)
+    sums = zeros((size, weights.shape[1]), np.float32)
     for column in range(len(weights)):
         weight = weights[column]
         for entry in range(starts[column], starts[column + 1]):
@@ -155,7 +156,7 @@ def _descend(
     filled: float,
 ) -> None:
     """One step, with one running mean square for each feature. `filled` corrects its start from 0."""
-    total = np.empty(weights.shape[1], np.float32)
+    total = empty(weights.shape[1], np.float32)
     for column in range(len(weights)):
         squares[column] *= _MEMORY
         if starts[column] == starts[column + 1]:
