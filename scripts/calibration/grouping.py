@@ -33,7 +33,7 @@ from stylome.tasks.cluster.selection import Selection
 from stylome.tasks.links import Search
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…]\s)")
-_FALSE_ALARMS = 0.06
+_FALSE_ALARMS = 0.03
 
 
 def _running(writer: Writer, lengths: np.ndarray, random: np.random.Generator) -> list[str]:
@@ -102,6 +102,8 @@ def _collection(
     each = 1 + log_uniform(
         random, 1 if words < 110 and random.random() < 0.7 else 0.08, 5 if random.random() < 0.85 else 30
     )
+    if size < 25 and random.random() < 0.12:  # Did one person write them all?
+        each = 2 * size
     unevenness, spread = random.choice([0.01, 0.5, 1]), random.uniform(0.1, 0.6)
     cut = _running if random.random() < (0.35 if words < 200 else 0.08) else _separate
     texts, labels = [], []
@@ -117,6 +119,10 @@ def _collection(
             break
     selection = Selection(choice.analyse(texts or ["", ""]))
     return selection, np.array(labels, np.int64)[selection.judged]
+
+
+def _books(workshop: Workshop) -> list[Pool]:
+    return [pool for pool in workshop.pools if pool.genre == "books"]
 
 
 def collection_weights(workshop: Workshop) -> None:
@@ -140,23 +146,24 @@ def collection_weights(workshop: Workshop) -> None:
         return collection_contests(pool, random, log_uniform(random, 2000, 10_000))
 
     start_even("collection_weights")
-    books = [pool for pool in workshop.pools if pool.genre == "books"]
     anchors = {"length": np.log([60, 600, 6000]).round(2).tolist(), "crowding": [0.03, 0.4]}
     workshop.weigh(
         "collection_weights",
         "Fuses the scores within a collection.",
-        workshop.scored(collection_contests, 1800) + workshop.scored(book_contests, 160, books),
+        workshop.scored(collection_contests, 1800) + workshop.scored(book_contests, 160, _books(workshop)),
         anchors,
     )
 
 
 def forks(workshop: Workshop) -> None:
-    def trees(pool: Pool, random: np.random.Generator) -> tuple[Forks, np.ndarray, Problems] | None:
+    def trees(
+        pool: Pool, random: np.random.Generator, words: float = 0
+    ) -> tuple[Forks, np.ndarray, Problems] | None:
         choice, way = choice_for(pool, random), random.random()
         size = round(
             log_uniform(random, *((1.6, 5.4) if way < 0.3 else (6, 120) if way < 0.975 else (120, 2500)))
         )
-        selection, labels = _collection(pool, size, choice, random)
+        selection, labels = _collection(pool, min(size, 60) if words else size, choice, random, words)
         if len(labels) < 2:
             return None
         found = Forks.of(selection.analysis, choice)
@@ -164,7 +171,10 @@ def forks(workshop: Workshop) -> None:
         found.distances = found.distances if len(labels) < 200 else found.distances[:0]
         return found, labels, Problems.of(found.inputs, shares, len(labels) ** -0.7, pool)
 
-    found = workshop.scored(trees, 2400)
+    def book_trees(pool: Pool, random: np.random.Generator) -> tuple[Forks, np.ndarray, Problems] | None:
+        return trees(pool, random, log_uniform(random, 2000, 10_000))
+
+    found = workshop.scored(trees, 2200) + workshop.scored(book_trees, 140, _books(workshop))
     many, few = (
         [one for one in found if (len(one[1]) >= FEWEST_TEXTS) == is_many] for is_many in (True, False)
     )
@@ -268,8 +278,9 @@ def changes(workshop: Workshop) -> None:
         )
 
     # Most documents that are asked about are long works, where narrative, dialogue and digression differ.
-    books = [pool for pool in workshop.pools if pool.genre == "books"]
-    found = workshop.scored(documents, 5000) + workshop.scored(documents, 700, books, "book_documents")
+    found = workshop.scored(documents, 5000) + workshop.scored(
+        documents, 700, _books(workshop), "book_documents"
+    )
     whole, boundaries = (Problems.joined(own[part] for own in found) for part in (0, 1))
     sizes = [len(own[1].truth) for own in found]
     scores = [
@@ -301,12 +312,12 @@ def changes(workshop: Workshop) -> None:
     )
     where = np.split(sigmoid(built_in("boundary").log_odds(boundaries.inputs)), np.cumsum(sizes)[:-1])
     worth = np.array(list(map(worth_reporting, whether, where)))
-    # The threshold holds for running text and for a series of separate texts alike.
-    separate = whole.inputs["separateness"] > np.quantile(whole.inputs["separateness"], 0.75)
-    thresholds = [
-        np.quantile(worth[(whole.truth == 0) & own], 1 - _FALSE_ALARMS) for own in (separate, ~separate)
-    ]
-    add("any_change", threshold=round(float(max(thresholds)), 3))
+    # A series of separate texts is harder than running text, so each has a threshold of its own.
+    levels = whole.inputs["separateness"]
+    bands = [np.digitize(levels, np.quantile(levels, [0.4, 0.8])) == band for band in range(3)]
+    thresholds = [np.quantile(worth[(whole.truth == 0) & own], 1 - _FALSE_ALARMS) for own in bands]
+    rows = np.round([[np.median(levels[own]) for own in bands], thresholds], 3).tolist()
+    add("any_change", thresholds=dict(zip(("separateness", "worth"), rows, strict=True)))
 
 
 def links(workshop: Workshop) -> None:

@@ -83,7 +83,7 @@ def test_a_heading_goes_with_what_follows():
 
 
 def test_a_change_in_a_long_document_is_placed_at_its_paragraph(monkeypatch):
-    monkeypatch.setitem(calibration.entry("any_change"), "threshold", 0)
+    monkeypatch.setitem(calibration.entry("any_change"), "thresholds", {"separateness": [0], "worth": [0]})
     [changes] = stylome.ChangeDetector().predict([written(["Ann"] * 121 + ["Ben"] * 130, words=80)])
     assert np.flatnonzero(changes).tolist() == [120]
 

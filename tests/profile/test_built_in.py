@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from writers import text_by
+from writers import known_texts, text_by
 
 import stylome
 from stylome import Profiler, StylomeError
@@ -197,3 +197,12 @@ def test_changes_shows_the_machine_written_paragraphs(shared):
     rows = csv.DictReader(io.StringIO(result.table().to_csv()))
     assert [row["machine_written"] for row in rows] == ["False", "False", "True", "False", "False"]
     assert result.to_html().count("<mark>reads as machine-written") == 1
+
+
+def test_attribution_and_verification_say_so_first():
+    texts, authors = known_texts(["Ann", "Ben"])
+    [answer] = stylome.Attributor().fit(texts, authors).attribute([ESSAY])
+    assert answer.cautions[0].startswith("The questioned text reads as machine-written")
+    assert (
+        stylome.Verifier().verify(ESSAY, texts[0]).cautions[0].startswith("The known text reads as machine")
+    )

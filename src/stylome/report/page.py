@@ -17,6 +17,7 @@ _PAGES = {
     "Addition": ("Library", "summary"),
     "Answer": ("Attribution", "attribution"),
     "Answers": ("Attribution", "attribution"),
+    "BuiltInProfiles": ("Profile", "summary"),
     "Changes": ("Changes of writer", "changes"),
     "Clustering": ("Clustering", "clustering"),
     "Comparison": ("Comparison", "comparison"),

@@ -26,13 +26,14 @@ from stylome.features.choice import FeatureChoice
 from stylome.learn.splits import linked_groups
 from stylome.tasks.attribute.explanation import explained
 from stylome.tasks.attribute.policy import Prediction
+from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
 from stylome.text.analysis import Analysis
 
 # Texts under the first length are judged by a model of samples of the second; the rest, of the third.
 _SHORT_TEXT, _SHORT_SAMPLE, _SAMPLE_WORDS = 150, 90, 600
 _PROFILED_WORDS = 6000
 _STRANGE_DEVIATIONS, _SHORT_SHARE = 2.0, 0.35
-_COMMON_LANGUAGE = 0.8
+_COMMON_LANGUAGE, _CHECKED_TEXTS = 0.8, 100
 _PAIR_SCORES = ("cosine", "manner", "style_ngrams")
 _PAIR_CONDITIONS = ("register", "familiarity", "known_features", "reliability", "cohort_cosine")
 
@@ -84,6 +85,7 @@ class AuthorModel:
         self.words = np.bincount(self.labels, analysis.words)
         self._fits: dict[float, Fit] = {}
         self._by_language: dict[tuple[int, ...], AuthorModel] = {}
+        self._machine_warnings: dict[int, str | None] = {}
         self._fitting = threading.RLock()
 
     def fit_for(self, words: float) -> Fit:
@@ -200,7 +202,7 @@ class AuthorModel:
         explain: Callable[[], Evidence],
     ) -> Prediction:
         """`found` and `inputs` have the batch's rows, and `found` a column for each of `names`."""
-        texts, cautions = batch.texts, []
+        texts = batch.texts
         whole, words = texts.whole.words[row], texts.rest.words[row]
         if refusal := objection(texts.whole, row):
             return Prediction.refused(f"the text {refusal}.")
@@ -212,6 +214,11 @@ class AuthorModel:
             return Prediction.refused(
                 f"the closest candidate, {self.names[best]}, has too little known text."
             )
+        if best not in self._machine_warnings:
+            known = machine_written(self._texts_of(best)[:_CHECKED_TEXTS])
+            self._machine_warnings[best] = machine_warning(known, "known text", str(self.names[best]))
+        asked = machine_warning(machine_written(texts.whole.texts[row : row + 1]), "questioned text")
+        cautions = [warning for warning in (asked, self._machine_warnings[best]) if warning]
         if words < whole:
             if refusal := objection(texts.rest, row, which=" that no known text has too"):
                 return Prediction.refused(f"the text {refusal}.")

@@ -86,7 +86,12 @@ def _if_candidate(answer: Answer) -> dict[str, float]:
 
 
 def _likeliest(answer: Answer) -> tuple[str | None, float]:
-    return answer.ranking[0] if answer.ranking and answer.ranking[0][1] > _LIKELY else (None, 0.0)
+    """The candidate who stands out, and how surely. A stranger near them would mark the same seam."""
+    if not answer.ranking:
+        return None, 0.0
+    name, probability = answer.ranking[0]
+    sure = float(np.sqrt(probability * _if_candidate(answer)[name]))
+    return (name, sure) if sure > _LIKELY else (None, 0.0)
 
 
 def _switches(log_probabilities: np.ndarray, cost: float) -> list[int]:

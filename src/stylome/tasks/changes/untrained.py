@@ -67,10 +67,15 @@ class Untrained:
         self.units = units_of(paragraphs.words * weighable(paragraphs, 1))
         self.likeness, self.any_change, self.where = np.zeros((1, 1)), 0.0, np.zeros(0)
         self.left_out: dict[str, str] = {}
+        self._threshold = 1.0
         if len(self.units) > 2:
             contrasts = Contrasts.of(compared(paragraphs, self.units, choice), choice)
             self.likeness, self.left_out = contrasts.likeness, contrasts.collection.left_out
             self.any_change, self.where = chances(contrasts)
+            found = entry("any_change")["thresholds"]
+            self._threshold = np.interp(
+                contrasts.document["separateness"], found["separateness"], found["worth"]
+            )
 
     def judgement(self) -> Judgement:
         probabilities = np.zeros(max(0, len(self.paragraphs) - 1))
@@ -84,7 +89,7 @@ class Untrained:
 
     def _reported(self) -> np.ndarray:
         """Nothing, unless the whole document speaks for a change; then at least the likeliest place."""
-        reported = worth_reporting(self.any_change, self.where) > entry("any_change")["threshold"]
+        reported = worth_reporting(self.any_change, self.where) > self._threshold
         return reported & (self.where >= min(_LIKELY_PLACE, self.where.max(initial=0)))
 
     def _exact_place(self, unit: int) -> int:

@@ -10,6 +10,7 @@ from stylome.engine.repeats import repeats
 from stylome.engine.sampling import Cutter, Span, divided
 from stylome.engine.screening import agree, languages_of, objection
 from stylome.features.choice import FeatureChoice
+from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
 from stylome.tasks.verify.reference import chance_key
 
 _PASSAGE_WORDS, _MOST_PASSAGES = 125, 40
@@ -56,6 +57,11 @@ class Case:
                 f"and the questioned text is in {questioned[0]}."
             )
         return None
+
+    def machine_warnings(self) -> list[str]:
+        found = machine_written(self.whole)
+        warnings = machine_warning(found[-1:], "questioned text"), machine_warning(found[:-1], "known text")
+        return [warning for warning in warnings if warning]
 
     def passages(self) -> list[list[Span]]:
         """The questioned text in equal parts."""

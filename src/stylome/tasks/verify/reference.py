@@ -123,7 +123,7 @@ class Reference:
         self._named: dict[Any, int] = {}
         for works in found.values():
             rows = [row for work in works.values() for row in work]
-            if not objection(self.analysis, range(min(rows), max(rows) + 1)):
+            if not objection(self.analysis, range(min(rows), max(rows) + 1), 2 * FEWEST_WORDS):
                 self._writers[rows] = self._named[corpus.authors[rows[0]]] = len(self.rows)
                 # A scrap beside one work does not make two.
                 is_one = (

@@ -79,7 +79,7 @@ def verdict_of(
             left_out=weighing.left_out,
         )
 
-    is_validated, cautions = basis.is_validated, list(weighing.cautions)
+    is_validated, cautions = basis.is_validated, [*case.machine_warnings(), *weighing.cautions]
     if case.copied_words:
         cautions.append(
             f"Not weighed, as also in the known texts or repeated: {counted(case.copied_words, 'word')} of "
