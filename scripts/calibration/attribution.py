@@ -20,9 +20,9 @@ from scripts.calibration.writers import (
     taken,
 )
 from stylome.corpus import Corpus, as_corpus
+from stylome.engine.open_set import trusted
 from stylome.engine.screening import FEWEST_WORDS, weighable
 from stylome.features.choice import FeatureChoice
-from stylome.learn.logistic import sigmoid
 from stylome.tasks.attribute.model import AuthorModel
 from stylome.tasks.classifier import in_order
 from stylome.text.analysis import Analysis
@@ -185,8 +185,8 @@ def open_set_problems(
     inputs: dict[str, np.ndarray], best: np.ndarray, truth: np.ndarray, pool: Pool
 ) -> Problems:
     """Its truth is whether the author is a candidate, and the input `right` whether the best one."""
-    trusted = sigmoid(inputs["coverage"]) if "coverage" in inputs else 1
-    return Problems.of(inputs | {"right": best == truth}, truth >= 0, balanced(truth >= 0) * trusted, pool)
+    share = trusted(inputs["coverage"]) if "coverage" in inputs else 1
+    return Problems.of(inputs | {"right": best == truth}, truth >= 0, balanced(truth >= 0) * share, pool)
 
 
 def calibrate_route(

@@ -1,6 +1,7 @@
 """Problems with no suspects: collections to cluster, documents whose writer changes, and accounts to link."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -184,10 +185,24 @@ def forks(workshop: Workshop) -> None:
         among_few := Problems.joined(one[2] for one in few),
         [*among_few.inputs, "score*shortness", "background*shortness"],
     )
+    wholes = Problems.joined(
+        replace(
+            own.where(np.arange(len(own.truth)) == 0),
+            truth=np.array([len(set(labels)) == 1], float),
+            importance=np.ones(1),
+        )
+        for _, labels, own in many
+    )
+    levels = ["background_least", "background_low", "background_median", "background_high", "background"]
+    shape = ["texts", "shortness", "agreement", "strongest_direction", "skew", "plain_high", "plain_least"]
+    workshop.calibrate(
+        "one_writer", "One author wrote a whole collection.", wholes, [*levels[:4], *shape], penalty=3e-4
+    )
+    many = [one for one in many if len(set(one[1])) > 1]
     problems = Problems.joined(one[2] for one in many)
     products = [
         f"{score}*{factor}"
-        for score in ("standard", "plain", "background", "lateness")
+        for score in ("standard", "plain", "lateness")
         for factor in ("texts", "shortness", "skew", "fewer")
     ]
     trust = ["shortness", "texts", "agreement", "crowding"]
@@ -195,7 +210,7 @@ def forks(workshop: Workshop) -> None:
         "fork",
         "A text from each side of a fork have one author.",
         problems,
-        [*problems.inputs, *products],
+        [*(name for name in problems.inputs if name not in levels), *products],
         trust,
         3e-4,
     )

@@ -23,6 +23,9 @@ class Coverage:
     def __init__(self, writers: Profiles) -> None:
         self._writers, self._indexes = writers, [Index(rows) for rows in writers.ngrams]
         self._among = self._likeness(writers)
+        others = ~np.eye(len(writers), dtype=bool)
+        self._near = {name: _near(own, others) for name, own in self._among.items()}
+        self._to_others = {name: own * others for name, own in self._among.items()}
         self.name = "coverage" if "wording" in self._among else "coverage_of_style"
 
     def log_odds(self, samples: Profiles, allowed: np.ndarray | None = None) -> np.ndarray:
@@ -38,7 +41,7 @@ class Coverage:
 
     def inputs(self, samples: Profiles, allowed: np.ndarray) -> dict[str, np.ndarray]:
         writers, counts = self._writers, allowed.sum(axis=1).clip(1)
-        shares, several, others = allowed / counts[:, None], counts > 1, ~np.eye(len(writers), dtype=bool)
+        shares, several = allowed / counts[:, None], counts > 1
         inputs = {
             "shortness": shortness(samples.words),
             "their_shortness": shares @ shortness(writers.words),
@@ -48,13 +51,13 @@ class Coverage:
         for name in ("familiarity", "known_features"):
             inputs[f"{name}_gap"] = np.abs(samples.measures[name] - shares @ writers.measures[name])
         for name, own in (self._among if samples is writers else self._likeness(samples)).items():
-            theirs = allowed @ (self._among[name] * others) / (counts - 1).clip(1)[:, None]
+            theirs = allowed.astype(np.float32) @ self._to_others[name] / (counts - 1).clip(1)[:, None]
             mean, usual, near = (own * shares).sum(axis=1), (theirs * shares).sum(axis=1), _near(own, allowed)
             spread = np.sqrt(((theirs - usual[:, None]) ** 2 * shares).sum(axis=1))
             inputs |= {
                 name: mean,
                 f"{name}_near": near,
-                f"{name}_near_gap": several * (shares @ _near(self._among[name], others) - near),
+                f"{name}_near_gap": several * (shares @ self._near[name] - near),
                 f"{name}_deviations": several * np.arcsinh((usual - mean) / (spread + _LEAST_SPREAD)),
             }
         return inputs

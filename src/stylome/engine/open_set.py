@@ -12,6 +12,7 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
+_STEEPNESS = 3
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -41,11 +42,16 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     )
     best = right * known
     if "coverage" in inputs:
-        covered, ratio, count = sigmoid(inputs["coverage"]), np.exp(inputs["background"]), fused.shape[1]
+        covered, ratio, count = trusted(inputs["coverage"]), np.exp(inputs["background"]), fused.shape[1]
         best = covered * best + (1 - covered) * ratio / (ratio + 2 * count - 1)
         known = covered * known + (1 - covered) * (ratio + count - 1) / (ratio + 2 * count - 1)
     scale = inverse_temperature(fused, np.log(best / (known - best)))
     return Probabilities(softmax(fused * scale[:, None]) + _NEVER_ZERO, np.log(known / (1 - known)), scale)
+
+
+def trusted(coverage: np.ndarray) -> np.ndarray:
+    """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in."""
+    return sigmoid(_STEEPNESS * coverage)
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ from stylome.tasks.attribute.explanation import explained
 from stylome.tasks.attribute.policy import Prediction
 from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
 from stylome.text.analysis import Analysis
+from stylome.text.language import language_of
 
 # Texts under the first length are judged by a model of samples of the second; the rest, of the third.
 _SHORT_TEXT, _SHORT_SAMPLE, _SAMPLE_WORDS = 150, 90, 600
@@ -86,6 +87,7 @@ class AuthorModel:
         self._fits: dict[float, Fit] = {}
         self._by_language: dict[tuple[int, ...], AuthorModel] = {}
         self._machine_warnings: dict[int, str | None] = {}
+        self._languages: dict[int, tuple[list[Any], bool]] = {}
         self._fitting = threading.RLock()
 
     def fit_for(self, words: float) -> Fit:
@@ -163,7 +165,7 @@ class AuthorModel:
 
     def sole_speakers(self, languages: Sequence[str], best: int) -> tuple[int, ...] | None:
         """The labels that write a text's language, if so few do that it would decide, or `best` does not."""
-        speakers = tuple(label for label, own in enumerate(self._languages) if agree(own, languages))
+        speakers = tuple(label for label in range(len(self.words)) if self._writes(label, languages))
         return (
             speakers if len(speakers) < _COMMON_LANGUAGE * len(self.words) or best not in speakers else None
         )
@@ -301,6 +303,11 @@ class AuthorModel:
     def _coverage(self) -> np.ndarray:
         return Coverage(self._profiles).of_each_by_the_rest()
 
-    @cached_property
-    def _languages(self) -> list[list[str]]:
-        return [languages_of(self._texts_of(label)) for label in range(len(self.words))]
+    def _writes(self, label: int, languages: Sequence[str]) -> bool:
+        """One text usually settles it, and looking at more is a tenth of a shortlist's time."""
+        if label not in self._languages:
+            self._languages[label] = [language_of(self._texts_of(label)[0])], False
+        found, is_whole = self._languages[label]
+        if not is_whole and found[0] not in languages:
+            found, _ = self._languages[label] = languages_of(self._texts_of(label)), True
+        return agree(found, languages)

@@ -81,7 +81,10 @@ class Forks:
 
     def log_odds(self) -> np.ndarray:
         """For each merge, that a text from each side have one author."""
-        return built_in("fork" if self.merges.size >= FEWEST_TEXTS else "fork_of_few").log_odds(self.inputs)
+        if self.merges.size < FEWEST_TEXTS:
+            return built_in("fork_of_few").log_odds(self.inputs)
+        one, several = (built_in(name).log_odds(self.inputs) for name in ("one_writer", "fork"))
+        return np.logaddexp(np.logaddexp(one, several), one + several)  # Either will do.
 
 
 def _distances(likeness: np.ndarray) -> tuple[np.ndarray, float]:
@@ -139,4 +142,10 @@ def _inputs(merges: Merges, likeness: dict[str, np.ndarray], collection: Collect
             f"{name}_drop": np.nan_to_num(np.fmin(*below.T)),
         }
         inputs |= {f"{name}_{which}": np.quantile(own, share) for which, share in _QUANTILES.items()}
+    # Colleagues all look alike to the built-in writers, so among several only unlikeness counts in itself.
+    inputs |= {
+        "unlikeness": np.maximum(-likeness["background"], 0),
+        "background_excess": likeness["background"] - inputs["background_median"],
+        "background_spread": inputs["background_high"] - inputs["background_least"],
+    }
     return {name: np.broadcast_to(own, len(above)) for name, own in inputs.items()}
