@@ -7,7 +7,7 @@ problems, so that a step can be fitted again without scoring them again.
 import argparse
 from pathlib import Path
 
-from scripts.calibration import attribution, events, grouping, libraries, pairs
+from scripts.calibration import attribution, colleagues, events, grouping, libraries, pairs
 from scripts.calibration.fitting import Workshop
 from scripts.calibration.writers import WORK, calibration_pools
 
@@ -15,6 +15,7 @@ from scripts.calibration.writers import WORK, calibration_pools
 STEPS = [
     pairs.same_work,
     pairs.background,
+    colleagues.ceilings,
     pairs.coverage,
     grouping.collection_weights,
     attribution.attribution_weights,

@@ -1,6 +1,6 @@
 """Attribution among thousands.
 
-`Library.attribute` on blogs, with all 4,000 test texts asked, at the default prior and threshold. The
+`Library.attribute` on blogs, with 2,000 of the test texts asked, at the default prior and threshold. The
 calibration of this route was fitted on the `train` posts of blogs and on smaller sets: no other corpus has
 so many authors. A text that is declined outright (a copy, another language) counts as a miss.
 """
@@ -27,6 +27,7 @@ def answered(train: pl.DataFrame, test: pl.DataFrame) -> tuple[float, Any]:
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
     train, test = corpora.split("blogs")
+    test = test.head(2000)
     truth = test["author"].to_numpy()
     seconds, answers = answered(train, test)
     ranked = np.array([bool(answer.ranking) for answer in answers])
@@ -41,4 +42,4 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     names = np.array([answer.author for answer in answered(by(train, known), test)[1]])
     named, hits = np.not_equal(names, None), names == truth
     yield Figure("2,000 of the 4,000 known: names that are right", f"{hits.sum() / named.sum():.1%}")
-    yield Figure("2,000 known: their texts rightly named", f"{hits.sum() / len(known):.1%}")
+    yield Figure("2,000 known: their texts rightly named", f"{hits.sum() / np.isin(truth, known).sum():.1%}")

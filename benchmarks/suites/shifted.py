@@ -11,6 +11,7 @@ from itertools import permutations
 
 import numpy as np
 import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 import stylome
 from benchmarks.harness import Corpora, Figure
@@ -30,9 +31,7 @@ from stylome.learn.ratios import cllr
 
 GENRES = (
     "blogs_prolific",
-    "game_reviews",
     "film_reviews",
-    "mail_statistics",
     "mail_politics",
     "forum",
     "chat",
@@ -51,7 +50,7 @@ Sides = list[tuple[list[str], str]]
 
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
-    writers = {source: sides(test_writers(corpora, source), 1500, 200, 40) for source in GENRES}
+    writers = {source: sides(test_writers(corpora, source), 1500, 200, 30) for source in GENRES}
     samples = corpora.table("disguised").filter(kind="sample").with_columns(language=pl.lit("en"))
     writers["essays"] = sides(pools_of(samples, "essays", fewest=1)[0], 1500, 200)
     yield from line_ups(corpora, writers)
@@ -59,6 +58,7 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     yield from without_reference(corpora)
     yield disguised(corpora)
     yield federalist(corpora)
+    yield one_beat(corpora)
 
 
 def _cells(what: str, values: dict[str, float], form: str = ".1%") -> Figure:
@@ -268,3 +268,23 @@ def federalist(corpora: Corpora) -> Figure:
         "No reference, a Hamilton paper against a Madison paper",
         f"{(ratios > 0).sum()} of {len(ratios)} lean to one author; {(ratios >= 1).sum()} reach LR 10",
     )
+
+
+def one_beat(corpora: Corpora) -> Figure:
+    """The outsiders are each suspect's two nearest colleagues by subject, and the rivals are drawn freely."""
+    train, test = (by_author(part) for part in corpora.split("news_en"))
+    subjects = TfidfVectorizer(stop_words="english").fit_transform(map(joined, train))
+    nearest, named = np.argsort(-(subjects @ subjects.T).toarray(), axis=1)[:, 1:3], []
+    with unseen("news_en"):
+        for chosen in draws(len(train), 5, 20):
+            asked = [text for one in set(nearest[chosen[0]]) - set(chosen) for text in test[one][:10]]
+            answers = attributor([train[one][:10] for one in chosen]).attribute(asked, evidence=False)
+            named += [answer.author is not None for answer in answers]
+    return Figure("Five reporters; outsiders on one suspect's beat: named", f"{np.mean(named):.1%}")
+
+
+def by_author(table: pl.DataFrame) -> list[list[str]]:
+    return [
+        own["text"].to_list()
+        for own in table.sort("author", "id").partition_by("author", maintain_order=True)
+    ]

@@ -16,7 +16,7 @@ from stylome.learn.ratios import accuracy, auc, c_at_1, cllr
 from stylome.tasks.verify.comparison import METHODS
 
 BITIG = {"blogs": 0.941, "tweets": 0.964, "news_pt": 0.877, "verse_cs": 0.850}
-_FOR_EACH_METHOD = 300
+_FOR_EACH_METHOD = 200
 
 
 def measure(corpora: Corpora) -> Iterator[Figure]:

@@ -193,7 +193,7 @@ def calibrate_route(
     workshop: Workshop, route: str, found: Problems, products: list[str], trust: list[str]
 ) -> None:
     right = found.inputs.pop("right")
-    terms = [*found.inputs, *products]
+    terms = [*(name for name in found.inputs if name != "ceiling"), *products]
     workshop.calibrate(
         f"{route}_known", "The author is a candidate, at even odds beforehand.", found, terms, trust, 3e-4
     )

@@ -34,7 +34,7 @@ from stylome.tasks.cluster.selection import Selection
 from stylome.tasks.links import Search
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…]\s)")
-_FALSE_ALARMS = 0.03
+_FALSE_ALARMS = 0.04
 
 
 def _running(writer: Writer, lengths: np.ndarray, random: np.random.Generator) -> list[str]:

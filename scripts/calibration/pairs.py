@@ -20,7 +20,7 @@ from scripts.calibration.writers import (
 )
 from stylome.corpus import Corpus, as_corpus
 from stylome.engine import fusion, works
-from stylome.engine.background import Background, Profiles
+from stylome.engine.background import Background, Profiles, capped
 from stylome.engine.calibration import LENGTHS
 from stylome.engine.coverage import PRIOR, Coverage, hedged
 from stylome.engine.sampling import Samples
@@ -246,7 +246,7 @@ def reference(workshop: Workshop) -> None:
         problems(*one, own.ravel(), part) for one, own, part in zip(found, contests, parts, strict=True)
     )
     terms = [
-        *(name for name in whole.inputs if name not in ("outside", "coverage")),
+        *(name for name in whole.inputs if name not in ("outside", "coverage", "ceiling")),
         "score*population",
         "background*population",
         "background*crowding",
@@ -260,7 +260,9 @@ def reference(workshop: Workshop) -> None:
         [*LENGTHS, "population", "style_only"],
         3e-4,
     )
-    held_out = hedged(held_out, whole.inputs["outside"], whole.inputs["coverage"])
+    held_out = hedged(
+        held_out, capped(whole.inputs["outside"], whole.inputs["ceiling"]), whole.inputs["coverage"]
+    )
     write_records("reference", whole, held_out, BUILT_IN_BOUNDS, f"references of {_BUILT_IN_PROBLEMS}")
 
 

@@ -28,7 +28,7 @@ GENRES = {
     "mail": ["mail_politics", "mail_statistics", "two_genres"],
     "forums and chat": ["forum", "chat"],
     "news": ["news", "news_pt", "news_en"],
-    "essays and speeches": ["learners_es", "speeches_de"],
+    "essays and speeches": ["learners_es", "speeches_de", "addresses"],
     "books": ["novels", "old_prose", "novels_en", "novels_de"],
     "verse": ["verse_cs"],
     "fan fiction": ["fanfic_open"],

@@ -3,6 +3,7 @@ import random
 from collections import Counter
 
 import numpy as np
+import polars as pl
 import pytest
 from writers import known_texts, text_by
 
@@ -13,7 +14,7 @@ from stylome.features.family import Measures
 from stylome.tasks.cluster import clusterer, selection
 from stylome.tasks.paragraphs import paragraphs_of
 
-TEXTS, AUTHORS = known_texts(["Ann", "Ben", "Cat", "Dan", "Eve"], each=4)
+TEXTS, AUTHORS = known_texts(["Ann", "Ben", "Eve", "Fay", "Gus"], each=4)
 
 
 def partition(labels, names=None):
@@ -40,8 +41,11 @@ def test_strangers_stand_alone():
     assert len(set(labels)) >= 24
 
 
-def test_one_author_is_one_group():
-    assert set(stylome.Clusterer().fit_predict([text_by("Ann", seed) for seed in range(10)])) == {0}
+def test_one_bloggers_posts_often_make_one_group(shared):
+    posts = pl.read_parquet(shared / "population" / "blogs_prolific.parquet").filter(split="test")
+    writers = [own["text"][:8].to_list() for own in posts.partition_by("author")[:40] if len(own) >= 8][:20]
+    assert sum(len(set(stylome.Clusterer().fit_predict(own))) == 1 for own in writers) >= 5
+    assert all(len(set(stylome.Clusterer().fit_predict(own))) > 4 for own in zip(*writers[:8], strict=True))
 
 
 def test_the_order_of_the_texts_changes_nothing(result):

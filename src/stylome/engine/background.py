@@ -12,17 +12,18 @@ import numpy as np
 from stylome import parallel
 from stylome.encoder.features import feature_symbols, regrouped
 from stylome.encoder.model import BLOCK_TOKENS, DIMENSIONS, Encoder, load_encoder, register_of, style_of, unit
-from stylome.engine.calibration import Calibration, built_in, shortness
+from stylome.engine.calibration import Calibration, built_in, entry, shortness
 from stylome.engine.sampling import Samples
 from stylome.features.choice import FeatureChoice
 from stylome.features.index import paired_products
 from stylome.features.scaling import TfIdf
+from stylome.learn.ratios import bounded
 from stylome.text import ragged
 from stylome.text.ngrams import count_ngrams
 from stylome.text.rows import Rows
 
 _COHORT = 60
-_VECTORS = ("style", "manner", "register", "cohort", "kind")
+_VECTORS = ("style", "manner", "register", "cohort", "kind", "sources")
 # The two kinds of feature, each with what is added to its cosine before the logarithm.
 NGRAMS = {"style_ngrams": 0.01, "wording": 0.003}
 _HALVES = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
@@ -33,7 +34,8 @@ class Profiles:
     """What is kept of each of some samples. Vectors have length 1, but for `cohort`.
 
     `manner` is the style without wording. `cohort` is the mean style of the built-in writers who are nearest
-    in register, and `kind` their mean register. `ngrams` has two rows for a sample, one for each half.
+    in register, `kind` their mean register, and `sources` the share of them from each of the encoder's
+    kinds of text. `ngrams` has two rows for a sample, one for each half.
     """
 
     words: np.ndarray
@@ -42,6 +44,7 @@ class Profiles:
     register: np.ndarray
     cohort: np.ndarray
     kind: np.ndarray
+    sources: np.ndarray
     ngrams: list[Rows]
     measures: dict[str, np.ndarray]
 
@@ -122,6 +125,15 @@ class Background:
         """The natural log likelihood ratio of one writer against two, for each pair."""
         return self.calibration.log_odds(self.scores(left, right, pairs))
 
+    def ceilings(self, profiles: Profiles) -> np.ndarray:
+        """For each sample, the highest log ratio that holds for its kind of text among close colleagues.
+
+        Two people who hold one office or write one genre of formal prose look just like one writer.
+        """
+        found = entry("ceilings")
+        each = np.array([found["kinds"].get(str(name), found["other"]) for name in self._encoder.kind_names])
+        return -np.log(profiles.sources @ np.exp(-each))
+
     @property
     def calibration(self) -> Calibration:
         return built_in("background_of_style" if self._style_only else "background")
@@ -164,6 +176,14 @@ class Background:
             register,
             cohort,
             unit(writers.register[nearest].mean(axis=1)),
+            np.eye(len(self._encoder.kind_names), dtype=np.float32)[self._encoder.kinds[nearest]].mean(
+                axis=1
+            ),
             ngrams,
             measures,
         )
+
+
+def capped(log_odds: np.ndarray, ceilings: np.ndarray | float) -> np.ndarray:
+    """Eased under `Background.ceilings`, so that the order stays."""
+    return np.where(log_odds > 0, bounded(log_odds, (-ceilings, ceilings)), log_odds)

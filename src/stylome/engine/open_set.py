@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylome.engine.background import capped
 from stylome.engine.calibration import LONGEST_LOG_ODDS, Inputs, built_in
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.packing import TrainingSet
@@ -42,7 +43,11 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     )
     best = right * known
     if "coverage" in inputs:
-        covered, ratio, count = trusted(inputs["coverage"]), np.exp(inputs["background"]), fused.shape[1]
+        covered, ratio, count = (
+            trusted(inputs["coverage"]),
+            np.exp(capped(inputs["background"], inputs["ceiling"])),
+            fused.shape[1],
+        )
         best = covered * best + (1 - covered) * ratio / (ratio + 2 * count - 1)
         known = covered * known + (1 - covered) * (ratio + count - 1) / (ratio + 2 * count - 1)
     scale = inverse_temperature(fused, np.log(best / (known - best)))

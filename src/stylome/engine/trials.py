@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from stylome.engine import fusion
+from stylome.engine.background import capped
 from stylome.engine.calibration import CONSTANT, LENGTHS, Calibration, Inputs, built_in, log_words
 from stylome.engine.coverage import hedged
 from stylome.engine.sampling import Span, length, spans
@@ -169,7 +170,7 @@ class PairModel:
 
     def log_odds(self, scores: PairScores, inputs: Inputs) -> np.ndarray:
         within = self.calibration.log_odds({**inputs, "score": self.values(scores) @ self.weights})
-        return hedged(within, inputs["outside"], inputs["coverage"])
+        return hedged(within, capped(inputs["outside"], inputs["ceiling"]), inputs["coverage"])
 
 
 class ValidatedModel:

@@ -3,6 +3,7 @@
 Every ratio here is a base-10 logarithm, and `same` is True where one author wrote both sides.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -46,7 +47,7 @@ def bounds(ratios: np.ndarray, same: np.ndarray) -> tuple[float, float]:
     return -_upper_bound(-ratios[~same], -ratios[same]), _upper_bound(ratios[same], ratios[~same])
 
 
-def bounded(ratios: np.ndarray | float, bounds: tuple[float, float]) -> np.ndarray:
+def bounded(ratios: np.ndarray | float, bounds: Sequence[np.ndarray | float]) -> np.ndarray:
     """Held within the bounds, which the last fifth only approaches, so that ratios keep their order."""
     size, most = np.abs(ratios), np.where(np.asarray(ratios) < 0, -bounds[0], bounds[1])
     room, beyond = _EASED * most, np.maximum(size - (1 - _EASED) * most, 0)

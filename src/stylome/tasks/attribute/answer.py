@@ -80,10 +80,17 @@ class Answers(list[Answer], Result):
 
     def table(self) -> Table:
         rows = [
-            (one.id, one.author, *(one.ranking[0] if one.ranking else (None, None)), one.other, one.reason)
+            (
+                one.id,
+                one.author,
+                *(one.ranking[0] if one.ranking else (None, None)),
+                one.other,
+                one.reason,
+                " ".join(one.cautions),
+            )
             for one in self
         ]
-        return Table("", ["id", "author", "likeliest", "probability", "other", "reason"], rows)
+        return Table("", ["id", "author", "likeliest", "probability", "other", "reason", "cautions"], rows)
 
     def overview(self) -> Table:
         """A row for each answer, for a person."""

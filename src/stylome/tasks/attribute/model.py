@@ -133,6 +133,7 @@ class AuthorModel:
             "background_runner_up": self.background.calibration.log_odds(second),
             **{f"pair_{name}": own[name] for name in (*_PAIR_SCORES, *_PAIR_CONDITIONS)},
             **{f"pair_{name}_lead": own[name] - second[name] for name in _PAIR_SCORES},
+            "ceiling": self.background.ceilings(profiles),
             "coverage": self._coverage[numbers],
             "style_only": np.full(len(best), self.choice.style_only),
         }
@@ -229,9 +230,9 @@ class AuthorModel:
             )
         if inputs["coverage"][row] < 0:
             cautions.append(
-                f"The other candidates' known texts are much shorter than {self.names[best]}'s, or of "
-                "another kind, so the text was weighed against built-in writers instead: known texts of one "
-                "kind for everyone, or a reference of this kind, would say more."
+                f"No other candidate has enough known text of the same kind as {self.names[best]}'s, so the "
+                "text was weighed against built-in writers instead: known texts of one kind for everyone, or "
+                "a reference of this kind, would say more."
             )
         elif words < _SHORT_SHARE * batch.fit.ensemble.sample_words:
             cautions.append(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylome.engine.background import Background, Profiles
+from stylome.engine.background import Background, Profiles, capped
 from stylome.engine.calibration import LENGTHS, built_in, entry, shortness
 from stylome.engine.population import standardised
 from stylome.engine.sampling import Cutter, Samples
@@ -28,6 +28,7 @@ class Forks:
     merges: Merges
     inputs: dict[str, np.ndarray]
     left_out: dict[str, str]
+    ceiling: float
 
     @classmethod
     def of(cls, analysis: Analysis, choice: FeatureChoice) -> "Forks":
@@ -46,8 +47,11 @@ class Forks:
             "style": merges.means(standardised(style)),
         }
         del whole, style
-        likeness["background"] = _across(merges, background, background.profiles(samples))
-        return cls(distances, merges, _inputs(merges, likeness, collection), collection.left_out)
+        profiles = background.profiles(samples)
+        likeness["background"] = _across(merges, background, profiles)
+        # More texts bring colleagues of their own, who show what is usual.
+        ceiling = background.ceilings(profiles).mean() + 2 * np.log(len(samples) / FEWEST_TEXTS)
+        return cls(distances, merges, _inputs(merges, likeness, collection), collection.left_out, ceiling)
 
     @classmethod
     def _of_few(cls, analysis: Analysis, choice: FeatureChoice, background: Background) -> "Forks":
@@ -70,7 +74,9 @@ class Forks:
         inputs |= {f"{name}_above_the_rest": own - own[-1] for name, own in inputs.items()}
         overall = {"texts": np.log(size), "shortness": shortness(analysis.words).mean()}
         inputs |= {name: np.full(size - 1, value) for name, value in overall.items()}
-        return cls(distances, merges, inputs, chunks.collection.left_out)
+        return cls(
+            distances, merges, inputs, chunks.collection.left_out, background.ceilings(profiles).mean()
+        )
 
     def least_share(self) -> float:
         """The probability from which a merge improves the groups: lower where the evidence is weaker."""
@@ -82,9 +88,10 @@ class Forks:
     def log_odds(self) -> np.ndarray:
         """For each merge, that a text from each side have one author."""
         if self.merges.size < FEWEST_TEXTS:
-            return built_in("fork_of_few").log_odds(self.inputs)
+            return capped(built_in("fork_of_few").log_odds(self.inputs), self.ceiling)
         one, several = (built_in(name).log_odds(self.inputs) for name in ("one_writer", "fork"))
-        return np.logaddexp(np.logaddexp(one, several), one + several)  # Either will do.
+        either = np.logaddexp(np.logaddexp(one, several), one + several)
+        return capped(either, self.ceiling)
 
 
 def _distances(likeness: np.ndarray) -> tuple[np.ndarray, float]:

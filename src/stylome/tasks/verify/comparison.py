@@ -298,6 +298,7 @@ class Comparison:
             "coverage": of_pair(
                 self._covered(against, ours)[pairs[:, 0]], self._covered(against, theirs)[pairs[:, 1]]
             ),
+            "ceiling": self._background.ceilings(ours)[pairs[:, 0]],
             "known_shortness": shortness(known.words[pairs[:, 0]]),
             "questioned_shortness": shortness(questioned.words[pairs[:, 1]]),
             "population": np.full(len(pairs), np.log(len(self.reference))),

@@ -133,10 +133,10 @@ class Verdict(Result):
             return [f"{self.label}: {self.conclusion}. {self.reason}", *self.cautions]
         parts: list[str | Table] = [
             f"{self.label}: {self.conclusion} (log10 LR {self.log10_lr:+.2f}).",
+            *self.cautions,
             self.reason,
             *([str(self.error_rate)] if self.error_rate else []),
             MEANING,
-            *self.cautions,
         ]
         parts += self.evidence.summary(self.log10_lr > 0)
         if len(scores := [passage.log10_lr for passage in self.evidence.passages]) > 1:
@@ -169,11 +169,14 @@ class Verdicts(list[Verdict], Result):
                 one.reason,
                 one.error_rate and one.error_rate.rate,
                 one.author,
+                " ".join(one.cautions),
             )
             for one in self
         ]
         return Table(
-            "", ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate", "author"], rows
+            "",
+            ["id", "log10_lr", "conclusion", "validated", "reason", "error_rate", "author", "cautions"],
+            rows,
         )
 
     def headline(self) -> str:

@@ -129,7 +129,7 @@ def profiles_of(case: Case, background: Background) -> Profiles:
 
 def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> Weighing:
     inputs, collection, contrasts = pair_inputs(case, choice, profiles)
-    log_odds = partial(_log_odds, inputs)
+    log_odds, ceiling = partial(_log_odds, inputs), float(Background(choice).ceilings(profiles).mean())
     titles = [family.title for family in collection.sources]
 
     def alone(passages: list[list[Span]]) -> np.ndarray:
@@ -141,9 +141,8 @@ def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> 
 
     parts = shared_out(log_odds, inputs["background"], titles, collection.weights, contrasts[None])
     record, problems = built_in_record("pair", inputs)
-    return Weighing(
-        parts, Basis("built-in", problems, record, BUILT_IN_BOUNDS), alone, left_out=collection.left_out
-    )
+    bounds = BUILT_IN_BOUNDS[0], min(BUILT_IN_BOUNDS[1], round(ceiling / np.log(10), 2))
+    return Weighing(parts, Basis("built-in", problems, record, bounds), alone, left_out=collection.left_out)
 
 
 def pair_inputs(
