@@ -25,7 +25,9 @@ def check_destinations(values: Mapping[str, Any]) -> None:
         written += [("save_stylo", folder / name) for name in _STYLO_FILES]
     for name, path in written:
         target, remedy = path.resolve(), f"Give --{name.replace('_', '-')} another name."
-        if not target.parent.is_dir():
+        # A folder of figures is made, with any that lead to it.
+        holder = next(filter(Path.exists, target.parents), target) if name == "figures" else target.parent
+        if not holder.is_dir():
             raise StylomeError(f"Cannot write {path}: its folder does not exist. Make it, or choose another.")
         if target.is_dir() and name not in _MAY_BE_FOLDERS:
             raise StylomeError(f"Cannot write {path}: it is a folder. {remedy}")

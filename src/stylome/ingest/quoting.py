@@ -17,9 +17,14 @@ _WROTE = re.compile(r"\b(?:wrote|writes|napsala?|píše|escreveu|schrieb|a écri
 _FORWARDED = re.compile(
     r"\s*(?:-{2,} ?(?:original message|forwarded (?:message|by .*)|původní (?:zpráva|e-?mail)"
     r"|přeposlan[áý] (?:zpráva|e-?mail)|mensagem (?:original|encaminhada|reencaminhada)) ?-{2,}.*"
-    r"|begin forwarded message:|začátek přeposílané zprávy:"
+    r"|-{2,} ?begin forwarded (?:text|message)[- ]*|begin forwarded message:|začátek přeposílané zprávy:"
     r"|início da mensagem (?:re)?encaminhada:)\s*",
     re.IGNORECASE,
+)
+_SAID = re.compile(r"\S+(?: \S+){0,5} (?:said|says):|Quoting .{3,80}:")
+_GROUPWISE = re.compile(r"\s*>>> ?(\S.*?) \d[\d/.-]{5,9} \d\d?[:.]\d\d.{0,12}>>>\s*")
+_NOTES_STAMP = re.compile(
+    r"\s*(?:(\S.*) on )?\d[\d/.-]{5,9} \d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [A-Z]{2,4})?\s*"
 )
 _LONGEST_BLOCK, _LONGEST_LINE, _WRAPPED_LINES, _MARGIN = 25, 300, 4, 50
 
@@ -32,6 +37,29 @@ class Headers(NamedTuple):
 
 def headers_at(lines: list[str], at: int, subject: str = "") -> Headers | None:
     """The headers of an older message that start at this line. `subject` is that of the reply."""
+    if groupwise := _GROUPWISE.fullmatch(lines[at][:_LONGEST_LINE]):
+        return Headers(1, groupwise[1])
+    return _notes_headers(lines, at) or _labelled_headers(lines, at, subject)
+
+
+def _notes_headers(lines: list[str], at: int) -> Headers | None:
+    """Lotus Notes gives the sender and the time no labels, and writes "cc:" even where there is none."""
+    if ":" not in "".join(lines[at : at + 2]) or _SENTENCE_END.search(lines[at][-10:]):
+        return None
+    block = [line[:_LONGEST_LINE].strip() for line in lines[at : at + 3]]
+    stamps = enumerate(map(_NOTES_STAMP.fullmatch, block))
+    size, stamp = next(((row + 1, stamp) for row, stamp in stamps if stamp), (0, None))
+    if not stamp or bool(stamp[1]) != (size == 1) or (size == 3 and not block[1].startswith("Sent by")):
+        return None
+    rest = [line[:_LONGEST_LINE].strip() for line in lines[at + size : at + _LONGEST_BLOCK]]
+    gap = next((row for row, line in enumerate(rest) if line and not line.startswith("Please respond")), 0)
+    fields, length = _fields(rest[gap:])
+    if len(fields) < 3 or not any(label in ("cc", "kopie") for label, _ in fields):
+        return None
+    return Headers(size + gap + length, stamp[1] or block[0])
+
+
+def _labelled_headers(lines: list[str], at: int, subject: str) -> Headers | None:
     first = lines[at][:_LONGEST_LINE].removeprefix(">")
     is_marked = bool(_FORWARDED.fullmatch(first))
     is_ruled = is_marked or bool(_RULE.fullmatch(first))
@@ -105,4 +133,4 @@ def attribution_ending(lines: list[str]) -> Attribution | None:
             return Attribution(size, is_signed and bool(has_address or _TIME.search(text)))
     if _WROTE.search(last):
         return Attribution(1, bool(_ADDRESS.search(last) or re.search(r"\d:\d\d", last)))
-    return Attribution(1, False) if _NAMED_ADDRESS.search(last) else None
+    return Attribution(1, False) if _NAMED_ADDRESS.search(last) or _SAID.fullmatch(last) else None

@@ -4,11 +4,14 @@ import re
 import unicodedata
 
 from stylome.ingest.document import Document
+from stylome.ingest.footers import without_armour, without_list_footer
+from stylome.ingest.quote_marks import with_arrows
 from stylome.ingest.quoting import attribution_ending, headers_at
-from stylome.ingest.signatures import without_list_footer, without_signature
+from stylome.ingest.signatures import without_signature
 
 _QUOTED = re.compile(r" {0,3}>+(?:\s|$|[^\W_](?![<\W]{0,1}<)(?=.*\s))")
 _LEAD_IN = re.compile(r"(?:Anfang|Début|Inicio|Inizio|Begin|Początek|Начало)(?: \w+){2,3}\s?:\s*")
+_REPLY = re.compile(r"(?:^|\] )\w{1,4}(?:\[\d+\])?\s?[:：]")
 # A longer text may be a novel or many messages in one file, so a forwarded message does not end it.
 _ONE_MESSAGE = 20_000
 
@@ -16,20 +19,24 @@ _ONE_MESSAGE = 20_000
 def strip_mail(document: Document, quotes_are_gone: bool = False) -> None:
     """Leave only what the sender of a message wrote."""
     lines = _lines(document)
-    body = without_list_footer(lines)
+    bare = without_armour(lines)
+    body = without_list_footer(bare)
     subject = document.columns.get("title") or ""
-    own = _without_quotes(body, is_mail=True, quotes_are_gone=quotes_are_gone, subject=subject)
+    marked = with_arrows(body, is_reply=bool(_REPLY.search(subject)))
+    own = _without_quotes(marked, is_mail=True, quotes_are_gone=quotes_are_gone, subject=subject)
     unsigned = without_signature(own, is_mail=True)
-    _keep(document, lines, {"list footers": body, "quoted replies": own, "signatures": unsigned})
+    stages = {"PGP armour": bare, "list footers": body, "quoted replies": own, "signatures": unsigned}
+    _keep(document, lines, stages)
 
 
 def strip_replies(document: Document) -> None:
     """As `strip_mail` for any text, by those marks alone that prose and verse do not have."""
     text, lines = document.text, _lines(document)
-    own = body = _without_headers(lines)
+    bare = ("-----BEGIN PGP" in text and without_armour(lines)) or lines
+    own = body = _without_headers(bare)
     if ">" in text or ":" in text or "：" in text or "--" in text:
         has_arrows = ">" in text and any(map(_QUOTED.match, body))
-        arrows_quote = has_arrows and (len(body) < len(lines) or _shows_quoting(body))
+        arrows_quote = has_arrows and (len(body) < len(bare) or _shows_quoting(body))
         own = _without_quotes(
             body, arrows_quote=arrows_quote, is_one_message=len(text) < _ONE_MESSAGE, author=document.author
         )
@@ -37,8 +44,9 @@ def strip_replies(document: Document) -> None:
             return
         if has_arrows and any(map(_QUOTED.match, own)):
             document.doubt = 'lines that start with ">" were kept as bullets. Remove any that quote someone.'
-    unsigned = without_signature(own, is_mail=len(own) < len(lines))
-    _keep(document, lines, {"mail headers": body, "quoted replies": own, "signatures": unsigned})
+    unsigned = without_signature(own, is_mail=len(own) < len(bare))
+    stages = {"PGP armour": bare, "mail headers": body, "quoted replies": own, "signatures": unsigned}
+    _keep(document, lines, stages)
     if len(document.text) < len(text) / 2 and "quoted replies" in document.removed:
         document.doubt = "over half of it reads as quoted replies, which were left out."
 
@@ -100,7 +108,8 @@ def _without_quotes(
             if author and _names(headers.sender, author):
                 continue
             _drop_lead_in(own, is_mail)
-            if not _leads_quote(lines, resume):  # Nothing marks where the older message ends.
+            is_quoted = all(one.startswith(">") for one in lines[at:resume] if one) and resume - at > 2
+            if not (is_quoted or _leads_quote(lines, resume)):  # Nothing marks where the older message ends.
                 return own
             continue
         in_quote = ((is_mail or in_quote) and line.startswith(">")) or bool(_QUOTED.match(line))
@@ -130,4 +139,4 @@ def _drop_lead_in(own: list[str], is_mail: bool) -> None:
 
 
 def _leads_quote(lines: list[str], at: int) -> bool:
-    return next(filter(str.strip, lines[at : at + 3]), "").lstrip().startswith(">")
+    return next(filter(str.strip, lines[at : at + 6]), "").lstrip().startswith(">")

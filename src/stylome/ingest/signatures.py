@@ -11,7 +11,7 @@ _BYLINE = re.compile(
 )
 _DEVICE = re.compile(
     r"(?:sent from (?:my|mail for|outlook|yahoo)|get outlook for|odesláno z"
-    r"|enviado (?:do|de|a partir do) meu)(?: [\w-]+){1,4}\.?",
+    r"|enviado (?:do|de|a partir do) meu)(?: [\w-]+){1,4}\.?(?: ?[<(]https?://\S+[>)])?",
     re.IGNORECASE,
 )
 _FORMAL = (
@@ -28,17 +28,10 @@ _FAREWELL = re.compile(
 )
 # Only a formal farewell shares its line with the name: "Thanks, Ben" addresses him.
 _FAREWELL_AND_NAME = re.compile(rf"((?:{_FORMAL}),?) +(.+)", re.IGNORECASE)
-_CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ()-]{7}")
+CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ()-]{7}")
 _DISCLAIMER = re.compile(r"intended recipient|confiden[tc]ial|důvěrn", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"(?:P\.? ?)+S\b", re.IGNORECASE)
 _SIGNATURE_LINES = 15
-_RULE = re.compile(r"[-_=~*]{2,}[-_=~*> ]*|-")
-# What list servers write is English or an address, whatever the language of the list.
-_LIST_CUE = re.compile(
-    r"listinfo|unsubscribe|[-+]leave@|majordomo|listserv|@googlegroups\.|groups\.io"
-    r"|mailing list\s*(?:$|--|\()",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 def is_byline(lines: list[str], at: int, author: str | None) -> bool:
@@ -60,25 +53,10 @@ def is_byline(lines: list[str], at: int, author: str | None) -> bool:
     return stands_apart and not match["rest"] and not line.endswith(".")
 
 
-def without_list_footer(lines: list[str]) -> list[str]:
-    """Less the closing blocks, each under a rule, that tell a list's address and how to leave it."""
-    end = len(lines)
-    for at in reversed(range(len(lines))):
-        if end - at > _SIGNATURE_LINES or lines[at].startswith(">"):
-            break
-        if _RULE.fullmatch(lines[at].strip()):
-            block = "\n".join(lines[at + 1 : end])
-            if _LIST_CUE.search(block) and _CONTACT.search(block):
-                end = at
-            elif block.strip():
-                break
-    return lines[:end]
-
-
 def without_signature(lines: list[str], is_mail: bool) -> list[str]:
     """A farewell and a postscript are the writer's own, and stay. The name and the address go."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
-    if len(filled) > 1 and _DEVICE.fullmatch(lines[filled[-1]].strip()):
+    while len(filled) > 1 and _DEVICE.fullmatch(lines[filled[-1]].strip()):
         lines = lines[: filled.pop()]
     for at in filled[1:][-_SIGNATURE_LINES:]:
         line = lines[at].strip()
@@ -117,11 +95,11 @@ def _is_card(lines: list[str], is_sure: bool) -> bool:
     """Whether lines are a name, a post and addresses, perhaps over a legal notice, and no sentences."""
     notice = next((at for at, line in enumerate(lines) if at and _DISCLAIMER.search(line)), len(lines))
     card = [line.strip() for line in lines[:notice]]
-    return not any(map(_is_sentence, card)) and (is_sure or any(map(_CONTACT.search, card)))
+    return not any(map(_is_sentence, card)) and (is_sure or any(map(CONTACT.search, card)))
 
 
 def _is_sentence(line: str) -> bool:
-    if _CONTACT.search(line):
+    if CONTACT.search(line):
         return len(line) > 100
     words = line.split()
     ends_in_word = words[-1][:-1].isalpha() and words[-1].islower()  # Not "Ltd." or "s.r.o."

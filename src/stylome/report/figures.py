@@ -8,7 +8,7 @@ from pathlib import Path
 import vl_convert
 
 from stylome.errors import StylomeError
-from stylome.report.charts.drawing import Chart, drawing
+from stylome.report.charts.drawing import Chart, captioned, drawing
 from stylome.report.page import Report
 from stylome.results import Result
 from stylome.saving import replacing
@@ -21,7 +21,7 @@ _DOTS_AN_INCH, _PIXELS_AN_INCH = 300, 96
 def save_figures(
     result: Result, folder: str | os.PathLike[str], format: str = "pdf", greyscale: bool = False
 ) -> list[Path]:
-    """Write each chart of a result's report to a file, such as `dendrogram.pdf`.
+    """Write each chart of a result's report to a file with its caption, such as `dendrogram.pdf`.
 
     Args:
         result: What any analysis returned.
@@ -52,8 +52,9 @@ def save_figures(
 def _file(chart: Chart, format: str) -> bytes:
     if format == "pdf":
         return base64.b64decode(chart.pdf)
+    svg = str(captioned(chart.svg, chart.caption))
     if format == "svg":
-        return chart.svg.encode()
-    on_white = str(chart.svg).replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
+        return svg.encode()
+    on_white = svg.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
     # vl-convert takes a pixel for a point, and a browser for 1/96 of an inch.
     return vl_convert.svg_to_png(on_white, scale=72 / _PIXELS_AN_INCH, ppi=_DOTS_AN_INCH)

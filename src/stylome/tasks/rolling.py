@@ -154,7 +154,7 @@ def rolling(
         method: "default", or a classic method's name.
         top: How many candidates to rank.
         options: Those of `Attributor`, such as `closed`, and of the method, such as `words`.
-            With `closed` the `threshold` is 0 unless given: as in stylo, a window goes to its first choice.
+            With a `threshold` of 0 a window goes to its first choice however weak, as in stylo.
             `sample` cuts only the known texts.
 
     Returns:
@@ -168,8 +168,6 @@ def rolling(
     words = int(analysis.words[0])
     window, step = _sizes(words, window, step)
     starts = windows(analysis.words, window, step)[1].tolist()
-    if options.get("closed"):
-        options.setdefault("threshold", 0.0)
     model, terms = _fitted(known, method.strip().lower(), window, options)
     cutter, found, said = Cutter(analysis), [], Counter[str]()
     with progress.stage("Rolling", len(starts)) as advance:

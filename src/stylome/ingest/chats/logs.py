@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from stylome.ingest import limits
 from stylome.ingest.chats.export import FORWARDS, MEDIA, SYSTEM, Export, Message
@@ -15,7 +16,8 @@ _STYLES = [
 ]
 # A colon within quotation marks is part of a system line's new subject.
 _SENDER = re.compile(r'((?:[^:"“”„«»]|["“„«][^:"“”„«»]{0,30}["“”»]){1,80}):(?:\s|$)')
-_TITLE_LINES = 4
+_TITLE_LINES, _MOST_PASTED = 4, 100
+_CLOCK_CHANGE = timedelta(hours=1)
 # Messages copied from another chat, as the app puts them on the clipboard.
 _PASTED = re.compile(r"^\[\d\d?[/.:]\d\d?[^\]\n]{3,30}\] [^:\n]{1,60}: (?s:.*)", re.MULTILINE)
 _EDITED = re.compile(
@@ -69,6 +71,38 @@ def style_of(start: str) -> re.Pattern[str] | None:
 
 
 def log(export: Export) -> Iterator[Message]:
+    """Lines pasted from another chat can look like the log's own, but go back in time and bring a stranger."""
+    latest, senders, earlier = "", set[str | None](), list[Message]()
+    for message in _messages(export):
+        if message.date and _is_before(message.date, latest):
+            earlier.append(message)
+            if len(earlier) <= _MOST_PASTED and message.foreign != SYSTEM:
+                continue
+            senders.update(one.author for one in earlier)  # Two exports joined, or a clock put right.
+            yield from earlier
+        else:
+            if earlier:
+                yield from _as_pasted(earlier, senders)
+            senders.add(message.author)
+            yield message
+        latest = message.date or latest
+        earlier.clear()
+    yield from _as_pasted(earlier, senders)
+
+
+def _is_before(date: str, latest: str) -> bool:
+    return date < latest and datetime.fromisoformat(latest) - datetime.fromisoformat(date) > _CLOCK_CHANGE
+
+
+def _as_pasted(messages: list[Message], senders: set[str | None]) -> list[Message]:
+    dates = [message.date or "" for message in messages]
+    if dates == sorted(dates) and not senders.issuperset(message.author for message in messages):
+        for message in messages:
+            message.foreign = FORWARDS
+    return messages
+
+
+def _messages(export: Export) -> Iterator[Message]:
     style = style_of(export.start)
     assert style
     days = (found[0].day for line in export.lines() if (found := _stamped(line, style)))
@@ -76,7 +110,8 @@ def log(export: Export) -> Iterator[Message]:
     for stamp, text, is_marked in _entries(export, style):
         sender = _SENDER.match(text.partition("\n")[0])
         if not (stamp and sender):
-            yield Message(text, foreign=SYSTEM)
+            day = stamp and iso_day(stamp.day, order)
+            yield Message(text, date=day + stamp.time if stamp and day else None, foreign=SYSTEM)
             continue
         # A tilde marks the name that a sender outside the contacts chose.
         name = _DIRECTION.sub("", sender[1]).removeprefix("~").strip()

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 
-from stylome.ingest.chats.export import CODE, QUOTATIONS, RETWEETS
+from stylome.ingest.chats.export import CODE, QUOTATIONS, RETWEETS, SYSTEM
 from stylome.ingest.document import Document
 
 _ENTITY = re.compile(r"&#?\w{2,8};")
@@ -15,6 +15,12 @@ _REDDIT_QUOTATION = re.compile(r"^ {0,3}>(?!!|.?<)(?:.+\n?|\n)(?:.*\S.*\n?)*\n*"
 _RETWEET = re.compile(r"RT @\w{1,20}:.*", re.DOTALL)
 _QUOTED_RETWEET = re.compile(r"\bRT @\w{1,20}:? .*", re.DOTALL)
 _DELETED = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
+# DiscordChatExporter's CSV has no column for a message's type, and puts these in place of its content.
+_DISCORD_NOTICE = re.compile(
+    r"\A(?:(?:Pinned a message|Joined the server|Left the group|Started a thread|(?:Added|Removed) a recipient"
+    r"|(?:Added \S+ to|Removed \S+ from) the group|Started a call(?: that lasted [\d,.]+ minutes)?"
+    r"|Changed the channel (?:name|icon))\.|Changed the channel name: .*)\Z"
+)
 _PLATFORM_COLUMNS = {
     "reddit": re.compile(r"\bsubreddit|\blink_id\b"),
     "x": re.compile(r"tweet|screen_?name"),
@@ -68,4 +74,5 @@ def clean_post(document: Document, platform: str | None) -> None:
         _cut(document, _CODE, CODE)
         _cut(document, _REDDIT_QUOTATION, QUOTATIONS)
     elif platform == "discord":
+        _cut(document, _DISCORD_NOTICE, SYSTEM)
         strip_quotations(document)

@@ -3,9 +3,10 @@
 import csv
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from stylome.ingest.chats.export import (
@@ -26,7 +27,9 @@ _TELEGRAM_BLOCKS = {"blockquote": QUOTATIONS, "pre": CODE}
 _META_NOBODY = ("Facebook user", "Facebook User", "Instagram user", "Instagram User")
 # Meta writes these into `content` and marks them in no other way.
 _META_NOTICE = re.compile(
-    r"(?:Liked a message|Reacted \S{1,12} to your message|The (?:video )?(?:call|chat) ended\."
+    r"(?:Liked a message|Reacted \S{1,12} to your message|The (?:video |audio )?(?:call|chat) ended\."
+    r"|(?:Audio|Video) (?:call|chat) (?:started|ended)|Missed (?:audio|video) (?:call|chat)"
+    r"|This (?:poll|message|content|story|post) is(?: no longer |n't | un)available\."
     r"|You (?:are now connected on Messenger|can now (?:message and call|call) each other.*)\.?) ?"
 )
 _META_ACTION = re.compile(
@@ -34,10 +37,12 @@ _META_ACTION = re.compile(
     r"|shared a story|unsent a message|(?:liked|pinned) a message|reacted \S{1,12} to your message"
     r"|(?:named|left|created) the group.*|(?:added|removed) .* (?:to|from) the group"
     r"|changed the (?:group photo|(?:chat )?theme.*)|set (?:the (?:emoji|quick reaction) to|.*nickname) .*"
+    r"|created a poll: .*|(?:voted for|(?:removed|changed) (?:\w+ )?vote (?:for|to)) \".*\" in the poll.*"
     r"|(?:started|joined|missed) (?:an?|the|your) (?:audio |video )?(?:call|chat)(?: (?:from|with) .*)?)\.? ?"
 )
 _SLACK_TYPED = (None, "thread_broadcast", "reply_broadcast", "me_message", "file_share")
 _SLACK_MARKUP = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+_ADDRESSEES = re.compile(r"\A(?:@\w+ )+")
 _DISCORD_TYPED = ("Default", "Reply", 0, 19, "19")
 _DISCORD_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 
@@ -195,8 +200,16 @@ def signal_database(export: Export) -> Iterator[Message]:
 def x_archive(export: Export) -> Iterator[Message]:
     """The tweets or direct messages of an X archive. Its account.js names the owner."""
     owner = (export.beside("account.js") or [{}])[0].get("account", {})
+    notes = defaultdict(list)
+    for item in export.beside("note-tweet.js") or ():
+        note = item.get("noteTweet", {})
+        notes[_second(note.get("createdAt"))].append(_note_text(note))
     for item, _ in export.objects():
-        if conversation := item.get("dmConversation"):
+        if note := item.get("noteTweet"):
+            yield Message(
+                _note_text(note), owner.get("username"), iso_date(note.get("createdAt")), by_owner=True
+            )
+        elif conversation := item.get("dmConversation"):
             for message in filter(None, (event.get("messageCreate") for event in conversation["messages"])):
                 account, date = message.get("senderId"), iso_date(message.get("createdAt"))
                 name = owner.get("username") if account == owner.get("accountId") else account
@@ -205,7 +218,29 @@ def x_archive(export: Export) -> Iterator[Message]:
         else:
             tweet = item.get("tweet", item)
             text = _as_typed(tweet.get("full_text") or tweet.get("text", ""), tweet.get("entities", {}))
+            if notes and "…" in text:
+                second = _second(tweet.get("created_at"))
+                text = _in_full(text, [note for near in (0, -1, 1) for note in notes.get(second + near, ())])
             yield Message(text, owner.get("username"), iso_date(tweet.get("created_at")), by_owner=True)
+
+
+def _second(date: str | None) -> int:
+    return int(datetime.fromisoformat(moment).timestamp()) if (moment := iso_date(date)) else 0
+
+
+def _note_text(note: dict[str, Any]) -> str:
+    core = note.get("core", {})
+    links = [
+        link | {"url": link.get("shortUrl"), "expanded": link.get("expandedUrl")}
+        for link in core.get("urls", ())
+    ]
+    return _as_typed(core.get("text", ""), {"urls": links})
+
+
+def _in_full(text: str, notes: list[str]) -> str:
+    """A long post is cut short among the tweets. Only its time and its start tie it to its note."""
+    start = re.split("…|https?://", _ADDRESSEES.sub("", text))[0].rstrip()
+    return next((note for note in notes if _ADDRESSEES.sub("", note).startswith(start)), text)
 
 
 def _as_typed(text: str, entities: dict[str, Any]) -> str:

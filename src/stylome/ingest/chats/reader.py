@@ -41,7 +41,7 @@ _PLATFORMS = (
     Platform(("xml",), _has(r"<smses\b"), sms),
     Platform(
         ("js", "json"),
-        _has(r"\Awindow\.YTD\.(?:(?:deleted_|community_)?tweets?|direct_messages?(?:_group)?)\.part"),
+        _has(r"\Awindow\.YTD\.(?:(?:deleted_|community_|note_)?tweets?|direct_messages?(?:_group)?)\.part"),
         platforms.x_archive,
         strip_retweet,
     ),

@@ -43,6 +43,7 @@ _SYNONYMS = {
     "xhtml": "html",
     "mht": "mhtml",
     "tei": "xml",
+    "fodt": "xml",
     "mbx": "mbox",
     "tab": "tsv",
     "ndjson": "jsonl",

@@ -12,6 +12,7 @@ from stylome.errors import StylomeError
 from stylome.ingest.dates import iso_date
 from stylome.ingest.decoding import decoded, markup_encoding
 from stylome.ingest.document import FORMATTING, Document
+from stylome.ingest.formats.office import meant
 from stylome.ingest.formats.packages import Package, attribute, first_text
 from stylome.ingest.html import html_document
 from stylome.ingest.options import Options
@@ -35,7 +36,7 @@ def read_epub(file: IO[bytes], options: Options) -> Iterator[Document]:
         " & ".join(_authors(contents)) or None,
         columns={name: sum(chapter.columns[name] for chapter in chapters) for name in FORMATTING}
         | {
-            "title": first_text(contents, "title"),
+            "title": meant(first_text(contents, "title")),
             "date": min(filter(None, map(iso_date, dates)), default=None),
         },
         removed=dict(sum((Counter(chapter.removed) for chapter in chapters), Counter())),
@@ -64,7 +65,7 @@ def _authors(contents: _Element) -> list[str]:
             (meta.text or "").strip() for meta in refined if meta.get("refines") == f"#{creator.get('id')}"
         }
         roles |= set((attribute(creator, "role") or "").lower().split())
-        if name := first_text(creator, "creator"):
+        if name := meant(first_text(creator, "creator")):
             authors += [name] * ("aut" in roles)
             others += [name] * (not roles)
     return authors or others[:1]

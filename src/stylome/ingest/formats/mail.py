@@ -29,7 +29,13 @@ _KNOWN_HEADER = re.compile(
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _QUOTED_PARTS = (
-    "//*[contains(@class,'gmail_quote') or contains(@class,'yahoo_quoted') or contains(@class,'signature')]"
+    "//*[contains(@class,'gmail_quote') or contains(@class,'gmail_attr') or contains(@class,'yahoo_quoted')"
+    " or contains(@class,'signature')]"
+)
+# Gmail's `div` holds a forwarded message whole; in a reply it holds the answers between the quotations too.
+_HOLDS_ANSWERS = (
+    "self::div[contains(@class,'gmail_quote')][not(starts-with(normalize-space(), '--'))]"
+    "[blockquote or preceding-sibling::div[contains(@class,'gmail_quote')][position() < 4]/blockquote]"
 )
 
 
@@ -151,7 +157,7 @@ def _from_html(markups: list[str]) -> Document:
     page, *later = map(parse_html, markups)
     page.extend(later)
     quoted = []
-    for part in page.xpath(_QUOTED_PARTS):
+    for part in [part for part in page.xpath(_QUOTED_PARTS) if not part.xpath(_HOLDS_ANSWERS)]:
         quoted.append(" ".join(part.itertext()))
         part.clear(keep_tail=True)
     document = html_document(page)

@@ -34,6 +34,19 @@ Styles = dict[str | None, _Element]
 def read_odt(file: IO[bytes], options: Options) -> Iterator[Document]:
     with Package(file) as package:
         content, properties = package.xml("content.xml"), package.optional_xml("meta.xml")
+    yield _document(content, properties)
+
+
+def flat_document(root: _Element) -> Document | None:
+    """The same in one XML file, a .fodt. None for other XML."""
+    if not (attribute(root, "mimetype") or "").startswith("application/vnd.oasis.opendocument.text"):
+        return None
+    for shared in root.findall("{*}styles") + root.findall("{*}master-styles"):  # A package's styles.xml.
+        root.remove(shared)
+    return _document(root, root.find("{*}meta"))
+
+
+def _document(content: _Element, properties: _Element | None) -> Document:
     styles = {attribute(style, "name"): style for style in content.iter("{*}style")}
     for unseen in list(content.iter(*(f"{{*}}{tag}" for tag in _UNSEEN))):
         unseen.clear(keep_tail=True)
@@ -41,7 +54,7 @@ def read_odt(file: IO[bytes], options: Options) -> Iterator[Document]:
     document.saved_by = meant(first_text(properties, "initial-creator", "creator"))
     document.columns["title"] = first_text(properties, "title")
     document.columns["date"] = iso_date(first_text(properties, "creation-date"))
-    yield document
+    return document
 
 
 def _paragraph(element: _Element, styles: Styles) -> Paragraph:

@@ -11,9 +11,10 @@ from stylome.ingest.prose import typed_text
 _QUOTATION = re.compile(r"quot|block text|cit[aá]", re.IGNORECASE)
 _FURNITURE = re.compile(r"toc\b|contents|author|signature|source code", re.IGNORECASE)
 _HEADING = re.compile(r"heading|title", re.IGNORECASE)
-_NOBODY = frozenset(
-    "python-docx user admin administrator unknown anonymous author owner "
-    "un-named untitled uživatel usuário".split()
+_NOBODY = re.compile(
+    r"python-docx|user|admin|administrator|owner|un-named|untitled|uživatel|usuário"
+    r"|(?:unknown|anonymous|no) (?:author|title)|author(?: unknown)?|unknown|anonymous"
+    r"|neznámý|desconhecido|unbekannt|inconnu\(?e?|desconocido"
 )
 
 
@@ -52,4 +53,6 @@ def office_document(paragraphs: Iterable[Paragraph]) -> Document:
 
 def meant(name: str | None) -> str | None:
     """A name or title in a file's properties, unless a program put it there."""
-    return None if not name or name.lower().strip("() ") in _NOBODY or name.endswith(" User") else name
+    return (
+        None if not name or _NOBODY.fullmatch(name.lower().strip("() ")) or name.endswith(" User") else name
+    )

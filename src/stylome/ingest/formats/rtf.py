@@ -18,6 +18,7 @@ _LINE_SEPARATOR = "\u2028"
 _PAGE = re.compile(r"\\ansicpg\d+")
 _PROPERTY = re.compile(r"\{\\(author|title) ([^{}]*)\}")
 _FIELD_CODE = re.compile(r"\{\\\*\\fldinst\b[^{}]*(\{[^{}]*\}[^{}]*)*\}")
+_RUBY = re.compile(r"\\\\s\\\\(?:up|do) ?\d+\([^)]{0,2000}\)[^,;]{0,500}[,;]([^)]{0,2000})\)")
 _UNSEEN = re.compile(r"\\(?:deleted|v)(?![a-z0])")
 _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _COUNTED = {"bold": r"\\b(?![a-z0])", "italic": r"\\i(?![a-z0])", "links": "HYPERLINK"}
@@ -33,7 +34,7 @@ def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
     header = r"{\rtf1" + "".join(_PAGE.findall(source)[:1]) + " "
     stated = {name: _text(header + value + "}", encoding) for name, value in _PROPERTY.findall(source)}
     # striprtf gives the same character for the end of a line and of a paragraph, and prints links' addresses.
-    text = _text(_FIELD_CODE.sub("", _LINE.sub(_LINE_SEPARATOR, source)), encoding)
+    text = _text(_FIELD_CODE.sub(_ruby_base, _LINE.sub(_LINE_SEPARATOR, source)), encoding)
     counts = {
         name: len(re.findall(pattern, source.partition(r"\pard")[2])) for name, pattern in _COUNTED.items()
     }
@@ -42,6 +43,12 @@ def read_rtf(file: IO[bytes], options: Options) -> Iterator[Document]:
         columns={**counts, "title": stated.get("title")},
         saved_by=meant(stated.get("author")),
     )
+
+
+def _ruby_base(code: re.Match[str]) -> str:
+    """Ruby is an equation field, which has no result: its code sets the reading over the base."""
+    ruby = _RUBY.search(code[0])
+    return "{" + re.sub("[{}]", "{}", ruby[1]) + "}" if ruby else ""
 
 
 def _visible(source: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from lxml.etree import _Element
 from stylome.ingest.dates import iso_date
 from stylome.ingest.decoding import decoded, markup_encoding, whole
 from stylome.ingest.document import Document
+from stylome.ingest.formats.odt import flat_document
 from stylome.ingest.formats.packages import first_text, local_name, parse_xml
 from stylome.ingest.formats.pages import read_html
 from stylome.ingest.options import Options
@@ -56,6 +57,9 @@ def read_xml(file: IO[bytes], options: Options) -> Iterator[Document]:
     root = parse_xml(_without_named_characters(markup).encode(), "utf-8")
     if local_name(root) == "html":
         yield from read_html(file, options)
+        return
+    if flat := flat_document(root):
+        yield flat
         return
     works = list(root.iter("{*}TEI", "{*}TEI.2"))
     documents = [_tei(work, options) for work in works] or [_other(part, options) for part in _records(root)]

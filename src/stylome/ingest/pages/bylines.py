@@ -30,6 +30,7 @@ _LABEL = re.compile(
     r"(?:by|von|por|par|door|napsala?|(?:aut(?:h?or(?:in|ka|a)?|eur)|texto?)(?=\s*[:\x1f]))\b"
 )
 _AUTHOR_MARK = re.compile(r"(?<![a-z])(?:author|autor|byline)s?(?![a-z])")
+_NAME_PART = re.compile(r"(?:first|other|sur|last|given|family|additional)\W?name")
 _ABOVE, _BELOW, _LONGEST_BYLINE = 8, 5, 20
 
 
@@ -55,7 +56,7 @@ def author_of(
         (linked, brands),
         *(([_in_full(name, tagged)], publishers) for name in _labelled(near)),
         (tagged, brands),
-        ((stated.author or "").split("; "), brands),
+        (_extracted(stated.author or ""), brands),
         *(([name], publishers) for name in _marked(near)),
     )
     for values, excluded in candidates:
@@ -64,6 +65,12 @@ def author_of(
             author = " & ".join(dict.fromkeys(names))
             return author, next((line for line in near if names[0] in line.text and line in article), None)
     return None, None
+
+
+def _extracted(author: str) -> list[str]:
+    """trafilatura cuts at punctuation, so that an address or "v1.2, Aug 2022" becomes several lone words."""
+    names = author.split("; ")
+    return names if len(names) == 1 or all(" " in name for name in names) else []
 
 
 def _around(lines: list[Line], article: list[Line], headline: Line | None) -> list[Line]:
@@ -108,11 +115,18 @@ def _in_full(name: str, stated: list[str]) -> str:
 
 def _marked(lines: list[Line]) -> Iterator[str]:
     for line in lines:
+        if len(line.shown) > 1 and _AUTHOR_MARK.search(marks(line.block)) and _is_in_parts(line):
+            yield " ".join(line.text.split())
         for piece in line.shown:
             if _AUTHOR_MARK.search(f"{link_marks(piece)} {marks(piece.parent)}"):
                 yield from (
                     name for name in fragments(piece.text)[:1] if piece.link is not None or is_name(name)
                 )
+
+
+def _is_in_parts(line: Line) -> bool:
+    """Whether the line is one name with an element for each word, as DocBook and hCard write it."""
+    return is_name(line.text) and all(_NAME_PART.search(marks(piece.parent)) for piece in line.shown)
 
 
 def _name(value: str) -> str | None:

@@ -48,6 +48,7 @@ _UNUSED_ATTRIBUTES = re.compile(r' (?:style|class|role|pointer-events|aria-\w+)=
 _TAG = re.compile("<[^>]+>")
 _SIZE = re.compile(r' (width|height)="([\d.]+)"')
 _POINTS_A_PIXEL = 0.75
+_CAPTION_FONT, _CAPTION_LINE = 11, 14
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ def chart(
     """In greyscale, a `hatched` chart fills its areas with patterns."""
     svg, sheets = _svg(spec, name if hatched else None), tuple(map(_svg, pages))
     small = _svg(narrow, f"narrow-{name}" if hatched else None) if narrow else None
-    drawn = Chart(name, caption, svg, base64.b64encode(_pdf(sheets or (svg,))).decode(), small, large, sheets)
+    pdf = _pdf([captioned(sheet, caption) for sheet in sheets or (svg,)])
+    drawn = Chart(name, caption, svg, base64.b64encode(pdf).decode(), small, large, sheets)
     if (charts := _drawing.get()[1]) is not None:
         charts.append(drawn)
     return drawn
@@ -153,6 +155,24 @@ def text_width(label: str, size: float) -> float:
         return 0.28 if character in "fijlrtI.,:;' -" else 0.71 if character.isupper() else 0.56
 
     return size * max(sum(map(ems, line)) for line in label.split("\n"))
+
+
+def captioned(svg: Markup, caption: str) -> Markup:
+    """With the caption beneath, for a file that will be read apart from its report."""
+    width, height = (float(size) for _, size in _SIZE.findall(str(svg).partition(">")[0]))
+    width, caption = max(width, NARROW), legible(caption)
+    characters = 0.9 * (width - 10) * len(caption) / (text_width(caption, _CAPTION_FONT) or 1)
+    lines = wrapped(caption, max(10, int(characters))).splitlines()
+    line = Markup('<text x="5" y="{:g}" font-family="{}" font-size="{}" fill="#222222">{}</text>')
+    texts = "".join(
+        line.format(height + _CAPTION_LINE * at, _THEME["font"], _CAPTION_FONT, text)
+        for at, text in enumerate(lines, 1)
+    )
+    height += _CAPTION_LINE * len(lines) + 6
+    opening, _, body = str(svg).rpartition("</svg>")[0].partition(">")
+    opening = re.sub(r' viewBox="[^"]*"', "", _SIZE.sub("", opening))
+    size = f'width="{width:g}" height="{height:g}" viewBox="0 0 {width:g} {height:g}"'
+    return Markup(f"{opening} {size}>{body}{texts}</svg>")
 
 
 def _svg(spec: Spec, hatching: str | None = None) -> Markup:

@@ -11,6 +11,7 @@ import numpy as np
 from stylome.report.charts.drawing import (
     INK,
     LINE,
+    QUIET,
     SMALLEST_FONT,
     WIDE,
     Spec,
@@ -23,6 +24,7 @@ from stylome.report.charts.drawing import (
 )
 
 _SMALLEST_CELL, _LARGEST_CELL, _LONGEST_LABEL = SMALLEST_FONT + 1, 56, 30
+_TITLE = 20
 _PALE, _DARK = (250, 249, 244), (10, 62, 116)
 _RAMP = [f"#{bytes(colour).hex()}" for colour in (_PALE, _DARK)]
 
@@ -62,7 +64,7 @@ def heat_map(distances: np.ndarray, labels: Sequence[str]) -> Spec:
 
 def confusion_matrix(counts: Mapping[tuple[str, str], int], labels: Sequence[str]) -> Spec:
     """A row for each truth and a column for each answer, shaded by the share of the row."""
-    cell = min(_LARGEST_CELL, max(_SMALLEST_CELL, _side(labels) // len(labels)))
+    cell = min(_LARGEST_CELL, max(_SMALLEST_CELL, (_side(labels) - _TITLE) // len(labels)))
     place = {label: at for at, label in enumerate(labels)}
     totals = dict.fromkeys(labels, 0)
     for (truth, _), count in counts.items():
@@ -81,8 +83,11 @@ def confusion_matrix(counts: Mapping[tuple[str, str], int], labels: Sequence[str
     side, at = cell * len(labels), {"x": as_is("x"), "y": as_is("y")}
     rules = [{"x": step, "y": step} for step in range(0, side + 1, cell)]
     scale = {"domain": [0, 1], "range": ["#d3e5f6", _RAMP[1]], "interpolate": "rgb"}
-    shade = number("share", scale=scale, legend={"format": "%", "gradientLength": 120})
+    shade = number(
+        "share", scale=scale, legend={"format": "%", "gradientLength": 120, "title": "Share of the row"}
+    )
     counted = at | {"text": {"field": "count"}, "fill": as_is("colour")}
+    beyond, title = WIDE - _side(labels), {"color": QUIET, "baseline": "middle"}
     return {
         "width": side,
         "height": side,
@@ -95,6 +100,8 @@ def confusion_matrix(counts: Mapping[tuple[str, str], int], labels: Sequence[str
                 "text", cells if cell >= 14 else [], counted, fontSize=min(13, max(SMALLEST_FONT, cell // 2))
             ),
             *_edges(labels, cell),
+            layer("text", [{}], {}, text="Truth", x=-beyond, y=side / 2, angle=270, **title),
+            layer("text", [{}], {}, text="Answer", x=side / 2, y=side + beyond, **title),
         ],
     }
 

@@ -6,10 +6,20 @@ from itertools import pairwise
 from typing import Any
 
 from stylome.report.charts.colours import GREY, INK, PALETTE, QUIET
-from stylome.report.charts.drawing import SMALLEST_FONT, Spec, as_is, layer, number, text_width, wrapped
+from stylome.report.charts.drawing import (
+    SMALLEST_FONT,
+    Spec,
+    as_is,
+    is_greyscale,
+    layer,
+    number,
+    text_width,
+    wrapped,
+)
 from stylome.tasks.cluster.tree import Tree
 
 MOST_LEAVES = 250
+_MIXED = "#767676"
 _FONT, _ROW, _LINE_HEIGHT = 11, 15, 13
 _PAGE, _GUTTER, _LONGEST_LINE = 790, 30, 58
 
@@ -72,6 +82,9 @@ class Dendrogram:
             ]
             if is_consensus and fork.support < 1:
                 self.supports.append({"x": x, "y": y[node], "label": f"{fork.support:.0%}"})
+        if is_greyscale():  # The greys of the lighter colours are too faint for a thin line.
+            for line in self.lines:
+                line["colour"] = _MIXED if line["colour"] == GREY else INK
 
     def whole(self) -> Spec:
         return self._part(0, self.tops[-1])
@@ -104,12 +117,14 @@ class Dendrogram:
         text, labels = {"y": as_is("y"), "text": {"field": "label"}}, within(self.labels)
         small = {"color": QUIET, "fontSize": SMALLEST_FONT}
         named = text | {"color": as_is("colour")}
+        heading = [{}] * any(one["group"] for one in labels)
         return {
             "width": self.width,
             "height": bottom - top,
             "layer": [
                 layer("rule", within(self.lines), ends, size=1.4, strokeCap="square"),
                 layer("text", labels, text | {"text": {"field": "group"}}, x=self.width + 15, **small),
+                layer("text", heading, {}, text="Group", x=self.width + 12, y=-7, align="left", **small),
                 layer("text", labels, named, x=self.width + _GUTTER, align="left", fontSize=_FONT),
                 layer("text", within(self.supports), text | {"x": x}, align="right", dx=-3, dy=-6, **small),
             ],

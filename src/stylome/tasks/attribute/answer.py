@@ -1,5 +1,6 @@
 """What attribution returns."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -12,12 +13,19 @@ from stylome.tasks.materials import Materials
 SHOWN_IN_FULL = 3
 
 
+def percent_against(probability: float, threshold: float) -> str:
+    """Rounded down only where 79.6% would read as the 80% that a name needs."""
+    misleads = probability < threshold <= round(probability, 2)
+    return percent(math.floor(probability * 100) / 100 if misleads else probability)
+
+
 @dataclass(repr=False)
 class Answer(Result):
     """`ranking` holds the likeliest candidates, and `other` is the probability of someone else.
 
     Where a text could not be weighed at all, `ranking` is empty and `other` is None. Where it was
-    joined from several, `parts` has the id and the start of each.
+    joined from several, `parts` has the id and the start of each. With a range of settings, a text's
+    answer is followed by one for each setting, which `is_variant`.
     """
 
     id: str
@@ -32,6 +40,7 @@ class Answer(Result):
     explain: Any = None
     parts: list[tuple[str, int]] = field(default_factory=list)
     materials: Materials | None = None
+    is_variant: bool = False
 
     @cached_property
     def evidence(self) -> Evidence | None:
@@ -67,7 +76,10 @@ class Answer(Result):
                 *self.ranking[:5],
                 *([] if self.settings.get("closed") else [("(someone else)", self.other or 0)]),
             ]
-            rows = [(author, percent(share)) for author, share in sorted(shares, key=lambda row: -row[1])]
+            shares.sort(key=lambda row: -row[1])
+            rows = [
+                (name, percent_against(share, self.settings.get("threshold", 0))) for name, share in shares
+            ]
             parts.append(Table("", ["Candidate", "Probability"], rows))
         if self.evidence and not self.author:
             parts.append(f"{self.evidence.candidate} is only the closest: any two writers share some habits.")
@@ -92,9 +104,10 @@ class Answers(list[Answer], Result):
 
     def headline(self, named: int = 0, asked: int = 0) -> str:
         """How many got a name, with so many `named` and `asked` in earlier batches."""
-        named += sum(answer.author is not None for answer in self)
+        texts = [answer for answer in self if not answer.is_variant]
+        named += sum(answer.author is not None for answer in texts)
         unit = "account" if self and self[0].parts else "text"
-        return f"{named:,} of {counted(asked + len(self), unit)} got a name."
+        return f"{named:,} of {counted(asked + len(texts), unit)} got a name."
 
     def assumption(self) -> list[str]:
         if not self or "prior_other" not in (settings := self[0].settings):

@@ -96,6 +96,7 @@ class ClassicAttributor:
                 terms = replace(policy, facts=self.facts | {key: shown(one) for key, one in setting.items()})
                 single = replace(mean, probabilities=probabilities, cautions=[])
                 answers.append(terms.answer(f"{name} ({described(setting)})", text, single))
+                answers[-1].is_variant = True
         return answers
 
     def _guarded(self, texts: Corpus) -> list[tuple[str, Prediction]]:

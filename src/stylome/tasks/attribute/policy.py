@@ -11,7 +11,7 @@ from stylome.errors import StylomeError
 from stylome.fingerprint.scorer import best_first
 from stylome.learn.logistic import sigmoid
 from stylome.results import percent
-from stylome.tasks.attribute.answer import Answer, Evidence
+from stylome.tasks.attribute.answer import Answer, Evidence, percent_against
 from stylome.tasks.names import case_questions
 
 _RIVALS = 5
@@ -73,8 +73,7 @@ class DecisionPolicy:
         ranking = [(prediction.names[at], float(prediction.probabilities[at]) * (1 - other)) for at in order]
         (best, probability), author = ranking[0], None
         if probability < self.threshold:
-            # Rounded down, so that 79.6% does not read as the 80% that a name needs.
-            shown = percent(np.floor(probability * 100) / 100)
+            shown = percent_against(probability, self.threshold)
             needed = f"{100 * self.threshold:g}%"
             reason = (
                 f"No name: someone else ({percent(other)}) is likelier than any candidate."

@@ -32,7 +32,8 @@ class Score:
 
     In trials on the known texts, the share `strangers` of texts by an absent author scored at least as high
     (for any author, if all were tested), and the share `own` of a candidate's own texts at most as high.
-    `verdict` is "supported", "rejected" or "undecided".
+    `adjusted` is `strangers` with one more stranger who scores as high, since few trials prove little; it
+    decides support. `verdict` is "supported", "rejected" or "undecided", and `reason` says why.
     """
 
     id: str
@@ -41,6 +42,8 @@ class Score:
     strangers: float | None
     own: float | None
     verdict: str
+    adjusted: float | None = None
+    reason: str = ""
 
 
 @dataclass(repr=False)
@@ -74,18 +77,27 @@ class Impostors(Headlined):
 
     def overview(self) -> Table:
         rows = [
-            (one.id, one.candidate, f"{one.score:.2f}", *map(_share, (one.strangers, one.own)), one.verdict)
+            (
+                one.id,
+                one.candidate,
+                f"{one.score:.2f}",
+                *map(_share, (one.strangers, one.adjusted, one.own)),
+                one.verdict,
+            )
             for own in self.by_text.values()
             for rank, one in enumerate(own[:_SHOWN_ROWS])
             if one.score or not rank
         ]
-        return Table(
-            "", ["Text", "Candidate", "Score", "Strangers as high", "Own texts as low", "Verdict"], rows
-        )
+        shares = ["Strangers as high", "Adjusted for few trials", "Own texts as low"]
+        return Table("", ["Text", "Candidate", "Score", *shares, "Verdict"], rows)
 
     def summary(self) -> Sequence[str | Table]:
-        closing = "A score is no probability. The shares beside it come from trials on the known texts."
-        return [self.headline, *self.cautions, self.overview(), closing]
+        closing = (
+            "A score is no probability. The shares beside it come from trials on the known texts. "
+            f"Support needs a score over 0.5 and an adjusted share of at most {_RARELY:.0%}."
+        )
+        reasons = [self.scores[0].reason] * (len(self.by_text) == 1)
+        return [self.headline, *reasons, *self.cautions, self.overview(), closing]
 
 
 def impostors(
@@ -148,7 +160,7 @@ def impostors(
     own = present[np.arange(len(trials)), labels[sources]]
     cases = len(set(groups[sources])) * (1 if candidate is None else len(names) - 1)
     record = _Record(own[np.isfinite(own)], strangers, cases)
-    if record.cases < 1 / _RARELY - 1 or np.mean(strangers == 1) > _RARELY:
+    if (record.judged("", "", 1.0).adjusted or 1) > _RARELY:
         cautions.append(
             "The impostors are too few or too unlike to rule out a stranger, so no score can count as "
             "support. Add authors of the same kind" + ", or name one candidate" * (candidate is None) + "."
@@ -228,16 +240,22 @@ class _Record:
     def judged(self, name: str, candidate: str, score: float) -> Score:
         strangers = float(np.mean(self.strangers >= score)) if len(self.strangers) else None
         own = float(np.mean(self.own <= score)) if len(self.own) else None
-        verdict = "undecided"
-        if (
-            score > 0.5
-            and strangers is not None
-            and (strangers * self.cases + 1) / (self.cases + 1) <= _RARELY
-        ):
-            verdict = "supported"
-        elif score < 0.5 and own is not None and own <= _RARELY:
-            verdict = "rejected"
-        return Score(name, candidate, score, strangers, own, verdict)
+        adjusted = None if strangers is None else (strangers * self.cases + 1) / (self.cases + 1)
+        verdict, reason = "undecided", "The known texts allow no trials of such a score."
+        if score == 0.5:
+            reason = "The candidate won just half of the draws."
+        elif score > 0.5 and adjusted is not None:
+            verdict = "supported" if adjusted <= _RARELY else verdict
+            reason = (
+                f"{_share(strangers)} of strangers score as high, or {_share(adjusted)} adjusted for "
+                f"{counted(self.cases, 'independent trial')}; support needs at most {_RARELY:.0%}."
+            )
+        elif score < 0.5 and own is not None:
+            verdict = "rejected" if own <= _RARELY else verdict
+            reason = (
+                f"{_share(own)} of authors' own texts score as low; rejection needs at most {_RARELY:.0%}."
+            )
+        return Score(name, candidate, score, strangers, own, verdict, adjusted, reason)
 
 
 def _tested(names: list[Any], candidate: Any, known: int, asked: int) -> list[int]:

@@ -1,0 +1,48 @@
+"""The ways other than ">" in which mail programs and their users mark a quotation."""
+
+import re
+
+from stylome.ingest.quoting import attribution_ending, headers_at
+
+# U+FEFF stands where flowed text had a space before ">".
+_MARK = re.compile(r"\s*(\ufeff>|[^\W\d]\w{0,15}>|\|(?!.*\|\s*$)|-{0,2}\]|[:}#%](?=\s|$))")
+_INDENTED = re.compile(r"\s+>(?!.?<|.*<<\s*$)")
+_INITIALS = re.compile(r"(?!(?:SQL|PS|RMAN|DOS|OK)>)[A-Z]{1,4}>")
+_SNIP = re.compile(
+    r"\W*(?:\.{3}|…|8<|(?:big )?snip+(?:ped|age)?)\W*"
+    r"|[\[<(].*\b(?:snip\w*|deleted|deletia|trimmed|elided|omitted|cut)\b.*[\]>)]",
+    re.IGNORECASE,
+)
+_LONGEST_SNIP, _ATTRIBUTION_LINES = 100, 4
+
+
+def with_arrows(lines: list[str], is_reply: bool) -> list[str]:
+    """With ">" before each line that is quoted in another way, or that stands for a cut in a quotation.
+
+    A bar or `mysql>` may be the writer's own, so a mark counts once it has followed "Ann wrote:".
+    """
+    marked: list[str] = []
+    marks, last, headers_end = set[str](), -1, -1
+    for at, line in enumerate(lines):
+        if not (text := line.strip()):
+            marked.append(line)
+            continue
+        if at > headers_end and (headers := headers_at(lines, at)):
+            headers_end = at + headers.size - 1
+        mark = found[1] if (found := _MARK.match(line)) else None
+        is_snip = len(text) < _LONGEST_SNIP and bool(_SNIP.fullmatch(text))
+        is_quoted = mark in marks or bool(_INDENTED.match(line))
+        if (mark or is_snip) and not is_quoted:
+            above = lines[max(0, last + 1 - _ATTRIBUTION_LINES) : last + 1]
+            is_introduced = bool(above) and (last <= headers_end < at or bool(attribution_ending(above)))
+            runs_on = bool(above) and marked[last].startswith(">")
+            is_quoted = (
+                is_introduced
+                or (runs_on and (is_snip or (mark == "\ufeff>" and last == at - 1)))
+                or (is_reply and bool(_INITIALS.fullmatch(mark or "")))
+            )
+            if is_quoted and mark:
+                marks.add(mark)
+        marked.append(f"> {line}" if is_quoted else line)
+        last = at
+    return marked
