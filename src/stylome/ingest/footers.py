@@ -13,11 +13,12 @@ _OPENING = re.compile(
 # What list servers write is English or an address, whatever the language of the list.
 _LIST_CUE = re.compile(
     r"listinfo|unsubscribe|[-+]leave@|majordomo|listserv|@googlegroups\.|groups\.io"
-    r"|mailing list\s*(?:$|--|\()|yahoo! groups (?:sponsor|links)|do you yahoo!\?"
+    r"|mailing list\s*(?:$|--|\()|yahoo! groups (?:sponsor|links)"
     r"|^this \S* ?e-?mail is sponsored by|checked (?:for viruses )?by (?:avast|avg)",
     re.IGNORECASE | re.MULTILINE,
 )
 _WEBMAIL_ADVERT = re.compile(r"\A_{40,}\s.*https?://[\w.-]*\b(?:msn|hotmail|live|yahoo)\.", re.DOTALL)
+_SLOGAN = "\ndo you yahoo!?"
 _SIGNED = "-----BEGIN PGP SIGNED MESSAGE-----"
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP (?:SIGNATURE|PUBLIC KEY BLOCK)-----")
 
@@ -35,7 +36,7 @@ def without_list_footer(lines: list[str]) -> list[str]:
         if line.startswith("http") and ("\n" in block or "".join(lines[at - 1 : at]).strip()):
             continue  # A list's address is a footer only where it stands alone.
         is_advert = block.count("\n") <= _ADVERT_LINES and _WEBMAIL_ADVERT.match(block)
-        if is_advert or (_LIST_CUE.search(block) and CONTACT.search(block)):
+        if is_advert or (is_rule and _SLOGAN in block.lower()[:120]) or (_LIST_CUE.search(block) and CONTACT.search(block)):
             end = at
         elif is_rule and "\n" in block:
             break

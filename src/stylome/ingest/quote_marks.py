@@ -7,7 +7,9 @@ from stylome.ingest.quoting import attribution_ending, headers_at
 # U+FEFF stands where flowed text had a space before ">".
 _MARK = re.compile(r"\s*(\ufeff>|[^\W\d]\w{0,15}>|\|(?!.*\|\s*$)|-{0,2}\]|[:}#%](?=\s|$))")
 _INDENTED = re.compile(r"\s+>(?!.?<|.*<<\s*$)")
-_INITIALS = re.compile(r"(?!(?:SQL|PS|RMAN|DOS|OK)>)[A-Z]{1,4}>")
+_PROMPT = re.compile(r"(?:sql|ps|rman|dos|ok|cmd|ftp|irb|[gp]?db|js|[ckz]?sh|prelude)>", re.IGNORECASE)
+_NAME = re.compile(r"(?:[A-Z]{1,4}|[A-Z][a-z]+)>")
+_WEAK_MARK = re.compile(r"(?:[a-z]{1,3}|\ufeff)>|--\]")
 _SNIP = re.compile(
     r"\W*(?:\.{3}|…|8<|(?:big )?snip+(?:ped|age)?)\W*"
     r"|[\[<(].*\b(?:snip\w*|deleted|deletia|trimmed|elided|omitted|cut)\b.*[\]>)]",
@@ -39,10 +41,16 @@ def with_arrows(lines: list[str], is_reply: bool) -> list[str]:
             is_quoted = (
                 is_introduced
                 or (runs_on and (is_snip or (mark == "\ufeff>" and last == at - 1)))
-                or (is_reply and bool(_INITIALS.fullmatch(mark or "")))
+                or (is_reply and _quotes_alone(mark or "", "".join(lines[at + 1 : at + 2])))
             )
             if is_quoted and mark:
                 marks.add(mark)
         marked.append(f"> {line}" if is_quoted else line)
         last = at
     return marked
+
+
+def _quotes_alone(mark: str, following: str) -> bool:
+    """Whether a mark quotes in a reply though nothing introduces it: a name does, and a prompt does not."""
+    is_repeated = _WEAK_MARK.fullmatch(mark) and following.lstrip().startswith(mark)
+    return bool(is_repeated or _NAME.fullmatch(mark)) and not _PROMPT.fullmatch(mark)

@@ -21,7 +21,7 @@ _FORWARDED = re.compile(
     r"|início da mensagem (?:re)?encaminhada:)\s*",
     re.IGNORECASE,
 )
-_SAID = re.compile(r"\S+(?: \S+){0,5} (?:said|says):|Quoting .{3,80}:")
+_SAID = re.compile(r"\S+(?: \S+){0,5} said:|Quoting .{3,80}:")
 _GROUPWISE = re.compile(r"\s*>>> ?(\S.*?) \d[\d/.-]{5,9} \d\d?[:.]\d\d.{0,12}>>>\s*")
 _NOTES_STAMP = re.compile(
     r"\s*(?:(\S.*) on )?\d[\d/.-]{5,9} \d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [A-Z]{2,4})?\s*"

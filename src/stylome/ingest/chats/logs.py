@@ -71,7 +71,7 @@ def style_of(start: str) -> re.Pattern[str] | None:
 
 
 def log(export: Export) -> Iterator[Message]:
-    """Lines pasted from another chat can look like the log's own, but go back in time and bring a stranger."""
+    """Lines pasted from another chat look like the log's own, but go back in time and bring a stranger."""
     latest, senders, earlier = "", set[str | None](), list[Message]()
     for message in _messages(export):
         if message.date and _is_before(message.date, latest):

@@ -17,7 +17,8 @@ _QUOTED_RETWEET = re.compile(r"\bRT @\w{1,20}:? .*", re.DOTALL)
 _DELETED = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
 # DiscordChatExporter's CSV has no column for a message's type, and puts these in place of its content.
 _DISCORD_NOTICE = re.compile(
-    r"\A(?:(?:Pinned a message|Joined the server|Left the group|Started a thread|(?:Added|Removed) a recipient"
+    r"\A(?:(?:Pinned a message|Joined the server|Left the group|Started a thread"
+    r"|(?:Added|Removed) a recipient"
     r"|(?:Added \S+ to|Removed \S+ from) the group|Started a call(?: that lasted [\d,.]+ minutes)?"
     r"|Changed the channel (?:name|icon))\.|Changed the channel name: .*)\Z"
 )

@@ -82,7 +82,8 @@ def contrast(
     zeta, in_a, in_b = scored(own < 2)
     found = np.flatnonzero(np.isfinite(zeta))
     figures = (values[found].tolist() for values in (zeta, in_a, in_b, uses, np.abs(zeta) > least))
-    words = sorted(map(Word, counts.words(found), *figures), key=lambda one: (-round(one.zeta, 12), one.word))
+    spelt = [word.replace("^", "'") if tokens == "stylo" else word for word in counts.words(found)]
+    words = sorted(map(Word, spelt, *figures), key=lambda one: (-round(one.zeta, 12), one.word))
     points, labels = places(own < 2), labels_of(corpus)
     nearer = _nearer(places, points, own, _works(corpus, sides)[texts])
     return Contrast(
