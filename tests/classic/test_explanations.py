@@ -46,7 +46,7 @@ def test_a_confusion_matrix_names_its_axes():
 
 def test_a_grey_tree_has_dark_branches_and_heads_its_numbers():
     with drawing(greyscale=True) as charts:
-        Report.of(stylome.cluster(KNOWN))
+        Report.of(stylome.Clusterer().cluster(KNOWN))
     [tree] = [chart.svg for chart in charts if chart.name == "dendrogram"]
     branches = etree.fromstring(str(tree)).xpath("//*[@stroke-width='1.4']/@stroke")
     assert max(int(colour[1:3], 16) for colour in branches) < 0x80

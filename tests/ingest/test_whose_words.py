@@ -34,7 +34,7 @@ def said(corpus):
         "BR> Theirs.",
         "  Ben> Theirs.",
         "br> Theirs.\nbr> More.",
-        "  Date: Sun, 3 May 2020 09:30:00\n  From: Ben <ben@example.org>\n  Message-ID: <1@a.org>\n\n\n  | Theirs.",
+        "  Date: 3 May 2020 09:30\n  From: Ben <ben@example.org>\n  Message-ID: <1@a.org>\n\n\n  | Theirs.",
         "> From: Ben <ben@example.org>\n> Sent: 3 May 2020 9:30\n> Subject: Oars",
     ],
 )
@@ -109,7 +109,9 @@ def test_a_long_post_is_read_once_and_in_full(folder):
     tweets = ["@ben Oars &amp; boats are… https://t.co/a", "Well…"]
     parts = {
         "account": [{"account": {"username": "ann"}}],
-        "tweets": [{"tweet": {"full_text": one, "created_at": "Sun May 03 09:30:01 +0000 2020"}} for one in tweets],
+        "tweets": [
+            {"tweet": {"full_text": one, "created_at": "Sun May 03 09:30:01 +0000 2020"}} for one in tweets
+        ],
         "note-tweet": [
             {
                 "noteTweet": {
@@ -149,7 +151,10 @@ def test_instagrams_notices_are_nobodys(read):
         (["14/05/2020, 08:55:00] Cat: Delivered late"], ["Ann", "Ben", "Cat", "Ann"]),
         (["13/05/2020, 18:00:00] Ann: A wrong clock"], ["Ann", "Ben", "Ann", "Ann"]),
         (
-            ["13/05/2020, 18:00:00] Cat: \u200eMessages are encrypted.", "13/05/2020, 18:01:00] Cat: Another chat"],
+            [
+                "13/05/2020, 18:00:00] Cat: \u200eMessages are encrypted.",
+                "13/05/2020, 18:01:00] Cat: Another chat",
+            ],
             ["Ann", "Ben", "Cat", "Ann"],
         ),
     ],
@@ -164,9 +169,11 @@ def test_lines_pasted_into_whatsapp_make_no_participant(read, between, authors):
     ("first", "last", "author"), [("Mira", "Holt", "Mira Holt"), ("v2.3.1,", "Oct 2021", None)]
 )
 def test_a_manuals_address_or_version_is_no_author(read, first, last, author):
-    name = f'<h3 class="author"><span class="firstname">{first}</span> <span class="surname">{last}</span></h3>'
+    name = (
+        f'<h3 class="author"><span class="firstname">{first}</span> <span class="surname">{last}</span></h3>'
+    )
     byline = f'<div class="author">{name}<div class="affiliation">https://example.org/oars/</div></div>'
-    page = f"<html><body><h1>Oars</h1>{byline}<p>{'The oars are kept in the shed by the weir. ' * 9}</p></body>"
+    page = f"<html><body><h1>Oars</h1>{byline}<p>{'The oars are kept by the weir. ' * 9}</p></body>"
     assert list(read("a.html", page).authors) == [author]
 
 
@@ -174,7 +181,8 @@ def test_an_epub_by_unknown_author_is_by_nobody(read):
     files = {
         "mimetype": "application/epub+zip",
         "META-INF/container.xml": '<container><rootfile full-path="a.opf"/></container>',
-        "a.opf": '<package><creator>Unknown Author</creator><item id="a" href="a.html" media-type="text/html"/>'
+        "a.opf": "<package><creator>Unknown Author</creator>"
+        '<item id="a" href="a.html" media-type="text/html"/>'
         '<itemref idref="a"/></package>',
         "a.html": f"<p>{OWN}</p>",
     }
@@ -183,13 +191,18 @@ def test_an_epub_by_unknown_author_is_by_nobody(read):
 
 def test_a_flat_odt_is_read_as_an_odt(read):
     flat = (
-        '<document mimetype="application/vnd.oasis.opendocument.text"><master-styles><p>Head</p></master-styles>'
+        '<document mimetype="application/vnd.oasis.opendocument.text">'
+        "<master-styles><p>Head</p></master-styles>"
         "<body><tracked-changes><p>Deleted</p></tracked-changes>"
         f"<p>{OWN}<annotation><creator>Ben</creator><p>Why?</p></annotation></p></body></document>"
     )
     assert said(read("a.fodt", flat)) == [(None, OWN)]
 
 
-@pytest.mark.parametrize("code", [r"{EQ \\o\\al(\\s\\up 9(kan),\u28450?)}", r"{EQ \\o(\\s\\up 9(}{kan}{);\u28450?)}"])
+@pytest.mark.parametrize(
+    "code", [r"{EQ \\o\\al(\\s\\up 9(kan),\u28450?)}", r"{EQ \\o(\\s\\up 9(}{kan}{);\u28450?)}"]
+)
 def test_rtf_keeps_the_base_of_ruby(read, code):
-    assert read("a.rtf", r"{\rtf1 See {\field{\*\fldinst " + code + r"}{\fldrslt }} here.}").texts == ["See 漢 here."]
+    assert read("a.rtf", r"{\rtf1 See {\field{\*\fldinst " + code + r"}{\fldrslt }} here.}").texts == [
+        "See 漢 here."
+    ]

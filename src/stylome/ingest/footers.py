@@ -36,7 +36,11 @@ def without_list_footer(lines: list[str]) -> list[str]:
         if line.startswith("http") and ("\n" in block or "".join(lines[at - 1 : at]).strip()):
             continue  # A list's address is a footer only where it stands alone.
         is_advert = block.count("\n") <= _ADVERT_LINES and _WEBMAIL_ADVERT.match(block)
-        if is_advert or (is_rule and _SLOGAN in block.lower()[:120]) or (_LIST_CUE.search(block) and CONTACT.search(block)):
+        if (
+            is_advert
+            or (is_rule and _SLOGAN in block.lower()[:120])
+            or (_LIST_CUE.search(block) and CONTACT.search(block))
+        ):
             end = at
         elif is_rule and "\n" in block:
             break

@@ -130,6 +130,8 @@ class Contrast(Headlined):
         make_folder(folder)
         apostrophe = "^" if self.settings["tokens"] == "stylo" else "'"  # As stylo writes a contraction.
         for name, words in (("preferred", self.preferred), ("avoided", self.avoided)):
-            write_wordlist([one.word.replace("'", apostrophe) for one in words], Path(folder, f"words_{name}.txt"))
+            write_wordlist(
+                [one.word.replace("'", apostrophe) for one in words], Path(folder, f"words_{name}.txt")
+            )
         with replacing(Path(folder, "segments.csv")) as draft:
             draft.write_text(self.segments_table().to_csv(), "utf-8", "replace", newline="")
