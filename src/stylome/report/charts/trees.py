@@ -117,7 +117,7 @@ class Dendrogram:
         text, labels = {"y": as_is("y"), "text": {"field": "label"}}, within(self.labels)
         small = {"color": QUIET, "fontSize": SMALLEST_FONT}
         named = text | {"color": as_is("colour")}
-        heading = [{}] * any(one["group"] for one in labels)
+        heading: list[Spec] = [{}] * any(one["group"] for one in labels)
         return {
             "width": self.width,
             "height": bottom - top,
