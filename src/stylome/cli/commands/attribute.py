@@ -142,7 +142,8 @@ def _stream(ask: "Ask", corpora: Iterable[Corpus], output: Output) -> None:
     for answers in streamed(ask, corpora):
         show([answers.overview()])
         closing = [answers.headline(named, asked), *answers.assumption()]
-        named, asked = named + sum(one.author is not None for one in answers), asked + len(answers)
+        texts = [one for one in answers if not one.is_variant]
+        named, asked = named + sum(one.author is not None for one in texts), asked + len(texts)
     show(closing)
 
 

@@ -10,7 +10,7 @@ from stylome.report.charts.drawing import GREY, ORANGE, Chart
 from stylome.report.pages import casework
 from stylome.report.pages.casework import family_chart as family_chart
 from stylome.results import percent
-from stylome.tasks.attribute.answer import Answer, Answers, Evidence
+from stylome.tasks.attribute.answer import Answer, Answers, Evidence, percent_against
 
 _CANDIDATES, _UNSHADED = 8, 1000
 
@@ -61,7 +61,10 @@ def _evidence(evidence: Evidence, text: str, characters: int) -> dict[str, Any]:
 def _candidates(answer: Answer) -> Chart | None:
     if not answer.ranking or answer.other is None:
         return None
-    rows = [Bar(str(name), share, percent(share)) for name, share in answer.ranking[:_CANDIDATES]]
+    rows = [
+        Bar(str(name), share, percent_against(share, answer.settings.get("threshold", 0)))
+        for name, share in answer.ranking[:_CANDIDATES]
+    ]
     rest = 1 - answer.other - sum(bar.value for bar in rows)
     if not answer.settings.get("closed"):
         rows.append(Bar("Someone else", answer.other, percent(answer.other), ORANGE))

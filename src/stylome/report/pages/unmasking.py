@@ -7,7 +7,7 @@ from stylome.report.charts.curves import curves, share
 from stylome.report.charts.drawing import Spec, fluid, layer, number
 from stylome.tasks.classic.unmasking import Unmasking
 
-_NAMED = 4
+_NAMED = 5
 
 
 def context(result: Unmasking) -> dict[str, Any]:
