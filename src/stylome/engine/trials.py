@@ -17,6 +17,8 @@ from stylome.learn import ratios
 FEWEST_EACH = 5
 _RIVALS, _PARTS = 7, 4
 _STEP, _MOST_STEPS, _LONG_ENOUGH, _SHORTEST = 3, 4, 0.7, (80, 30)
+# Pairs of different writers share their members, so several count as one test.
+_PAIRS_AS_ONE = 5
 _WORDS_A_STEP = 450_000
 _WEIGHTS_PULL, _CALIBRATION_PULL = 40.0, 8.0
 _ADAPTED_TERMS = [CONSTANT, "score", "background", *LENGTHS, *(f"score*{name}" for name in LENGTHS)]
@@ -219,5 +221,5 @@ class ValidatedModel:
         borne = near | (gaps < 0).all(axis=1)
         lowest, highest = ratios.bounds(self._log10_lrs[borne], same[borne])
         pairs_of_writers = len(np.unique(np.sort(self._trial.writers[~same]), axis=0))
-        bounds = lowest, min(highest, float(np.log10(pairs_of_writers)))
+        bounds = lowest, min(highest, float(np.log10(max(2, pairs_of_writers / _PAIRS_AS_ONE))))
         return ratios.Validation.of(ratios.bounded(self._log10_lrs[near], bounds), same[near]), bounds

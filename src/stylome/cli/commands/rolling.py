@@ -31,7 +31,7 @@ def rolling(
         bool, typer.Option("--closed", help="Assert that every part is by a candidate.")
     ] = False,
     prior_other: Annotated[float, option("P", "The chance beforehand of someone else.")] = 0.5,
-    threshold: Annotated[float | None, option("P", "What a name needs: 0.8. With 0, the first choice.")] = None,
+    threshold: Annotated[float | None, option("P", "What a name needs; by default 0.8.")] = None,
     reference: Annotated[Path | None, option("CORPUS", "A population of outsiders.")] = None,
     top: Annotated[int, option("N", "How many candidates to list.")] = 10,
 ) -> None:

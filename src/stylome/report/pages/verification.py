@@ -67,7 +67,7 @@ def _case(verdict: Verdict, characters: int) -> dict[str, Any]:
 
 
 def _record(verdict: Verdict) -> list[Any]:
-    if not verdict.validation:
+    if not (verdict.validated and verdict.validation):
         return []
     tippett, ratio = verdict.validation.tippett, verdict.log10_lr
     among, plot = ratios.among_cases(tippett, ratio), ratios.tippett_plot(tippett, ratio)

@@ -14,6 +14,7 @@ from stylome.tasks.materials import Materials
 INCONCLUSIVE = "inconclusive"
 # Each strength reaches up to this log10 LR, on either side.
 SCALE = {"weak": 1, "moderate": 2, "moderately strong": 3, "strong": 4, "very strong": float("inf")}
+VALIDATING = ("labelled", "reference")
 MEANING = "A likelihood ratio weighs the writing alone. It is not the odds or the probability of authorship."
 
 
@@ -66,7 +67,8 @@ class ErrorRate:
 
 @dataclass(repr=False)
 class Verdict(Result):
-    """`validation` is the method's record on the user's own problems like this one, if there are such.
+    """`validation` is the method's record: on the user's own problems if `validated`, and else on built-in
+    ones. With no reference it is None.
 
     `author` is the suspect. Where texts are screened against their claimed authors, `flagged` marks one that
     is too unlike its author's for chance. `unbounded` is the log10 LR before it is held within `bounds`.
@@ -95,7 +97,7 @@ class Verdict(Result):
 
     @property
     def validated(self) -> bool:
-        return self.validation is not None
+        return self.settings.get("calibration") in VALIDATING
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -144,7 +146,7 @@ class Verdict(Result):
                 f"Weighed alone, {sum(score > 0 for score in scores)} of its {len(scores)} passages lean "
                 f"to the same author (log10 LR {min(scores):+.1f} to {max(scores):+.1f})."
             )
-        if record := self.validation:
+        if self.validated and (record := self.validation):
             parts.append(
                 f"On {record.same_problems:,} same-author and {record.different_problems:,} different-author "
                 f"problems, the ratio pointed the wrong way in {record.misleading_same:.1%} and "

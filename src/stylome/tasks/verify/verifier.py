@@ -264,7 +264,7 @@ class Verifier(Estimator):
                 "suspect. Give one, or use the default method."
             )
         weighing = without_reference(case, choice, profiles)
-        weighing.cautions.append(_NOT_VALIDATED.format(unused))
+        weighing.cautions.insert(0, _NOT_VALIDATED.format(unused))
         return weighing
 
     def _without(self, writers: tuple[int, ...]) -> Comparison | None:

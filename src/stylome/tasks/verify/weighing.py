@@ -18,10 +18,14 @@ from stylome.features.choice import FeatureChoice
 from stylome.learn.ratios import Validation, bounded
 from stylome.results import counted
 from stylome.tasks.verify.case import Case
-from stylome.tasks.verify.verdict import ErrorRate, Evidence, Passage, Verdict, reason_for
+from stylome.tasks.verify.verdict import VALIDATING, ErrorRate, Evidence, Passage, Verdict, reason_for
 
 BUILT_IN_BOUNDS = (-2.0, 2.0)
 BACKGROUND_TITLE = "Against the built-in writers"
+_COLLEAGUES = (
+    "In prose of this kind, close colleagues look just like one writer, so only a reference of such "
+    "colleagues can give real support for the same author."
+)
 PROFILED_WORDS = 20_000
 _CHUNKS = (16, 8)
 
@@ -42,7 +46,7 @@ class Basis:
 
     @property
     def is_validated(self) -> bool:
-        return self.calibration in ("labelled", "reference")
+        return self.calibration in VALIDATING
 
 
 @dataclass
@@ -92,7 +96,7 @@ def verdict_of(
         log10_lr,
         reason_for(log10_lr, not basis.bounds[0] <= unbounded <= basis.bounds[1], rival),
         basis.bounds,
-        basis.record if is_validated else None,
+        basis.record if settings["reference_writers"] else None,
         cautions,
         settings | {"calibration": basis.calibration},
         explain,
@@ -142,7 +146,13 @@ def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> 
     parts = shared_out(log_odds, inputs["background"], titles, collection.weights, contrasts[None])
     record, problems = built_in_record("pair", inputs)
     bounds = BUILT_IN_BOUNDS[0], min(BUILT_IN_BOUNDS[1], round(ceiling / np.log(10), 2))
-    return Weighing(parts, Basis("built-in", problems, record, bounds), alone, left_out=collection.left_out)
+    return Weighing(
+        parts,
+        Basis("built-in", problems, record, bounds),
+        alone,
+        [_COLLEAGUES] * (bounds[1] < 1),
+        collection.left_out,
+    )
 
 
 def pair_inputs(
