@@ -15,7 +15,7 @@ from stylome.errors import StylomeError
 from stylome.version import VERSION
 from stylome.web.guard import Access, Guard, error_response
 from stylome.web.limits import Refusal
-from stylome.web.routes import analyses, libraries, pages, uploads
+from stylome.web.routes import analyses, libraries, pages, records, uploads
 from stylome.web.state import AppState
 from stylome.web.worker import FAULT
 
@@ -56,7 +56,7 @@ def create_app(library_folder: Path, access: Access) -> FastAPI:
             (StylomeError, HTTPException, RequestValidationError, 500), _declined
         ),
     )
-    for module in (analyses, libraries, uploads, pages):
+    for module in (analyses, libraries, records, uploads, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(packages=[("stylome.web", "static"), ("stylome.report", "static")]))
     app.add_middleware(Guard, access=access)

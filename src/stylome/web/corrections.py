@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from stylome.corpus import Corpus, Notice
 from stylome.ingest.document import Document
@@ -19,12 +19,14 @@ class View:
     """`keys` name the documents across readings. Ids will not do: two tables may share them.
 
     `removed` has ids by key, the latest last. `copies` has the keys of each document's hidden exact copies.
+    `hashes` has the SHA-256 of each file, by the `source` of its documents.
     """
 
     corpus: Corpus
     keys: list[str]
     removed: dict[str, str]
     copies: dict[str, list[str]]
+    hashes: dict[str, str] = field(default_factory=dict)
 
 
 def corrected(corpus: Corpus, removed: Mapping[str, list[str]], distinct: Collection[str]) -> View:

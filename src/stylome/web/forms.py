@@ -17,7 +17,7 @@ class Strict(BaseModel):
 
 @dataclass(frozen=True)
 class Control:
-    """`kind` is "texts", "names" or a JSON type. `hints` come from the model: see `base.given`."""
+    """`kind` is "texts", "words", "names" or a JSON type. For `hints`, see `base.given` and `base.option`."""
 
     name: str
     title: str
@@ -37,11 +37,10 @@ def controls(model: type[BaseModel]) -> list[Control]:
         hints, (own, *_) = field.get("x-form", {}), field.get("anyOf", [field])
         kind = "texts" if "role" in hints else own["type"]
         if kind == "array" and own["items"]["type"] == "string":
-            kind = "names"
+            kind = "names" if hints.get("spaced") else "words"
         told = field["title"], field.get("description", "")
         is_required = name in schema.get("required", [])
         found.append(
             Control(name, *told, kind, own.get("enum", []), field.get("default"), is_required, hints)
         )
-    # The features that every analysis shares come last.
-    return sorted(found, key=lambda control: control.hints.get("shared", False))
+    return sorted(found, key=lambda control: control.hints.get("last", False))

@@ -19,6 +19,7 @@ from stylome.web import limits
 
 SESSION_COOKIE, SIGN_IN, SIGN_OUT = "stylome_session", "/sign-in", "/sign-out"
 _SHORTEST_TOKEN = 16
+RERUN = "/api/jobs/rerun"
 _SIGN_IN_BYTES = 4096
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -159,4 +160,4 @@ class Guard:
 def _body_limit(path: str) -> int:
     if path == SIGN_IN:
         return _SIGN_IN_BYTES
-    return limits.UPLOAD_BYTES if path.endswith("/files") else limits.JSON_BYTES
+    return limits.UPLOAD_BYTES if path.endswith("/files") or path == RERUN else limits.JSON_BYTES

@@ -7,11 +7,11 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from stylome.web import limits, memory
 from stylome.web.libraries import Libraries
@@ -58,7 +58,10 @@ class Jobs:
         self._thread = threading.Thread(target=self._dispatch, name="stylome-jobs", daemon=True)
         self._thread.start()
 
-    def submit(self, analysis: str, submission: Submission) -> Job:
+    def submit(
+        self, analysis: str, submission: Submission, files: Mapping[str, IO[bytes]] | None = None
+    ) -> Job:
+        """`files` are copied to the job's folder."""
         job = Job(analysis, self._folder / secrets.token_hex(12), submission.inputs, submission.origin)
         with self._lock:
             finished = [job for job in self._jobs.values() if job.is_finished]
@@ -68,6 +71,9 @@ class Jobs:
                 self.delete(old.id)
             job.folder.mkdir(parents=True)
             (job.folder / REQUEST).write_bytes(pickle.dumps(submission))
+            for name, content in (files or {}).items():
+                with (job.folder / name).open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
             self._jobs[job.id] = job
             self._queue.put(job)
         return job
@@ -83,6 +89,11 @@ class Jobs:
                 "There is no such job. A result lasts until the server stops, or until an author or a "
                 "library that it used is deleted. Run it again.",
             )
+        return job
+
+    def done(self, name: str) -> Job:
+        if (job := self.get(name)).state != "done":
+            raise Refusal(409, job.error or f"The job is {job.state}, so it has no result.")
         return job
 
     def cancel(self, *jobs: Job) -> None:

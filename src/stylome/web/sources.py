@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, Tag
@@ -77,10 +78,14 @@ def cleaned(texts: Sequence[str | Text], keep_all: bool) -> Corpus:
 
 @dataclass(frozen=True)
 class Holdings:
-    """What an analysis reads from. `uploaded` is by an upload's id and the role that it was read in."""
+    """What an analysis reads from. `uploaded` is by an upload's id and the role that it was read in.
+
+    `folder` is a job's own, with any files that came with it.
+    """
 
     uploaded: Mapping[tuple[str, Role], Corpus]
     libraries: Libraries
+    folder: Path = Path()
 
     def library(self, source: Source | None) -> Library | None:
         return self.libraries.get(source.library) if isinstance(source, FromLibrary) else None

@@ -1,7 +1,8 @@
 """A request with its texts as they stood when it was made. Later changes to an upload do not reach it."""
 
 import textwrap
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,12 +11,14 @@ from stylome.corpus import Corpus, author_name
 from stylome.report.page import Report
 from stylome.report.templating import setting
 from stylome.results import Result, counted
+from stylome.tasks.materials import Materials
 from stylome.web.analyses.base import Analysis
 from stylome.web.forms import controls
 from stylome.web.libraries import Libraries
 from stylome.web.limits import at_field
 from stylome.web.sources import FromLibrary, FromUpload, Holdings, Text
 from stylome.web.uploads import Role, Uploads
+from stylome.web.wording import reworded_page
 
 _MOST_NOTES, _SHOWN_NAMES, _OPENING = 50, 3, 60
 
@@ -43,12 +46,16 @@ class Origin:
 
 @dataclass
 class Submission:
-    """`texts` says in words what each field of texts holds, by the field's title."""
+    """`texts` says in words what each field of texts holds, by the field's title.
+
+    `hashes` has, by the field's name, the SHA-256 of each uploaded file.
+    """
 
     asked: Analysis
     uploaded: dict[tuple[str, Role], Corpus] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)
+    hashes: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, asked: Analysis, uploads: Uploads, libraries: Libraries) -> Self:
@@ -64,7 +71,9 @@ class Submission:
                     made.texts[control.title] = f"the library {source.library}"
                 elif isinstance(source, FromUpload):
                     role = control.hints["role"]
-                    made.uploaded[source.upload, role] = corpus = uploads.get(source.upload).view(role).corpus
+                    view = uploads.get(source.upload).view(role)
+                    made.uploaded[source.upload, role] = corpus = view.corpus
+                    made.hashes[control.name] = view.hashes
                     origin.uploads.add(source.upload)
                     origin.authors.update(corpus.authors)
                     made.texts[control.title] = _listed(corpus.ids)
@@ -91,11 +100,29 @@ class Submission:
         with progress.watched_by(Notes()):  # The run itself tells them.
             self.asked.check(Holdings(self.uploaded, libraries))
 
-    def run(self, libraries: Libraries) -> Result:
-        return self.asked.run(Holdings(self.uploaded, libraries))
+    def run(self, libraries: Libraries, folder: Path = Path()) -> Result:
+        result = self.asked.run(Holdings(self.uploaded, libraries, folder))
+        parts = result if isinstance(result, list) else [result]
+        if materials := next(filter(None, (getattr(part, "materials", None) for part in parts)), None):
+            self._name_files(materials)
+        return result
 
     def report(self, result: Result, notes: list[str]) -> Report:
-        return Report.of(result, [*(f"{title}: {told}" for title, told in self.texts.items()), *notes])
+        report = Report.of(result, [*(f"{title}: {told}" for title, told in self.texts.items()), *notes])
+        return replace(report, body=reworded_page(report.body))
+
+    def _name_files(self, materials: Materials) -> None:
+        """Two boxes may each hold a file of one name, and neither must get the other's hash."""
+        corpora = {role.lower(): corpus for role, corpus in materials.corpora().items()}
+        sources = {role: corpus.columns.get("source", []) for role, corpus in corpora.items()}
+        uses = Counter(source for own in sources.values() for source in set(own))
+        for role, corpus in corpora.items():
+            hashes = self.hashes.get(role, self.hashes.get("texts", {}))
+            names = {name: name if uses[name] < 2 else f"{name} ({role})" for name in hashes}
+            materials.hashes |= {names[name]: digest for name, digest in hashes.items()}
+            if hashes:
+                renamed = {"source": [names.get(source, source) for source in sources[role]]}
+                setattr(materials, role, replace(corpus, columns=corpus.columns | renamed))
 
 
 def _opening(text: str) -> str:

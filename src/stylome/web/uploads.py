@@ -1,5 +1,6 @@
 """Files and pasted texts that wait on the server to be analysed, with the user's corrections."""
 
+import hashlib
 import os
 import re
 import secrets
@@ -53,6 +54,7 @@ class Upload:
         self.folder, self.size = folder, 0
         self.destinations: set[Path] = set()  # The libraries that it was added to.
         self._drops: list[Path] = []
+        self._hashes: dict[str, str] = {}  # By a file's path in the upload.
         self._pasted: list[Corpus] = []
         self._options: dict[str, Any] = {}
         self._authors: dict[str, str | None] = {}
@@ -70,16 +72,18 @@ class Upload:
             loose = set()
         with self._lock:
             drops: dict[bool, Path] = {}
-            size = 0
+            size, hashes = 0, {}
             for path, content in placed:
                 drop = drops.setdefault(path in loose, self.folder / str(len(self._drops) + len(drops) + 1))
                 try:
-                    size += _store(content, drop / path)
+                    hashes[str(drop.name / path)] = _store(content, drop / path)
+                    size += (drop / path).stat().st_size
                 except OSError as error:
                     for drop in drops.values():
                         shutil.rmtree(drop, ignore_errors=True)
                     raise StylomeError(f"Cannot keep {path!s:.200}: {error.strerror}. Rename it.") from error
             self._drops += drops.values()
+            self._hashes = self._hashes | hashes
             self.size, self._last_read = self.size + size, None
 
     def add_texts(self, texts: Corpus) -> None:
@@ -120,7 +124,7 @@ class Upload:
             _, corpus, distinct = self._as_read(role)
             view = self._view = self._view or corrected(corpus, self._removed, distinct)
             authors = list(map(self._authors.get, view.keys, view.corpus.authors))
-        return replace(view, corpus=replace(view.corpus, authors=authors))
+        return replace(view, corpus=replace(view.corpus, authors=authors), hashes=self._hashes)
 
     def authors(self) -> set[str | None]:
         """Every name in it, as read or as corrected, on removed documents too."""
@@ -184,11 +188,13 @@ def _safe_path(name: str) -> Path:
     return Path(*parts[-_DEEPEST:] or ["unnamed"])
 
 
-def _store(content: IO[bytes], path: Path) -> int:
+def _store(content: IO[bytes], path: Path) -> str:
+    """Gives the file's SHA-256."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as file:
+    with path.open("xb+") as file:
         shutil.copyfileobj(content, file)
-        return file.tell()
+        file.seek(0)
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _only(notices: list[Notice]) -> Corpus:

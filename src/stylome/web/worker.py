@@ -75,12 +75,22 @@ class Worker:
         yield {"state": "failed", "error": _DIED}
 
     def kill(self) -> None:
-        self._process.kill()
+        if self._process.poll() is None:
+            _kill_with_children(self._process.pid)
         self._process.wait()
 
     def close(self) -> None:
         with suppress(OSError), self._process:
             self.kill()
+
+
+def _kill_with_children(worker: int) -> None:
+    """A case record's command runs as a child, in the worker's process group."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(worker, signal.SIGTERM)
+        else:
+            os.killpg(worker, signal.SIGKILL)
 
 
 class _Reporter(Notes):
@@ -118,8 +128,9 @@ class _Reporter(Notes):
 def _run(folder: Path, libraries: Libraries, notes: list[str]) -> str:
     """Leave the result in the folder, as files, and give its opening sentence."""
     submission: Submission = pickle.loads((folder / REQUEST).read_bytes())
-    (folder / REQUEST).unlink()
-    result = submission.run(libraries)
+    if not submission.asked.command:  # Otherwise a case record needs it.
+        (folder / REQUEST).unlink()
+    result = submission.run(libraries, folder)
     if isinstance(result, list):
         with progress.stage("Working out the evidence", len(result)) as advance:
             for answer in result:
@@ -141,7 +152,7 @@ def _outcome(folder: Path, libraries: Libraries, reporter: _Reporter) -> dict[st
         with progress.watched_by(reporter):
             return {"state": "done", "answer": _run(folder, libraries, reporter.notes)}
     except StylomeError as error:
-        return {"state": "failed", "error": reworded(str(error), libraries.folder)}
+        return {"state": "failed", "error": reworded(str(error), libraries.folder, folder)}
     except Exception:
         logging.getLogger("stylome").exception("A job failed.")
         return {"state": "failed", "error": FAULT}
@@ -151,7 +162,7 @@ def _main() -> None:
     def listen() -> None:
         for line in orders:
             folders.put(Path(json.loads(line)))
-        os._exit(0)  # The server is gone, however it ended.
+        _kill_with_children(os.getpid())  # The server is gone, however it ended.
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Libraries get other streams, so that nothing they read or print passes for an order or an event.

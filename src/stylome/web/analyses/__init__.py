@@ -1,21 +1,39 @@
 """What can be asked. Each class is a request's body, a form in the workbench, and one call of the API."""
 
 from stylome.web.analyses.base import Analysis
+from stylome.web.analyses.classics import Components, Contrast, Impostors, Rolling, Unmask
 from stylome.web.analyses.corpora import Compare, Describe, Evaluate, Features, Survey
-from stylome.web.analyses.suspects import Add, Attribute, Demo, Verify
+from stylome.web.analyses.records import Record, Rerun
+from stylome.web.analyses.suspects import Attribute, Claims, Demo, Verify
+from stylome.web.analyses.upkeep import Add, Check, Repair
 from stylome.web.analyses.writers import Changes, Cluster, Links, Profile
 
-MENU: dict[str, type[Analysis]] = {
-    "attribute": Attribute,
-    "verify": Verify,
-    "cluster": Cluster,
-    "changes": Changes,
-    "links": Links,
-    "profile": Profile,
-    "describe": Describe,
-    "compare": Compare,
-    "evaluate": Evaluate,
-    "features": Features,
-    "corpus": Survey,
+GROUPS: dict[str, dict[str, type[Analysis]]] = {
+    "Who wrote it": {
+        "attribute": Attribute,
+        "verify": Verify,
+        "claims": Claims,
+        "cluster": Cluster,
+        "changes": Changes,
+        "links": Links,
+    },
+    "Texts and their writers": {
+        "profile": Profile,
+        "describe": Describe,
+        "compare": Compare,
+        "evaluate": Evaluate,
+        "features": Features,
+        "corpus": Survey,
+    },
+    "Classic methods": {
+        "rolling": Rolling,
+        "pca": Components,
+        "contrast": Contrast,
+        "impostors": Impostors,
+        "unmask": Unmask,
+    },
 }
-ANALYSES = MENU | {"add": Add, "demo": Demo}
+MENU = {name: analysis for group in GROUPS.values() for name, analysis in group.items()}
+ANALYSES = MENU | {"add": Add, "check": Check, "repair": Repair, "demo": Demo}
+# These two work on files, so they have routes of their own.
+JOBS = ANALYSES | {"record": Record, "rerun": Rerun}

@@ -1,12 +1,13 @@
 """Questions about the texts themselves, and about the methods."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import stylome
 from stylome.evaluate.request import evaluated
 from stylome.results import Result
 from stylome.web.analyses.base import (
     Analysis,
+    Command,
     Describing,
     Featured,
     check_author,
@@ -24,6 +25,7 @@ class Describe(Describing):
     """Show each author's steady and rare habits, and the words they prefer and avoid."""
 
     title, question = "Describe", "What marks each author?"
+    command = Command("describe", ("texts",))
 
     texts: Source = corpus("Texts", "With their authors.")
     author: Name | None = option(None, "Author", "Only this one.")
@@ -45,6 +47,7 @@ class Compare(Describing):
     """Set two texts side by side, and show where they agree and differ most."""
 
     title, question = "Compare", "How are two texts alike?"
+    command = Command("compare", ("a", "b"))
 
     a: Source = given("Text A", "Several are joined into one.", "questioned", "a")
     b: Source = given("Text B", "Several are joined into one.", "questioned", "b")
@@ -59,6 +62,7 @@ class Evaluate(Featured):
     """Test the methods on texts whose authors you know, before you trust them with a case."""
 
     title, question = "Evaluate", "How well does it work on my texts?"
+    command = Command("evaluate", ("texts",))
 
     texts: Source = corpus("Texts", "Several by each author.")
     verification: bool = option(False, "Verification", "Test verification in place of attribution.")
@@ -66,6 +70,11 @@ class Evaluate(Featured):
     split: Literal["auto", "given", "date", "folds"] = option("auto", "Split", "How texts are held out.")
     folds: int = option(5, "Folds", ge=2, le=100)
     paper: bool = option(False, "Accuracy against k", "For fingerprints and Burrows's Delta.")
+
+    def command_options(self) -> dict[str, Any]:
+        options = super().command_options()
+        methods = options.pop("methods", None)
+        return options | ({"method": ",".join(methods)} if methods else {})
 
     def run(self, held: Holdings) -> Result:
         design = self.model_dump(include={"split", "folds", "paper"})
@@ -77,6 +86,7 @@ class Features(Describing):
     """Measure every feature of every text, as a table for your own statistics."""
 
     title, question = "Features", "What can be counted?"
+    command = Command("features", ("texts",))
 
     texts: Source = corpus("Texts", "Each becomes a row.")
 

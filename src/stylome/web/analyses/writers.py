@@ -1,16 +1,25 @@
 """Questions about who wrote what, with no suspects."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 import stylome
+from stylome.errors import StylomeError
+from stylome.ingest.dates import iso_date
 from stylome.results import Result
 from stylome.tasks.classic.distances import DISTANCES
-from stylome.tasks.paragraphs import only_document
-from stylome.web.analyses.base import Featured, check_columns, corpus, given, option
+from stylome.web.analyses.base import (
+    Command,
+    Featured,
+    check_columns,
+    check_one_document,
+    corpus,
+    given,
+    option,
+)
 from stylome.web.forms import Name
-from stylome.web.limits import Refusal, at_field
+from stylome.web.limits import Refusal
 from stylome.web.sources import Holdings, Source
 from stylome.web.typed_numbers import Counts, Probability, Whole
 
@@ -21,6 +30,7 @@ class Cluster(Featured):
     """Group texts by author with no suspects, and draw their tree and map."""
 
     title, question = "Cluster", "Which texts share a writer?"
+    command = Command("cluster", ("texts",))
 
     texts: Source = corpus("Texts", "Their names and authors play no part in the grouping.")
     authors: Whole | None = option(None, "Number of authors", "If you know it.", ge=1)
@@ -32,21 +42,39 @@ class Cluster(Featured):
     def check(self, held: Holdings) -> None:
         super().check(held)
         if self.paragraphs:
-            with at_field("texts"):
-                only_document(held.corpus(self.texts, "all"))
+            check_one_document(held, self.texts, "texts", "all")
+
+    @property
+    def _words(self) -> list[int] | None:
+        return self.words or (_CONSENSUS_WORDS if self.consensus else None)
+
+    def command_options(self) -> dict[str, Any]:
+        options = super().command_options()
+        options.pop("consensus", None)
+        options.pop("words", None)
+        return options | ({"words": _as_range(self._words)} if self._words else {})
 
     def run(self, held: Holdings) -> Result:
-        words = self.words or (_CONSENSUS_WORDS if self.consensus else None)
         model = stylome.Clusterer(
-            self.authors, self.distance, words, paragraphs=self.paragraphs, **self.features
+            self.authors, self.distance, self._words, paragraphs=self.paragraphs, **self.features
         )
         return model.cluster(held.corpus(self.texts, "all"))
+
+
+def _as_range(counts: list[int]) -> str:
+    first, *rest = counts
+    if not rest:
+        return str(first)
+    if (step := rest[0] - first) < 1 or counts != list(range(first, rest[-1] + 1, step)):
+        raise StylomeError("A record needs frequent words in even steps. Give a range such as 100-1000.")
+    return f"{first}-{rest[-1]}:{step}"
 
 
 class Changes(Featured):
     """Find the paragraphs at which another writer takes over a document."""
 
     title, question = "Changes", "Where does the writer change?"
+    command = Command("changes", ("document",), libraries=("known",))
 
     document: Source = given("Document", "One text of several paragraphs.", "questioned", "document")
     known: Source | None = given(
@@ -62,8 +90,7 @@ class Changes(Featured):
 
     def check(self, held: Holdings) -> None:
         super().check(held)
-        with at_field("document"):
-            only_document(held.corpus(self.document, "questioned"))
+        check_one_document(held, self.document, "document")
 
     def run(self, held: Holdings) -> Result:
         library = held.library(self.known)
@@ -71,18 +98,29 @@ class Changes(Featured):
         return stylome.ChangeDetector(**self.features).detect(held.corpus(self.document, "questioned"), known)
 
 
+def _accounts(title: str, help: str) -> Any:
+    return option(None, title, help, {"spaced": True}, min_length=1)
+
+
 class Links(Featured):
     """Find the pairs of accounts that are most likely to share a writer."""
 
     title, question = "Links", "Which accounts are one person?"
+    command = Command("library links", ("texts",), libraries=("texts",), needs_library=True)
 
     texts: Source = corpus("Accounts", "Texts with the account as their author.", "known")
     top: Whole = option(100, "Links to list", ge=1)
+    only: list[Name] | None = _accounts("Only", "Pairs with one of these accounts, such as: ann, new_*")
+    against: list[Name] | None = _accounts("Against", "Pairs with one of these as the other account.")
+    since: Name | None = option(None, "Since", "Pairs with an account that began on this day or later.")
+
+    def check(self, held: Holdings) -> None:
+        super().check(held)
+        if self.since and not iso_date(self.since):
+            raise Refusal(400, f"{self.since!r} is not a date. Give one such as 2024-03-01.", "since")
 
     def run(self, held: Holdings) -> Result:
-        from stylome.tasks.links import find_links
-
-        return find_links(held.population(self.texts), self.top, **self.features)
+        return stylome.find_links(held.population(self.texts), **self.options)
 
 
 class Profile(Featured):

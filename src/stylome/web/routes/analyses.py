@@ -22,7 +22,7 @@ Check = Annotated[bool, Query(description="Refuse at once what would plainly fai
 
 router = APIRouter(prefix="/api")
 
-_TYPES = {"json": "application/json", "csv": "text/csv", "html": "text/html"}
+_TYPES = {"json": "application/json", "csv": "text/csv", "html": "text/html", "zip": "application/zip"}
 _HEADER_CHARACTERS = 4000
 
 
@@ -40,7 +40,7 @@ class JobStatus(BaseModel):
         return cls(id=job.id, **vars(job))
 
 
-def _saved_as(analysis: str, format: Format) -> dict[str, str]:
+def _saved_as(analysis: str, format: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="stylome-{analysis}.{format}"'}
 
 
@@ -56,6 +56,7 @@ def _add_routes(name: str, model: Any) -> None:
             else:
                 content = result.table().to_csv()
         headers = {} if format == "json" else _saved_as(name, format)
+        heard.notes = list(map(state.explained, heard.notes))
         while len(json.dumps(heard.notes)) > _HEADER_CHARACTERS:
             heard.notes.pop()
         if heard.notes:
@@ -88,10 +89,10 @@ def job_status(id: str, state: State) -> JobStatus:
 
 
 @router.get("/jobs/{id}/result", tags=["jobs"])
-def job_result(id: str, state: State, format: Format = "json") -> Response:
-    """The command line's JSON or CSV, or the report."""
-    if (job := state.jobs.get(id)).state != "done":
-        raise Refusal(409, job.error or f"The job is {job.state}, so it has no result.")
+def job_result(id: str, state: State, format: Format | Literal["zip"] = "json") -> Response:
+    """The command line's JSON or CSV, or the report; or the zip of a job that made a case record."""
+    if (job := state.jobs.done(id)).analysis != "record" and format == "zip":
+        raise Refusal(409, f"This job is not a case record. Make one with POST /api/jobs/{id}/record.")
     headers = _saved_as(job.analysis, format)
     return FileResponse(job.folder / f"result.{format}", headers=headers, media_type=_TYPES[format])
 

@@ -1,5 +1,6 @@
 """The workbench's pages. Their scripts act through the API."""
 
+import json
 import re
 import time
 from copy import copy
@@ -13,7 +14,7 @@ from markupsafe import Markup
 from stylome.errors import StylomeError
 from stylome.report.templating import TEMPLATES
 from stylome.web import limits
-from stylome.web.analyses import ANALYSES, MENU
+from stylome.web.analyses import ANALYSES, GROUPS, JOBS, MENU
 from stylome.web.forms import controls
 from stylome.web.guard import SESSION_COOKIE, SIGN_IN, SIGN_OUT
 from stylome.web.limits import Refusal
@@ -27,7 +28,7 @@ router = APIRouter(include_in_schema=False)
 _TEMPLATES = TEMPLATES.overlay(
     loader=ChoiceLoader([PackageLoader("stylome.web"), PackageLoader("stylome.report")])
 )
-_COMMON = {"analyses": ANALYSES, "menu": MENU, "limits": limits, "reading": controls(Reading)}
+_COMMON = {"analyses": JOBS, "menu": MENU, "groups": GROUPS, "limits": limits, "reading": controls(Reading)}
 _SHOWN_AUTHORS = 200
 # Browsers read two slashes, of either kind, as the start of another site's address.
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
@@ -61,7 +62,11 @@ def results(state: State) -> Response:
 def result(id: str, state: State) -> Response:
     job = copy(state.jobs.get(id))  # It must not finish halfway through the page.
     body = Markup((job.folder / BODY).read_text(encoding="utf-8")) if job.state == "done" else None
-    return page(state, "result", job=job, body=body)
+    checkup = (
+        json.loads((job.folder / "result.json").read_bytes()) if body and job.analysis == "check" else {}
+    )
+    is_mendable = checkup.get("repairable") and not checkup["sound"]
+    return page(state, "result", job=job, body=body, is_mendable=is_mendable)
 
 
 @router.get("/libraries")

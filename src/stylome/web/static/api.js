@@ -16,6 +16,17 @@ export async function call(method, address, body) {
   throw Object.assign(new Error(message), { status: response.status, field: answer?.field });
 }
 
+// `files` are pairs of a name and a file.
+export function filesForm(field, files, mostBytes) {
+  // A browser that is refused in mid-upload reports only a broken connection.
+  if (files.reduce((sum, [, file]) => sum + file.size, 0) > Number(mostBytes)) {
+    throw new Error(`That is more than the limit of ${mostBytes / 2 ** 20} MB. Use the command line for it.`);
+  }
+  const form = new FormData();
+  for (const [name, file] of files) form.append(field, file, name);
+  return form;
+}
+
 // Shows in the place's own spot why the work failed.
 export async function explaining(place, work) {
   const mistake = place.querySelector('[data-part="mistake"]');
@@ -56,7 +67,8 @@ export function fieldsOf(controls) {
   const fields = {};
   for (const control of controls) {
     const value = valueOf(control).trim();
-    if (value) fields[control.name] = control.dataset.kind === "names" ? value.split(/[\s,;]+/).filter(Boolean) : value;
+    const separator = { words: /[\s,;]+/, names: /\s*[,;]\s*/ }[control.dataset.kind];
+    if (value) fields[control.name] = separator ? value.split(separator).filter(Boolean) : value;
   }
   return fields;
 }

@@ -17,8 +17,8 @@ export function setUpForm(form) {
 
   const submit = async () => {
     const request = fieldsOf(options);
-    if ("oneAuthor" in form.dataset && !request.author) request.one_author = true;
     for (const input of inputs) request[input.name] = await input.source(analysis === "add");
+    if ("oneAuthor" in form.dataset && !request.author && !request.known.library) request.one_author = true;
     const job = await start(analysis, request);
     if (analysis === "add") {
       // The texts now belong to the job. They come back only if it fails and the user asks.

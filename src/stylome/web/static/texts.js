@@ -1,5 +1,5 @@
 // One place in a form to give texts: by pasting, by dropping files, or by naming a library.
-import { call, counted, element, fieldsOf, recall, remember, reveal, setValue } from "./api.js";
+import { call, counted, element, fieldsOf, filesForm, recall, remember, reveal, setValue } from "./api.js";
 import { rove } from "./rows.js";
 
 const SEARCHABLE = 12;
@@ -152,12 +152,7 @@ export class Texts {
 
   async #addFiles(files) {
     if (!files.length) return;
-    const form = new FormData();
-    for (const [name, file] of files) form.append("files", file, name);
-    // A browser that is refused in mid-upload reports only a broken connection.
-    if (files.reduce((sum, [, file]) => sum + file.size, 0) > Number(this.mostBytes)) {
-      throw new Error(`These files are larger than the limit of ${this.mostBytes / 2 ** 20} MB. Use the command line for them.`);
-    }
+    const form = filesForm("files", files, this.mostBytes);
     await call("POST", `${await this.#started()}/files`, form);
     if (this.part("library")) (this.part("library").value = ""), this.#chooseLibrary();
   }

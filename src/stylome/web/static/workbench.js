@@ -1,5 +1,5 @@
-// What every page loads: the page that follows a job, and buttons that delete.
-import { call, explaining, recall, remember } from "./api.js";
+// What every page loads: the page that follows a job, and buttons that start jobs or delete.
+import { call, explaining, filesForm, recall, remember } from "./api.js";
 import { setUpForm, setUpReturn } from "./forms.js";
 import { rove } from "./rows.js";
 
@@ -45,12 +45,37 @@ function setUpDeleting(button, number) {
   });
 }
 
+function start(address, body) {
+  return explaining(document, async () => {
+    location.href = `/results/${(await call("POST", address, body())).id}`;
+  });
+}
+
+function setUpStarting(button) {
+  const { start: address, library } = button.dataset;
+  button.addEventListener("click", () => start(address, () => ({ library })));
+}
+
+function setUpRerun(button) {
+  const chooser = button.nextElementSibling;
+  button.addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", () =>
+    start("/api/jobs/rerun", () => {
+      const [file] = chooser.files;
+      chooser.value = "";
+      return filesForm("record", [[file.name, file]], chooser.dataset.mostBytes);
+    }),
+  );
+}
+
 // A file dropped beside its box would replace the page.
 for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
 document.querySelectorAll("form[data-analysis]").forEach(setUpForm);
 document.querySelectorAll("[data-return]").forEach(setUpReturn);
+document.querySelectorAll("[data-start]").forEach(setUpStarting);
+document.querySelectorAll("[data-rerun]").forEach(setUpRerun);
 document.querySelectorAll("[data-job]").forEach(follow);
 document.querySelectorAll("tbody[data-roving]").forEach(rove);
 document.querySelector("[data-sign-out]")?.addEventListener("submit", () => sessionStorage.clear());
