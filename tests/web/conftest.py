@@ -61,6 +61,9 @@ def files(tmp_path_factory):
     (folder / "letter.txt").write_text(text_by("Ann", 100))
     (folder / "diary.txt").write_text(text_by("Ann", 101))
     (folder / "essay.txt").write_text(text_by("Ann", 102, 900) + "\n\n" + text_by("Ben", 102, 900))
+    (folder / "new").mkdir()
+    for claimed, writer in zip(AUTHORS, ("Ann", "Ben", "Cat", "Ann"), strict=True):
+        (folder / "new" / f"{claimed}_essay.txt").write_text(text_by(writer, f"for {claimed}"))
     with (folder / "posts.csv").open("w", newline="") as table:
         kinds = [("human", "machine")[row % 2] for row in range(48)]
         rows = [(f"user{row % 24}", text_by(kind, row, 120), kind) for row, kind in enumerate(kinds)]

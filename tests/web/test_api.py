@@ -21,12 +21,18 @@ SAME = {
         {"known": "known", "questioned": "letter.txt"},
         {"author": "Ann"},
     ),
+    "claims": ("verify known new --claimed author", {"known": "known", "questioned": "new"}, {}),
     "cluster": ("cluster known --words 100-1000", {"texts": "known"}, {"consensus": True}),
     "changes": ("changes essay.txt --known known", {"document": "essay.txt", "known": "known"}, {}),
     "describe": ("describe known", {"texts": "known"}, {}),
     "compare": ("compare letter.txt diary.txt", {"a": "letter.txt", "b": "diary.txt"}, {}),
     "profile": ("profile train posts.csv --label label", {"texts": "posts.csv"}, {"label": "label"}),
     "features": ("features known", {"texts": "known"}, {}),
+    "estimate": ("profile predict age letter.txt", {"texts": "letter.txt"}, {"profile": "age"}),
+    "rolling": ("rolling known essay.txt --step 400", {"known": "known", "text": "essay.txt"}, {"step": 400}),
+    "pca": ("pca known --words 30", {"texts": "known"}, {"words": 30}),
+    "contrast": ("contrast known new --rare 4", {"a": "known", "b": "new"}, {"rare": 4}),
+    "impostors": ("impostors known letter.txt", {"known": "known", "questioned": "letter.txt"}, {}),
 }
 
 
@@ -35,7 +41,7 @@ def test_results_are_the_command_lines_json(analysis, api, cli, files, upload, m
     monkeypatch.chdir(files)
     command, sources, options = SAME[analysis]
     expected = cli(*command.split(), "--format", "json").json
-    for verdict in expected if analysis == "verify" else ():
+    for verdict in expected if analysis in ("verify", "claims") else ():
         del verdict["settings"]["file_sha256"]
     request = {field: upload(files / name) for field, name in sources.items()} | options
     assert api.post(f"/api/{analysis}", json=request).json() == expected
@@ -260,7 +266,12 @@ def test_numbers_are_read_as_people_type_them(analysis, field, typed, meant):
         ("cluster", {"texts": "x", "words": "1000-100"}, "words", "100-1000"),
         ("cluster", {"texts": ["x", "y"], "paragraphs": True}, "texts", "one document"),
         ("changes", {"document": ["x", "y"]}, "document", "one document"),
-        ("verify", {"known": texts_by("Ann", "Ben"), "questioned": "x"}, "author", "2 authors"),
+        ("verify", {"known": texts_by(*map(str, range(101)), each=1), "questioned": "x"}, "author", "101"),
+        ("claims", {"known": texts_by("Ann"), "questioned": "x"}, "questioned", "Person_Title.txt"),
+        ("attribute", {"known": texts_by("Ann"), "questioned": "x", "per": "club"}, "per", "no column"),
+        ("links", {"texts": texts_by("Ann"), "since": "lately"}, "since", "2024-03-01"),
+        ("rolling", {"known": texts_by("Ann"), "text": ["x", "y"]}, "text", "one document"),
+        ("unmask", {"known": texts_by("Ann"), "text": "x", "candidate": "Anne"}, "candidate", "mean Ann?"),
         ("verify", {"known": texts_by("Ann"), "questioned": "x", "author": "Anne"}, "author", "mean Ann?"),
         ("describe", {"texts": texts_by("Ann"), "by": "year"}, "by", "no column"),
         ("profile", {"texts": texts_by("Ann"), "label": "age"}, "label", "no column"),
@@ -280,6 +291,10 @@ def test_a_checked_job_is_refused_at_once_with_its_field(api, analysis, request_
         ),
         ("The tags go unused. Add --tagger to tag them all.", "The tags go unused."),
         ("Too few. For one pair, use `stylome verify`.", "Too few. For one pair, use Verify."),
+        (
+            "Which? Name the language, as in --language cs.",
+            "Which? Name the language, such as cs, in the option “Language”.",
+        ),
         ("No such author. See `stylome library list`.", "No such author. See the Libraries page."),
     ],
 )

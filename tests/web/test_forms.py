@@ -104,6 +104,24 @@ def test_a_damaged_library_is_deleted(page, api):
     assert not library.path.exists()
 
 
+def test_a_damaged_library_is_checked_and_repaired(page, api):
+    library = Library(api.libraries / "Ann's.stylome")
+    library.add([text_by("Ann")], ["Ann"])
+    next(library.path.glob("*.index")).unlink()
+    page.goto("/libraries/Ann's")
+    assert "stylome library" not in page.locator("main").text_content()
+    page.get_by_role("button", name="See what can be repaired").click()
+    assert answer(page) == "The library is damaged."
+    page.wait_for_load_state()
+    assert "Nothing is lost: it can be repaired." in page.locator(".lede").text_content()
+    page.get_by_role("button", name="Repair the library").click()
+    page.get_by_role("heading", name="Rebuilt 1 damaged file.").wait_for()
+    page.goto("/libraries/Ann's")
+    page.get_by_role("button", name="Check for damage").click()
+    assert answer(page).startswith("The library is sound")
+    assert not page.get_by_role("button", name="Repair the library").count()
+
+
 def test_the_choice_of_a_library_holds(page, api):
     for name in ("First", "Second"):
         api.post("/api/add", json={"library": name, "texts": texts_by("Ann")})

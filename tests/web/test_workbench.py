@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from browsing import PHONE, answer, box, downloaded, fits_its_window, give
 from lxml.html import document_fromstring
@@ -9,16 +11,25 @@ from stylome.web.analyses import MENU
 RUNS = {
     "attribute": ({"known": "known", "questioned": "letter.txt"}, "Ann is the likeliest author"),
     "verify": ({"known": "diary.txt", "questioned": "letter.txt"}, "support for the same author"),
+    "claims": ({"known": "known", "questioned": "new"}, "of 4 texts are flagged"),
     "cluster": ({"texts": "known"}, "The 16 texts fall into"),
     "changes": ({"document": "essay.txt"}, "The writer seems to change"),
     "links": ({"texts": "posts.csv"}, "Among 24 accounts"),
+    "estimate": ({"texts": "letter.txt"}, "another kind of text"),
     "profile": ({"texts": "posts.csv"}, "The model recognises label"),
     "describe": ({"texts": "known"}, "4 of 4 authors"),
     "compare": ({"a": "diary.txt", "b": "letter.txt"}, "The texts are most alike"),
     "evaluate": ({"texts": "known"}, "names the right author for 100%"),
     "features": ({"texts": "known"}, "features of 16 texts"),
     "corpus": ({"texts": "known"}, "16 documents by 4 authors"),
+    "rolling": ({"known": "known", "text": "essay.txt"}, "Ann"),
+    "pca": ({"texts": "known"}, "16 texts"),
+    "contrast": ({"a": "diary.txt", "b": "essay.txt"}, "words"),
+    "impostors": ({"known": "known", "questioned": "letter.txt"}, "Ann"),
+    "unmask": ({"known": "known", "text": "essay.txt"}, "curve"),
 }
+TYPED = {"profile": {"Label": "label"}, "unmask": {"Chunk": "100", "Rounds": "2"}}
+COMMAND_LINE = re.compile(r"(?<!\S)--[a-z]+|\bstylome [a-z]+")
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -31,12 +42,15 @@ def test_every_analysis_goes_from_upload_to_report_at_phone_width(analysis, page
     for name, source in sources.items():
         give(page, name, files / source)
         box(page, name).locator("tbody tr").first.wait_for()
-    if analysis == "profile":
-        page.get_by_label("Label", exact=True).fill("label")
+    if analysis in TYPED:
+        page.get_by_text("Options", exact=True).click()
+    for label, value in TYPED.get(analysis, {}).items():
+        page.get_by_label(label, exact=True).fill(value)
     assert fits_its_window(page)
     page.get_by_role("button", name="Run the analysis").click()
     assert expected in answer(page)
     assert fits_its_window(page)
+    assert not COMMAND_LINE.findall(page.locator("main").text_content())
     report = downloaded(page, page.get_by_role("link", name="Download the report"))
     assert expected in document_fromstring(report).find(".//h1").text_content()
 

@@ -6,7 +6,7 @@ from stylome.web.analyses.corpora import Compare, Describe, Evaluate, Features, 
 from stylome.web.analyses.records import Record, Rerun
 from stylome.web.analyses.suspects import Attribute, Claims, Demo, Verify
 from stylome.web.analyses.upkeep import Add, Check, Repair
-from stylome.web.analyses.writers import Changes, Cluster, Links, Profile
+from stylome.web.analyses.writers import Changes, Cluster, Estimate, Links, Profile
 
 GROUPS: dict[str, dict[str, type[Analysis]]] = {
     "Who wrote it": {
@@ -18,6 +18,7 @@ GROUPS: dict[str, dict[str, type[Analysis]]] = {
         "links": Links,
     },
     "Texts and their writers": {
+        "estimate": Estimate,
         "profile": Profile,
         "describe": Describe,
         "compare": Compare,

@@ -13,11 +13,10 @@ from typing import Any
 from stylome import progress, records
 from stylome.errors import StylomeError
 from stylome.ingest.writing import save
-from stylome.library import Library
 from stylome.records.archive import sha256_of
-from stylome.records.running import _differences
+from stylome.records.running import Difference, _differences
 from stylome.results import Result, Table, counted
-from stylome.web.analyses.base import Analysis
+from stylome.web.analyses.base import Analysis, Command
 from stylome.web.sources import Holdings
 
 RECORD, EARLIER_REQUEST, EARLIER_RESULT = "result.zip", "earlier.pickle", "earlier.json"
@@ -54,13 +53,14 @@ class Record(Analysis):
         (case := folder / "case").mkdir()
         # In the folder, so that the record names none of the server's paths.
         with chdir(case), progress.stage("Running the analysis for the record"):
-            words = command_line(earlier.asked, Holdings(earlier.uploaded, held.libraries))
+            words = command_line(
+                earlier.asked.command, earlier.asked, Holdings(earlier.uploaded, held.libraries)
+            )
             recorded = records.record(words, folder / RECORD)
         shutil.rmtree(case)
         for name in (EARLIER_REQUEST, EARLIER_RESULT):
             (folder / name).unlink()
-        # Only the command lists its files' hashes in the result.
-        if differing := [one for one in _differences(shown, recorded, "") if "file_sha256" not in one.place]:
+        if differing := differences(shown, recorded):
             remedy = "If a library has changed since, run the analysis again, and record that result."
             raise StylomeError(
                 f"The record would differ from this result in {counted(len(differing), 'place')}, so none "
@@ -82,12 +82,11 @@ class Rerun(Analysis):
         return found
 
 
-def command_line(asked: Analysis, held: Holdings) -> list[str]:
+def command_line(command: Command, asked: Analysis, held: Holdings) -> list[str]:
     """What the request would be as a command, whose files are written to the working folder.
 
     A value is never a word of its own, nor given where the command would take it for a path.
     """
-    assert (command := asked.command)
     values: dict[str, Any] = asked.command_options()
     for name in [name for name, value in values.items() if isinstance(value, list)]:
         Path(f"{name}.txt").write_text("\n".join(values[name]), "utf-8", "replace")
@@ -96,9 +95,6 @@ def command_line(asked: Analysis, held: Holdings) -> list[str]:
         name, role = control.name, control.hints["role"]
         if name in command.libraries and (library := held.library(source)) is not None:
             values[name] = shutil.copytree(library.path, Path(name, library.path.name))
-        elif command.needs_library:
-            values[name] = f"{name}.stylome"
-            Library(values[name]).add(held.corpus(source, role))
         else:
             values[name] = f"{name}.jsonl"
             save(held.corpus(source, role), values[name])
@@ -106,6 +102,11 @@ def command_line(asked: Analysis, held: Holdings) -> list[str]:
     if not command.needs_library:
         values["keep_duplicates"] = True  # Those that were to go have gone.
     return [*command.name.split(), *(_flag(*option) for option in values.items()), *operands]
+
+
+def differences(shown: Any, recorded: Any) -> list[Difference]:
+    """Only the command lists its files' hashes in a result."""
+    return [one for one in _differences(shown, recorded, "") if "file_sha256" not in one.place]
 
 
 def _flag(name: str, value: Any) -> str:

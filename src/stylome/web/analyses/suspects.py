@@ -94,7 +94,7 @@ class Verifying(Featured):
 
 
 class Verify(Verifying):
-    """Weigh whether a person wrote each questioned text, as a likelihood ratio. There may be several suspects."""
+    """Weigh whether a suspect, or each of several, wrote a questioned text, as a likelihood ratio."""
 
     title, question = "Verify", "Did this person write it?"
 

@@ -9,7 +9,9 @@ from stylome.errors import StylomeError
 from stylome.ingest.dates import iso_date
 from stylome.results import Result
 from stylome.tasks.classic.distances import DISTANCES
+from stylome.tasks.profile.built_in.listing import KINDS
 from stylome.web.analyses.base import (
+    Analysis,
     Command,
     Featured,
     check_columns,
@@ -123,10 +125,40 @@ class Links(Featured):
         return stylome.find_links(held.population(self.texts), **self.options)
 
 
-class Profile(Featured):
-    """Learn a label, such as machine translation or an age band, and estimate it for other texts."""
+class Estimate(Analysis):
+    """Estimate whether a text is machine-written or machine-translated, or its writer's gender or age."""
 
-    title, question = "Profile", "What kind of writer is it?"
+    title, question = "Built-in profiles", "A machine, or what kind of writer?"
+    command = Command("profile predict", ("profile", "texts"))
+
+    profile: Literal[*KINDS] = option(  # type: ignore[valid-type]
+        "machine-written",
+        "Profile",
+        "An estimate about groups, never a finding about a person.",
+        {"first": True},
+    )
+    texts: Source = given(
+        "Texts", "Each gets an estimate, or the reason for none.", "questioned", "unlabelled"
+    )
+    claimed: Name | None = option(None, "Claimed", "A table's column of declared labels to check.")
+    threshold: Probability = option(0.8, "Threshold", "The probability that a label needs.", ge=0, le=1)
+
+    def check(self, held: Holdings) -> None:
+        super().check(held)
+        check_columns(held.unless_library(self.texts, "questioned"), claimed=self.claimed)
+
+    def command_options(self) -> dict[str, Any]:
+        return super().command_options() | {"profile": self.profile}
+
+    def run(self, held: Holdings) -> Result:
+        model = stylome.Profiler.built_in(self.profile, self.threshold)
+        return model.profile(held.corpus(self.texts, "questioned"), self.claimed)
+
+
+class Profile(Featured):
+    """Learn a label that your texts carry, such as a first language, and estimate it for other texts."""
+
+    title, question = "Profile", "Can a label of mine be learnt?"
 
     texts: Source = given(
         "Labelled texts",

@@ -22,8 +22,10 @@ _LONGEST_NAME = 200
 def start_record(id: str, state: State) -> JobStatus:
     """Start a job that makes this one's case record, which is then its result with `format=zip`."""
     job = state.jobs.done(id)
-    if not (analysis := JOBS[job.analysis]).command:
+    if not (command := (analysis := JOBS[job.analysis]).command):
         raise Refusal(409, f"“{analysis.title}” has no case record. Download its report instead.")
+    if command.needs_library and not job.origin.libraries:
+        raise Refusal(409, "A record of this needs a library. Add the texts to one, and run it from there.")
     submission = Submission(Record(), texts={"Of": analysis.title, **job.inputs}, origin=job.origin)
     with ExitStack() as stack:
         names = {EARLIER_REQUEST: REQUEST, EARLIER_RESULT: "result.json"}
