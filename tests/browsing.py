@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 20_000  # The first analysis may have to compile.
+PATIENCE = 120_000  # The first analysis may have to compile.
 PHONE = {"width": 360, "height": 740}
 
 

@@ -11,6 +11,7 @@ import psutil
 import pytest
 from browsing import answer, downloaded, give
 from web.asking import started, texts_by, until, waited
+from web.chats import messages, telegram, whatsapp
 from writers import text_by
 
 from stylome.web.analyses import ANALYSES
@@ -43,17 +44,42 @@ def recording(api, job):
     return api.post(f"/api/jobs/{job['id']}/record").json()
 
 
+@pytest.fixture
+def differences_in(api, cli, tmp_path, monkeypatch):
+    """Between a request's result and its command's, without the cost of another process."""
+
+    def compare(analysis, request):
+        submission = api.state.accept(asked := ANALYSES[analysis](**request))
+        words = command_line(asked.command, asked, Holdings(submission.uploaded, api.state.libraries))
+        shown = json.loads(submission.run(api.state.libraries).to_json())
+        return differences(shown, cli(*words, "--format=json").json)
+
+    monkeypatch.chdir(tmp_path)
+    return compare
+
+
 @pytest.mark.parametrize("analysis", [name for name, one in ANALYSES.items() if one.command])
-def test_a_requests_command_gives_its_result(analysis, api, cli, files, upload, tmp_path, monkeypatch):
+def test_a_requests_command_gives_its_result(analysis, api, files, upload, differences_in):
     sources, options = REQUESTS[analysis]
     request = {field: upload(files / name) for field, name in sources.items()} | options
     if analysis == "links":
         api.post("/api/add", json={"library": "Posts", "texts": upload(files / "posts.csv")})
-    submission = api.state.accept(asked := ANALYSES[analysis](**request))
-    monkeypatch.chdir(tmp_path)
-    words = command_line(asked.command, asked, Holdings(submission.uploaded, api.state.libraries))
-    shown = json.loads(submission.run(api.state.libraries).to_json())
-    assert not differences(shown, cli(*words, "--format=json").json)
+    assert not differences_in(analysis, request)
+
+
+def test_the_command_has_pasted_texts_and_chats_as_they_were_read(upload, differences_in):
+    reply = (
+        f"Hi Ben,\n\n{text_by('Ann', 1)} &amp; *so* on\n\nOn Monday, Ben wrote:\n> {text_by('Ben', 1, 40)}"
+    )
+    pasted = {
+        "known": [{"id": "Known text", "text": text_by("Ann")}],
+        "questioned": reply,
+        "one_author": True,
+    }
+    assert not differences_in("verify", pasted)
+    known, questioned = whatsapp(messages("Ann", "Ben", "Cat")), telegram(messages("Ben 2", seed=50))
+    chats = {"known": upload(named=known), "questioned": upload(named=questioned), "per": "author"}
+    assert not differences_in("attribute", chats | {"file_habits": True})
 
 
 def test_a_corrected_result_is_recorded_downloaded_and_run_again(page, api, files):

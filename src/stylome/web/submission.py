@@ -13,6 +13,7 @@ from stylome.report.templating import setting
 from stylome.results import Result, counted
 from stylome.tasks.materials import Materials
 from stylome.web.analyses.base import Analysis
+from stylome.web.analyses.upkeep import Upkeep
 from stylome.web.forms import controls
 from stylome.web.libraries import Libraries
 from stylome.web.limits import at_field
@@ -64,6 +65,8 @@ class Submission:
         if asked.destination is not None:
             with at_field("library"):
                 origin.destination = libraries.path(asked.destination)
+        elif isinstance(asked, Upkeep):
+            origin.libraries.add(libraries.path(asked.library))
         for control, source in asked.sources():
             with at_field(control.name):
                 if isinstance(source, FromLibrary):

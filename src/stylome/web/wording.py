@@ -16,7 +16,7 @@ _LISTED_FLAG = re.compile(rf"(?:,| or) {_FLAG.pattern}")
 _COMMAND = re.compile(r"`stylome (?:library )?([a-z]+)(?: predict)?`")
 _SENTENCE_END = re.compile(r"(?<=[.?])(?= [A-Z])")
 # The parts of a report that advise. None of them holds a passage of anybody's text.
-_ADVICE = re.compile(r'<(?:h1|li|p class="(?:lede|caution|quiet)")>[^<]*')
+_ADVICE = re.compile(r'(?:<(?:h1|li|p class="(?:lede|caution|quiet)")>|Not judged: )[^<]*')
 _PLACES = {
     **dict.fromkeys(("add", "list"), "the Libraries page"),
     **dict.fromkeys(("check", "repair"), "the buttons on the library’s page"),
@@ -31,6 +31,7 @@ _PHRASES = {
     "run `stylome library repair`": "it can be repaired",
     "Store them with `stylome library upgrade`, or with any other write": "Adding a text stores them",
     "A tagger is needed: add --tagger, or see `stylome models`": "A tagger is needed: name the language",
+    ", or give one with --tagger": "",
     " Add --tagger to tag them all.": "",
 }
 

@@ -68,7 +68,7 @@ class Analysis(Strict):
 
     @property
     def destination(self) -> str | None:
-        """The library that it fills or mends."""
+        """The library that it adds texts to."""
         return None
 
     @property

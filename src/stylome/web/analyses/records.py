@@ -61,10 +61,10 @@ class Record(Analysis):
         for name in (EARLIER_REQUEST, EARLIER_RESULT):
             (folder / name).unlink()
         if differing := differences(shown, recorded):
-            remedy = "If a library has changed since, run the analysis again, and record that result."
+            cause = "A library may have changed since, or a text may not survive being cleaned twice."
             raise StylomeError(
                 f"The record would differ from this result in {counted(len(differing), 'place')}, so none "
-                f"was made. {remedy}"
+                f"was made. {cause} Run the analysis again, or download its report instead."
             )
         return Recording(sha256_of(folder / RECORD))
 

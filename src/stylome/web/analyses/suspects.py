@@ -138,7 +138,7 @@ class Verify(Verifying):
 
 
 class Claims(Verifying):
-    """Check each new text against the author that it claims, as for a class's essays, and flag the unlike."""
+    """Check each new text, such as a class's essays, against the author that it claims."""
 
     title, question = "Claims", "Did each of them write their own?"
 

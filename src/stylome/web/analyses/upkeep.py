@@ -14,10 +14,6 @@ from stylome.web.sources import Holdings, Source
 class Upkeep(Analysis):
     library: Name = Field(title="Library", description="Its name.")
 
-    @property
-    def destination(self) -> str:
-        return self.library
-
 
 class Add(Upkeep):
     """Add texts to a library, starting it if need be. A text that its author already has counts once."""
@@ -28,6 +24,10 @@ class Add(Upkeep):
         "Texts to add", "Each needs its author.", "known", "additions", authors=True, named=True, demo=True
     )
     new: bool = option(False, "New", "Refuse a name that is in use.", {"hidden": True})
+
+    @property
+    def destination(self) -> str:
+        return self.library
 
     def check(self, held: Holdings) -> None:
         super().check(held)
