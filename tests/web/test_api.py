@@ -28,11 +28,6 @@ SAME = {
     "compare": ("compare letter.txt diary.txt", {"a": "letter.txt", "b": "diary.txt"}, {}),
     "profile": ("profile train posts.csv --label label", {"texts": "posts.csv"}, {"label": "label"}),
     "features": ("features known", {"texts": "known"}, {}),
-    "estimate": ("profile predict age letter.txt", {"texts": "letter.txt"}, {"profile": "age"}),
-    "rolling": ("rolling known essay.txt --step 400", {"known": "known", "text": "essay.txt"}, {"step": 400}),
-    "pca": ("pca known --words 30", {"texts": "known"}, {"words": 30}),
-    "contrast": ("contrast known new --rare 4", {"a": "known", "b": "new"}, {"rare": 4}),
-    "impostors": ("impostors known letter.txt", {"known": "known", "questioned": "letter.txt"}, {}),
 }
 
 

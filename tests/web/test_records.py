@@ -68,14 +68,8 @@ def test_a_requests_command_gives_its_result(analysis, api, files, upload, diffe
 
 
 def test_the_command_has_pasted_texts_and_chats_as_they_were_read(upload, differences_in):
-    reply = (
-        f"Hi Ben,\n\n{text_by('Ann', 1)} &amp; *so* on\n\nOn Monday, Ben wrote:\n> {text_by('Ben', 1, 40)}"
-    )
-    pasted = {
-        "known": [{"id": "Known text", "text": text_by("Ann")}],
-        "questioned": reply,
-        "one_author": True,
-    }
+    reply = f"{text_by('Ann', 1)} &amp; *so* on\n\nOn Monday, Ben wrote:\n> {text_by('Ben', 1, 40)}"
+    pasted = {"known": text_by("Ann"), "questioned": reply, "one_author": True}
     assert not differences_in("verify", pasted)
     known, questioned = whatsapp(messages("Ann", "Ben", "Cat")), telegram(messages("Ben 2", seed=50))
     chats = {"known": upload(named=known), "questioned": upload(named=questioned), "per": "author"}

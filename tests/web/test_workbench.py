@@ -78,7 +78,7 @@ def test_the_keyboard_is_enough(page):
 def test_one_click_runs_the_demo(page):
     page.get_by_role("button", name="run the demo").click()
     assert answer(page) == "1 of 2 texts got a name."
-    assert page.get_by_role("cell", name="Barack Obama", exact=True).is_visible()
+    assert page.get_by_role("cell", name="Barack Obama", exact=True).first.is_visible()
 
 
 def test_a_missing_text_is_asked_for(page):

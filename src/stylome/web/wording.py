@@ -16,7 +16,7 @@ _LISTED_FLAG = re.compile(rf"(?:,| or) {_FLAG.pattern}")
 _COMMAND = re.compile(r"`stylome (?:library )?([a-z]+)(?: predict)?`")
 _SENTENCE_END = re.compile(r"(?<=[.?])(?= [A-Z])")
 # The parts of a report that advise. None of them holds a passage of anybody's text.
-_ADVICE = re.compile(r'(?:<(?:h1|li|p class="(?:lede|caution|quiet)")>|Not judged: )[^<]*')
+_ADVICE = re.compile(r'(?:<(?:h1|li|dd|p class="(?:lede|caution|quiet)")>|Not judged: )[^<]*')
 _PLACES = {
     **dict.fromkeys(("add", "list"), "the Libraries page"),
     **dict.fromkeys(("check", "repair"), "the buttons on the library’s page"),
