@@ -1,6 +1,7 @@
 """One Chromium for all the tests of reports and of the workbench, and the steps that they share."""
 
 import atexit
+import re
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,12 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Without a graphics card, a waiting job's moving bar costs more than the job.
+_STILL = """{
+    const still = new CSSStyleSheet();
+    still.replaceSync("progress:indeterminate { display: none !important }");
+    document.adoptedStyleSheets = [still];
+}"""
 PATIENCE = 120_000  # The first analysis may have to compile.
 PHONE = {"width": 360, "height": 740}
 
@@ -21,21 +28,35 @@ def _browser(chromium):
 
 
 @contextmanager
-def watched_page(chromium, own_address, **options):
-    """A page that must end with no error in its console and no request to another address."""
+def window(chromium, own_address, **options):
+    """Its requests to any other address are stopped, and listed in its `faults`."""
     with _browser(chromium).new_context(base_url=own_address, **options) as context:
-        page = context.new_page()
-        page.set_default_timeout(PATIENCE)
-        page.faults = faults = []
-        own = (own_address, "data:", "blob:")
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        context.faults = faults = []
         context.route(
-            lambda url: not url.startswith(own),
+            re.compile(f"^(?!{re.escape(own_address)}|data:|blob:)"),
             lambda route: (faults.append(route.request.url), route.abort()),
         )
+        context.add_init_script(_STILL)
+        yield context
+
+
+@contextmanager
+def watched_tab(context):
+    """A page that must end with no error in its console and no request to another address."""
+    with context.new_page() as page:
+        page.set_default_timeout(PATIENCE)
+        page.faults = faults = context.faults
+        faults.clear()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
         yield page
         assert not faults
+
+
+@contextmanager
+def watched_page(chromium, own_address, **options):
+    with window(chromium, own_address, **options) as context, watched_tab(context) as page:
+        yield page
 
 
 def box(page, name):

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from browsing import watched_page
+from browsing import watched_tab, window
 from web.asking import Stalled, status, until, waited
 from writers import text_by
 
@@ -85,9 +85,17 @@ def upload(api):
     return send
 
 
+@pytest.fixture(scope="session")
+def shared_window(api, program):
+    """A window is costly, and the workbench remembers nothing beyond a tab."""
+    with window(program("chromium"), str(api.base_url)) as context:
+        context.new_page()  # It would close with its last tab.
+        yield context
+
+
 @pytest.fixture
-def page(api, program):
-    with watched_page(program("chromium"), str(api.base_url)) as page:
+def page(shared_window):
+    with watched_tab(shared_window) as page:
         page.goto("/")
         yield page
 

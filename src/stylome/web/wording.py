@@ -30,7 +30,8 @@ _PHRASES = {
     "give --authors-from folders, --metadata or --author-column": "type the authors beside the texts",
     "run `stylome library repair`": "it can be repaired",
     "Store them with `stylome library upgrade`, or with any other write": "Adding a text stores them",
-    "A tagger is needed: add --tagger, or see `stylome models`": "A tagger is needed: name the language",
+    "add --tagger, or see stylome models": "name a language that has one installed",
+    "add --tagger, or see `stylome models`": "name a language that has one installed",
     ", or give one with --tagger": "",
     " Add --tagger to tag them all.": "",
 }

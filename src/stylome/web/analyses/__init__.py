@@ -35,6 +35,6 @@ GROUPS: dict[str, dict[str, type[Analysis]]] = {
     },
 }
 MENU = {name: analysis for group in GROUPS.values() for name, analysis in group.items()}
-ANALYSES = MENU | {"add": Add, "check": Check, "repair": Repair, "demo": Demo}
+ANALYSES: dict[str, type[Analysis]] = {**MENU, "add": Add, "check": Check, "repair": Repair, "demo": Demo}
 # These two work on files, so they have routes of their own.
-JOBS = ANALYSES | {"record": Record, "rerun": Rerun}
+JOBS: dict[str, type[Analysis]] = {**ANALYSES, "record": Record, "rerun": Rerun}
