@@ -76,9 +76,9 @@ class Coverage:
         return found
 
 
-def of_pair(known: np.ndarray, questioned: np.ndarray) -> np.ndarray:
-    """From each side's log-odds, a pair's at even odds beforehand: a false "covered" accuses someone."""
-    return known + questioned - 2 * np.log(PRIOR / (1 - PRIOR))
+def at_even_odds(*sides: np.ndarray) -> np.ndarray:
+    """From some samples' log-odds, theirs together without the prior: a false "covered" accuses someone."""
+    return np.sum(sides, axis=0) - len(sides) * np.log(PRIOR / (1 - PRIOR))
 
 
 def hedged(log_odds: np.ndarray, outside: np.ndarray, coverage: np.ndarray) -> np.ndarray:

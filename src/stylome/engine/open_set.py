@@ -6,6 +6,7 @@ import numpy as np
 
 from stylome.engine.background import capped
 from stylome.engine.calibration import LONGEST_LOG_ODDS, Inputs, built_in
+from stylome.engine.coverage import at_even_odds
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.packing import TrainingSet
 from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
@@ -56,7 +57,7 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
 
 def trusted(coverage: np.ndarray) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in."""
-    return sigmoid(_STEEPNESS * coverage)
+    return sigmoid(_STEEPNESS * at_even_odds(coverage))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:

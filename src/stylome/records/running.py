@@ -122,7 +122,9 @@ def rerun(path: str | os.PathLike[str]) -> Rerun:
         try:
             recorded = json.loads((folder / archive.RESULT).read_bytes())
             spelt = (json.loads(_respelt(again, folder, manifest, way)) for way in (0, -1))
-            given, absolute = ({one.place: one for one in _differences(recorded, own, "")} for own in spelt)
+            given, absolute = (
+                {one.place: one for one in differences_between(recorded, own, "")} for own in spelt
+            )
         except (ValueError, RecursionError) as error:
             raise StylomeError(f"The result in {path} is damaged: {error}. Ask for another copy.") from error
     now = archive.versions()
@@ -169,16 +171,16 @@ def _respelt(result: str, folder: Path, manifest: archive.Manifest, way: int) ->
     return result
 
 
-def _differences(recorded: Any, now: Any, place: str) -> Iterator[Difference]:
+def differences_between(recorded: Any, now: Any, place: str) -> Iterator[Difference]:
     if isinstance(recorded, dict) and isinstance(now, dict):
         for key in recorded | now:
             if key not in _TIMINGS and not (key == "version" and place.endswith("settings")):
-                yield from _differences(recorded.get(key), now.get(key), f"{place}.{key}")
+                yield from differences_between(recorded.get(key), now.get(key), f"{place}.{key}")
     elif isinstance(recorded, list) and isinstance(now, list):
         if len(recorded) != len(now):
             yield Difference(f"{place} (length)", len(recorded), len(now))
         for at, both in enumerate(zip(recorded, now, strict=False)):
-            yield from _differences(*both, f"{place}[{at}]")
+            yield from differences_between(*both, f"{place}[{at}]")
     elif isinstance(recorded, float) and isinstance(now, float):
         if not math.isclose(recorded, now, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE):
             yield Difference(place, recorded, now)

@@ -18,6 +18,8 @@ _PAGES = {
     "Answer": ("Attribution", "attribution"),
     "Answers": ("Attribution", "attribution"),
     "BuiltInProfiles": ("Profile", "summary"),
+    "Checkup": ("Library", "summary"),
+    "Recording": ("Case record", "summary"),
     "Changes": ("Changes of writer", "changes"),
     "Clustering": ("Clustering", "clustering"),
     "Comparison": ("Comparison", "comparison"),

@@ -10,7 +10,7 @@ import numpy as np
 from stylome import parallel, progress
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS, built_in_record, shortness
-from stylome.engine.coverage import Coverage, of_pair
+from stylome.engine.coverage import Coverage, at_even_odds
 from stylome.engine.sampling import Samples, Span, divided, spaced, thinned
 from stylome.engine.scoring.norm import LengthNorm, Scored
 from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
@@ -295,7 +295,7 @@ class Comparison:
         ours, theirs = map(self._background.profiles, (known, questioned))
         inputs = {
             "outside": self._background.log_odds(ours, theirs, pairs),
-            "coverage": of_pair(
+            "coverage": at_even_odds(
                 self._covered(against, ours)[pairs[:, 0]], self._covered(against, theirs)[pairs[:, 1]]
             ),
             "ceiling": self._background.ceilings(ours)[pairs[:, 0]],

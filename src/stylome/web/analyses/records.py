@@ -14,7 +14,7 @@ from stylome import progress, records
 from stylome.errors import StylomeError
 from stylome.ingest.writing import save
 from stylome.records.archive import sha256_of
-from stylome.records.running import Difference, _differences
+from stylome.records.running import Difference, differences_between
 from stylome.results import Result, Table, counted
 from stylome.web.analyses.base import Analysis, Command
 from stylome.web.sources import Holdings
@@ -106,7 +106,7 @@ def command_line(command: Command, asked: Analysis, held: Holdings) -> list[str]
 
 def differences(shown: Any, recorded: Any) -> list[Difference]:
     """Only the command lists its files' hashes in a result."""
-    return [one for one in _differences(shown, recorded, "") if "file_sha256" not in one.place]
+    return [one for one in differences_between(shown, recorded, "") if "file_sha256" not in one.place]
 
 
 def _flag(name: str, value: Any) -> str:
