@@ -1,7 +1,8 @@
 """Clustering.
 
 B-cubed F, the mean over a corpus's problems, in one configuration and without the number of authors. The
-built-in weights and calibrations never saw PAN's sets, and for the novels they were fitted without books.
+built-in weights and calibrations never saw PAN's sets, and for the novels they were fitted without books; in
+brackets are the shipped ones, which saw two of each novelist's three works.
 Delta's figure is its best over word counts from 100 to 3,000, told the number of authors. On blog posts
 the baseline is the scikit-learn cosine vectorizers with average linkage, also told the number of authors.
 """
@@ -35,13 +36,18 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
             ours = np.mean(
                 [b_cubed(authors, stylome.Clusterer().fit_predict(texts)) for texts, authors in problems]
             )
+        shipped = (
+            ""
+            if len(parts) > 1
+            else f" ({b_cubed(problems[0][1], stylome.Clusterer().fit_predict(problems[0][0])):.3f})"
+        )
         alone = np.mean([b_cubed(authors, np.arange(len(authors))) for _, authors in problems])
         baseline = (
             f"all singletons {alone:.3f}"
             if len(parts) > 1
             else f"cosine Delta, Ward {_delta(*problems[0]):.3f}"
         )
-        yield Figure(f"{name}, B-cubed F", f"{ours:.3f}", baseline)
+        yield Figure(f"{name}, B-cubed F", f"{ours:.3f}{shipped}", baseline)
     yield from _edge_lists(corpora)
     yield from _posts(corpora.table("blogs").filter(split="train").head(POSTS))
 

@@ -145,7 +145,7 @@ def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> 
 
     parts = shared_out(log_odds, inputs["background"], titles, collection.weights, contrasts[None])
     record, problems = built_in_record("pair", inputs)
-    bounds = BUILT_IN_BOUNDS[0], min(BUILT_IN_BOUNDS[1], round(ceiling / np.log(10), 2))
+    bounds = BUILT_IN_BOUNDS[0], min(BUILT_IN_BOUNDS[1], round(float(ceiling / np.log(10)), 2))
     return Weighing(
         parts,
         Basis("built-in", problems, record, bounds),
