@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.profiles import samples
-from scripts.profiles.fitting import BLOGGERS, MACHINE_TRANSLATED, MACHINE_WRITTEN, Fit
+from scripts.profiles.fitting import BLOGGERS, MACHINE_TRANSLATED, MACHINE_WRITTEN, Fit, border_of
 from stylome.encoder.model import load_encoder
 from stylome.tasks.profile import claims
 from stylome.tasks.profile.built_in.listing import KINDS
@@ -52,7 +52,7 @@ def bloggers_record(fit: Fit) -> str:
     )
 
 
-def build(name: str, fits: dict[str, Fit], record: Callable[[Fit], str], folder: Path) -> None:
+def build(name: str, fits: dict[str, Fit], record: Callable[[Fit], str], shared: Path, folder: Path) -> None:
     """`fits` are by language. Their held-out samples are pooled for the validation."""
     parts = [
         (fit.labels, fit.groups * len(fits) + number, fit.log_probabilities, fit.is_sure)
@@ -62,7 +62,11 @@ def build(name: str, fits: dict[str, Fit], record: Callable[[Fit], str], folder:
     labels, groups, logs, is_sure = (np.concatenate(own)[calibrates] for own in zip(*parts, strict=True))
     classes, limits = next(iter(fits.values())).classes.tolist(), claims.limits_for(logs, labels, groups)
     families = {"Words, endings, marks and their sequences": 1.0}
-    models = [fit.model(language, record(fit)) for language, fit in fits.items()]
+    models = []
+    for language, fit in fits.items():
+        others = samples.neighbours(shared, name, language)
+        border = border_of(fit.table, fit.recipe, *others) if others else None
+        models.append(fit.model(language, record(fit), border))
     save(
         folder / f"{name}.profile",
         {
@@ -95,7 +99,7 @@ def main() -> None:
     if unknown := set(arguments.names) - set(KINDS):
         parser.error(f"there is no profile {min(unknown)}")
     for name in arguments.names or KINDS:
-        build(name, *fits_of(name, arguments.shared), arguments.out)
+        build(name, *fits_of(name, arguments.shared), arguments.shared, arguments.out)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from stylome.tasks.profile.built_in.model import (
 from stylome.tasks.profile.counts import commonest
 from stylome.tasks.profile.learners import unit_vectors, weighted_solutions
 from stylome.tasks.profile.ridge import FOLDS, CrossValidatedRidge, Solution
-from stylome.tasks.profile.scope import Scope
+from stylome.tasks.profile.scope import Border, Scope
 from stylome.tasks.profile.stacking import Stacker
 from stylome.text.analysis import analyse
 from stylome.text.rows import Rows
@@ -27,7 +27,7 @@ from stylome.text.vocabulary import Vocabulary
 
 _MOST_FEATURES, _FEWEST_DOCUMENTS, _BLOCK_TEXTS = 1 << 18, 5, 500
 _BANDS, _SLOPES = (50, 100, 200), np.arange(0, 0.61, 0.05)
-_FEWEST_IN_A_GENRE = 60
+_FEWEST_IN_A_GENRE, _BORDER_TEXTS = 60, 2400
 # The share of translations that the score for original writing leaves as they are.
 _TRANSLATIONS_SPARED = 0.95
 
@@ -52,6 +52,12 @@ class Recipe:
 MACHINE_WRITTEN = Recipe(2400, 50, 0.8, 0.002, in_a_genre=0.025, hinge=True)
 MACHINE_TRANSLATED = Recipe(2400, 100, 1.0, 0.02, in_a_genre=0.02, in_translations=0.05)
 BLOGGERS = Recipe(15_000, 50, 0.6, 0.04)
+
+
+def border_of(table: pl.DataFrame, recipe: Recipe, kind: str, others: list[str]) -> Border:
+    """Between a profile's own samples, of every length, and `others`."""
+    own = table.filter(pl.col("typical") | pl.col("calibrates"))["text"].sample(_BORDER_TEXTS, seed=0)
+    return Border.fitted(kind, analyse(own.to_list()), analyse(others), load_encoder(), recipe.refused)
 
 
 class Fit:
@@ -93,11 +99,11 @@ class Fit:
         self.bar = self._bar(own) if "machine" in self.classes else None
         if self.bar:
             leans = self.log_probabilities.argmax(axis=1) == 1
-            self.is_sure &= ~leans | self.bar.cleared(scores[:, 1], self.words, self.formality)
+            self.is_sure &= ~leans | (self.bar.margins(self.held_out) > 0)
             self.called_machine = self.is_sure & leans
         return self
 
-    def model(self, language: str, record: str) -> LinearModel:
+    def model(self, language: str, record: str, border: Border | None) -> LinearModel:
         weights, constants, _ = map(np.array, zip(*self.solutions, strict=True))
         used, typical = weights.any(axis=0), self.table["typical"].to_numpy() & self.judged
         scope = Scope.fitted(
@@ -119,6 +125,7 @@ class Fit:
             scope,
             self.bar,
             record,
+            border,
         )
 
     def false_alarms(self) -> dict[str, float]:
@@ -158,4 +165,6 @@ class Fit:
             return max(options)[1:]
 
         heights, slopes = zip(*(best(bands == band) for band in range(len(starts))), strict=True)
-        return Bar(starts, list(heights), list(slopes))
+        passes = self.is_sure & (self.log_probabilities.argmax(axis=1) == 0)
+        missed = max(passes[own].mean() for own in self._by_genre(calibrates & (self.labels == 1)).values())
+        return Bar(starts, list(heights), list(slopes), float(missed))

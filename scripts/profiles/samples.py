@@ -34,6 +34,12 @@ PEOPLE = {
     "corpora/novels_en": 500,
 }
 _CZECH_PEOPLE = {"population/game_reviews_abroad": 250, "corpora/verse_cs": 300}
+_FORMAL = "formal prose", {"population/news": 500, "population/old_prose": 300, "corpora/translation_en": 300}
+_NEIGHBOURS = {
+    "machine-translated": ("old-fashioned prose", {"population/old_prose": 800}),
+    "gender": _FORMAL,
+    "age": _FORMAL,
+}
 # Genres that share their sources, and so must be left out together.
 _ONE_GENRE = {
     "writing": "creative",
@@ -127,6 +133,14 @@ def bloggers(shared: Path, label: str) -> pl.DataFrame:
     )
     short = excerpts(table["text"], [50, 80, 130, 200, 300, 500])
     return _complete(table, table.with_columns(text=short, weight=0.0))
+
+
+def neighbours(shared: Path, name: str, language: str) -> tuple[str, list[str]] | None:
+    """A kind of text that the profile's scope lets in but its weights misjudge, and samples of it."""
+    if language != "en" or name not in _NEIGHBOURS:
+        return None
+    kind, sizes = _NEIGHBOURS[name]
+    return kind, _complete(_people(shared, sizes, language, [130, 230, 400]))["text"].to_list()
 
 
 AGE_BAND = pl.col("age").cut([19, 29], labels=["teens", "twenties", "older"]).cast(pl.String)

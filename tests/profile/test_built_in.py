@@ -13,9 +13,9 @@ from writers import known_texts, text_by
 import stylome
 from stylome import Profiler, StylomeError
 from stylome.encoder.model import load_encoder
-from stylome.tasks.profile.built_in.features import passages
+from stylome.tasks.profile.built_in.features import passages, pieces
 from stylome.tasks.profile.built_in.listing import KINDS
-from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
+from stylome.tasks.profile.built_in.machine import machine_parts, machine_warning, machine_written
 from stylome.tasks.profile.built_in.model import stored
 from stylome.text.analysis import analyse
 
@@ -34,6 +34,25 @@ BY_MACHINE = [
     "these spaces, we can pave the way for a more inclusive and sustainable future for generations to come.",
 ]
 ESSAY = "\n\n".join(BY_MACHINE)
+# And these, when asked for another manner.
+CASUAL = (
+    "so we finally went to that taco place and honestly it was just ok? we stood outside for ages and my "
+    "brother would not stop whining. the chips were good, I'll give them that, but my burrito was cold in "
+    "the middle and I had to send it back, which I hate doing. anyway we got donuts after so I'm not even "
+    "mad. I'll probably go again because I never learn and it's right by my house."
+)
+SPEECH = (
+    "Tonight I ask this Congress to join me in the work that lies ahead. Our economy is growing, and our "
+    "businesses have created two million jobs. But too many Americans still cannot find work, and too many "
+    "families cannot afford health care. We must reduce the deficit, and we must keep our promise to those "
+    "who served this country. So I will send you a budget that cuts taxes for working families and invests "
+    "in our schools. The American people expect us to act, and we will not let them down. Abroad, our "
+    "forces have stood with our allies against aggression, and the United States will continue to lead. "
+    "Last year we signed agreements that opened new markets to our farmers and manufacturers. This year the "
+    "Federal Government should return more authority to the States, where decisions are made closer to the "
+    "people. I have directed the Secretary of the Treasury to report by June on a simpler tax code, and I "
+    "urge members of both parties to pass that legislation before the end of this session."
+)
 GERMAN = "Gestern bin ich mit dem Zug nach Bremen gefahren, weil meine Schwester dort jetzt wohnt. " * 9
 CZECH = "Včera jsem byla v Brně. Potom jsem šla domů a uvařila jsem večeři. Ráno jsem vstala brzy."
 
@@ -78,6 +97,7 @@ def test_any_texts_get_passages_and_an_answer(texts):
     parts, bounds = passages(texts, 20)
     assert bounds[-1] == len(parts) and all(1 <= count <= 6 for count in np.diff(bounds))
     assert machine_written(texts).tolist() == [False] * len(texts)
+    assert "".join(pieces(whole := "".join(texts) * 3)) == whole
 
 
 def test_learners_are_not_called_machines(shared):
@@ -91,7 +111,8 @@ def test_learners_are_not_called_machines(shared):
 def test_the_quick_check_agrees_with_the_profile(shared):
     texts = corpus_table(shared, "machine_written")["text"].sample(300, seed=0)
     found = machine_written(analyse(texts.to_list()))
-    assert found.tolist() == [label == "machine" for label in labels("machine-written", texts)]
+    for one, is_found in zip(Profiler.built_in("machine-written").profile(texts), found, strict=True):
+        assert is_found == (one.label == "machine") or one.reason.startswith("Part of it")
     assert found.sum() > 60
 
 
@@ -197,6 +218,70 @@ def test_changes_shows_the_machine_written_paragraphs(shared):
     rows = csv.DictReader(io.StringIO(result.table().to_csv()))
     assert [row["machine_written"] for row in rows] == ["False", "False", "True", "False", "False"]
     assert result.to_html().count("<mark>reads as machine-written") == 1
+
+
+@pytest.fixture(scope="module")
+def by_people(shared):
+    """A long document's paragraphs."""
+    texts = corpus_table(shared, "news_en").filter(split="test")["text"][:80]
+    return [" ".join(text.split()[:100]) for text in texts]
+
+
+@pytest.mark.parametrize("size", [10, 40, 80])
+def test_a_strong_passage_is_found_in_a_document_of_any_length(by_people, size):
+    own, at = by_people[:size], size // 2
+    mixed, model = [*own[:at], *BY_MACHINE, *own[at:]], Profiler.built_in("machine-written")
+    assert stylome.ChangeDetector().detect(own).machine_written == []
+    assert stylome.ChangeDetector().detect(mixed).machine_written == [(at, at + 2)]
+    texts = ["\n\n".join(own), "\n\n".join(mixed)]
+    human, partly = model.profile(texts)
+    assert (human.label, partly.label) == ("human", None) and "`stylome changes`" in partly.reason
+    assert model.predict(texts).tolist() == [human.likeliest, partly.likeliest] == ["human", "machine"]
+
+
+def test_the_quick_check_finds_a_large_part_but_not_a_small_one(by_people):
+    texts = ["\n\n".join([*by_people[:size], ESSAY]) for size in (2, 30)]
+    assert machine_written(texts).tolist() == [True, False]
+
+
+def test_peoples_long_texts_have_no_machine_written_part(shared):
+    texts = [
+        *corpus_table(shared, "federalist")["text"],
+        *corpus_table(shared, "fanfic_closed")["text"][:100],
+    ]
+    assert len(machine_parts(texts)) <= 1
+
+
+def test_human_claims_no_more_than_the_misses_allow():
+    model = Profiler.built_in("machine-written")
+    [profile] = model.profile([CASUAL])
+    assert profile.label == "human" and 0.5 < profile.probability < 0.75
+    assert model.predict_proba([CASUAL])[0, 0] == pytest.approx(profile.probability)
+
+
+def test_old_and_formal_prose_is_not_judged(shared):
+    essays = corpus_table(shared, "federalist")["text"]
+    parts = [" ".join(text.split()[200:350]) for text in essays]
+    assert (
+        sum(one.likeliest is not None for one in Profiler.built_in("machine-translated").profile(parts)) <= 2
+    )
+    for name in ("gender", "age"):
+        [profile] = Profiler.built_in(name).profile([SPEECH])
+        assert profile.likeliest is None and "formal prose" in profile.reason
+
+
+def test_an_age_comes_with_its_years():
+    [profile] = Profiler.built_in("age").profile([CASUAL])
+    years = {"teens": "13 to 17", "twenties": "23 to 27", "older": "33 to 48"}
+    assert years[profile.likeliest] in profile.reason
+
+
+def test_each_rate_names_its_language(shared):
+    texts = [
+        text for code in ("en", "cs") for text in corpus_table(shared, f"translation_{code}")["text"][:9]
+    ]
+    english, czech, accuracy = Profiler.built_in("machine-translated").profile(texts).notes
+    assert english.startswith("English: ") and czech.startswith("Czech: ") and "English and Czech" in accuracy
 
 
 def test_attribution_and_verification_say_so_first():

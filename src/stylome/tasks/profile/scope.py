@@ -128,6 +128,32 @@ class Scope:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Border:
+    """Fisher's discriminant against one neighbouring `kind` of text, which a `Scope` would let in."""
+
+    kind: str
+    direction: np.ndarray  # (DIMENSIONS,)
+    limit: float
+
+    @classmethod
+    def fitted(cls, kind: str, own: Analysis, others: Analysis, encoder: Encoder, refused: float) -> Self:
+        """About `refused` of `own` lie beyond it."""
+        inside, outside = (_vectors(encoder.sums(texts, False)) for texts in (own, others))
+        scatter = np.cov(inside.T) + np.cov(outside.T) + _SHRINKAGE * np.eye(DIMENSIONS)
+        direction = np.linalg.solve(scatter, outside.mean(axis=0) - inside.mean(axis=0))
+        return cls(kind, direction, float(np.quantile(inside @ direction, 1 - refused)))
+
+    def excludes(self, analysis: Analysis, encoder: Encoder) -> np.ndarray:
+        """bool `(n_texts,)`."""
+        return _vectors(encoder.sums(analysis, False)) @ self.direction > self.limit
+
+    @classmethod
+    def restored(cls, state: State) -> Self:
+        direction = state.array("direction", float, DIMENSIONS)
+        return cls(state.get("kind", str), direction, state.get("limit", float))
+
+
 def _middles(analysis: Analysis, rows: np.ndarray, share: np.ndarray) -> Analysis:
     sizes = np.diff(analysis.offsets)[rows]
     kept = np.ceil(np.minimum(sizes, _MOST_TOKENS) * share).astype(np.int64)

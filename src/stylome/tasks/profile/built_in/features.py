@@ -16,6 +16,7 @@ from stylome.text.symbols import Symbols
 from stylome.text.vocabulary import Vocabulary
 
 _MOST_PASSAGES = 6
+_SHORTEST_PIECE, _LONGEST_PIECE = 200, 1000  # In characters.
 _LIST_MARKS = re.compile(r"\n[ \t]*(?:[-+•>]|\d{1,2}[.)])[ \t]")
 # Markdown, and what the training corpora have in place of links and line breaks.
 _MARKUP = re.compile(r"[*#`_]+|\\n|<[/a-z]{1,6} ?/?>|urlLink")
@@ -40,11 +41,26 @@ def passages(texts: Sequence[str], characters: int) -> tuple[list[str], np.ndarr
     for text in texts:
         count = max(1, round(len(text) / characters))
         cuts = [len(text) * part // count for part in range(1, count)]
-        spans = list(pairwise([0, *(max(at, text.find(" ", at, at + 50)) for at in cuts), len(text)]))
-        counts.append(kept := min(count, _MOST_PASSAGES))
-        chosen = (spans[(2 * part + 1) * count // (2 * kept)] for part in range(kept))
+        cuts = [0, *(max(at, text.find(" ", at, at + 50)) for at in cuts), len(text)]
+        counts.append(len(chosen := _spread(cuts, _MOST_PASSAGES)))
         found += [plain(text[start:stop]) for start, stop in chosen]
     return found, ragged.offsets_of(counts)
+
+
+def pieces(text: str, most: int | None = None) -> list[str]:
+    """The text in pieces of a short paragraph or more, cut between lines if it can be; or `most` of them."""
+    cuts = [0]
+    while (least := cuts[-1] + _SHORTEST_PIECE) + _SHORTEST_PIECE <= len(text):
+        reach = min(cuts[-1] + _LONGEST_PIECE, len(text) - _SHORTEST_PIECE // 2)
+        breaks = (text.find(mark, least, reach) for mark in ("\n\n", "\n", ". ", " "))
+        cuts.append(next((at + 1 for at in breaks if at >= 0), least))
+    return [text[start:stop] for start, stop in _spread([*cuts, len(text)], most)]
+
+
+def _spread(cuts: list[int], most: int | None) -> list[tuple[int, int]]:
+    spans = list(pairwise(cuts))
+    kept = min(len(spans), most or len(spans))
+    return [spans[(2 * part + 1) * len(spans) // (2 * kept)] for part in range(kept)]
 
 
 def counts_of(analysis: Analysis, common: Vocabulary) -> Rows:

@@ -14,6 +14,7 @@ KINDS = {
     "gender": "informal prose",
     "age": "informal prose",
 }
+YEARS = {"teens": "13 to 17", "twenties": "23 to 27", "older": "33 to 48"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class BuiltInProfiles(Result):
             "These profiles need no training: give one's name to `stylome profile predict`.",
             Table("", ["Profile", "Labels", "Judges"], rows),
             *(f"{one.name} ({one.language}): {one.error_rates}" for one in self.entries),
+            f"The bands of age, in years: {'; '.join(f'{band}, {years}' for band, years in YEARS.items())}.",
             "With a tagger, gender also reads the first-person grammar of Slavic and Romance languages.",
         ]
 

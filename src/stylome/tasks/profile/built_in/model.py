@@ -18,7 +18,7 @@ from stylome.saving.files import Archive, write
 from stylome.saving.paths import Paths
 from stylome.tasks.profile.built_in.features import counts_of, formality, is_in_short_lines, passages
 from stylome.tasks.profile.counts import for_each_label, unit_entries
-from stylome.tasks.profile.scope import UNLIKE, Scope
+from stylome.tasks.profile.scope import UNLIKE, Border, Scope
 from stylome.tasks.profile.stacking import Stacker
 from stylome.text import ragged
 from stylome.text.analysis import analyse
@@ -34,15 +34,19 @@ class Bar:
     """The score that earns `machine`: `heights[i]` from `words[i]` words, and `slopes[i]` more if formal.
 
     People's formal prose scores far higher than their plain prose, so one height would suit neither.
+    `missed` is the share of machines' texts that pass as `human`, in the genre where most do.
     """
 
     words: list[int]
     heights: list[float]
     slopes: list[float]
+    missed: float
 
-    def cleared(self, scores: np.ndarray, words: np.ndarray, formal: np.ndarray) -> np.ndarray:
-        bands = np.searchsorted(self.words, words, "right") - 1
-        return (bands >= 0) & (scores > np.array(self.heights)[bands] + np.array(self.slopes)[bands] * formal)
+    def margins(self, scored: "Scored") -> np.ndarray:
+        """How far each text is above it."""
+        bands = np.searchsorted(self.words, scored.words, "right") - 1
+        heights = np.array(self.heights)[bands] + np.array(self.slopes)[bands] * scored.formality
+        return np.where(bands >= 0, scored.scores[:, 1] - heights, -np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +73,7 @@ class LinearModel:
     scope: Scope
     bar: Bar | None
     record: str
+    border: Border | None
 
     def scored(self, texts: Sequence[str]) -> Scored:
         blocks = [texts[first : first + _BLOCK_TEXTS] for first in range(0, len(texts), _BLOCK_TEXTS)]
@@ -84,22 +89,34 @@ class LinearModel:
         """`(n_texts, n_labels)`, if the labels were equally likely beforehand."""
         return self.stacker.log_probabilities(scored.scores[..., None], scored.words)
 
-    def clears_bar(self, scored: Scored) -> np.ndarray:
+    def margins(self, scored: Scored) -> np.ndarray:
+        return self.bar.margins(scored) if self.bar else np.full(len(scored.words), -np.inf)
+
+    def bounded(self, log_probabilities: np.ndarray) -> np.ndarray:
+        """The odds on a machine never fall below the share of machines' texts that pass as people's."""
         if self.bar is None:
-            return np.zeros(len(scored.words), bool)
-        return self.bar.cleared(scored.scores[:, 1], scored.words, scored.formality)
+            return log_probabilities
+        odds = log_probabilities[:, 1] - log_probabilities[:, 0]
+        raised = np.log(self.bar.missed + (1 - self.bar.missed) * np.exp(odds.clip(max=0)))
+        odds = np.maximum(odds, raised)
+        return -np.logaddexp(0, np.column_stack([odds, -odds]))
 
     def refusals(self, texts: Sequence[str], middles: Sequence[str]) -> list[str | None]:
         """Why each text cannot be judged, whatever its language."""
         analysis = analyse(middles)
         covered = self.scope.covers(analysis, load_encoder())
+        beyond = self.border.excludes(analysis, load_encoder()) if self.border else np.zeros_like(covered)
 
         def refusal(row: int) -> str | None:
             if fault := objection(analysis, row, self.fewest_words):
                 return f"it {fault}"
             if self.bar and is_in_short_lines(texts[row]):
                 return "it is not running prose, but short lines such as verse, code or a list"
-            return None if covered[row] else UNLIKE
+            if not covered[row]:
+                return UNLIKE
+            if self.border and beyond[row]:
+                return f"it reads as {self.border.kind}, for which this profile's error rates do not hold"
+            return None
 
         return list(map(refusal, range(len(texts))))
 
@@ -110,6 +127,7 @@ class LinearModel:
             "stacker": self.stacker.state(),
             "scope": self.scope.state(),
             "bar": self.bar and vars(self.bar),
+            "border": self.border and vars(self.border),
         }
 
     @classmethod
@@ -129,6 +147,7 @@ class LinearModel:
             Scope.restored(state.part("scope")),
             state.get("bar", Bar | None),
             state.get("record", str),
+            Border.restored(state.part("border")) if "border" in state and state.has("border") else None,
         )
 
     def _scored(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:

@@ -11,14 +11,17 @@ from stylome.corpus import Corpus
 from stylome.errors import StylomeError
 from stylome.tasks.profile.answers import estimate, not_judged
 from stylome.tasks.profile.built_in import grammar
-from stylome.tasks.profile.built_in.listing import KINDS
-from stylome.tasks.profile.built_in.model import THRESHOLD, LinearModel, models_of, stored
+from stylome.tasks.profile.built_in.listing import KINDS, YEARS
+from stylome.tasks.profile.built_in.machine import Part, machine_parts
+from stylome.tasks.profile.built_in.model import THRESHOLD, LinearModel, Scored, models_of, stored
 from stylome.tasks.profile.profiler import Profiler
 from stylome.tasks.profile.result import Profile
 from stylome.tasks.profile.scope import UNLIKE
 from stylome.text.language import languages
 from stylome.text.normal import normalized
 from stylome.text.taggers import tagger_file
+
+_LANGUAGES = {"en": "English", "cs": "Czech"}
 
 
 class BuiltInProfiler(Profiler):
@@ -54,7 +57,7 @@ class BuiltInProfiler(Profiler):
         evidence = self._no_evidence(len(corpus))
         for language, rows, part in self._by_language(corpus):
             if model := self.models_.get(language):
-                evidence[rows] = model.log_probabilities(model.scored(part.texts))
+                evidence[rows] = model.bounded(self._weighed(model, part.texts)[1])
         return evidence
 
     def _judged(self, corpus: Corpus) -> tuple[list[Profile], np.ndarray, list[str]]:
@@ -63,7 +66,7 @@ class BuiltInProfiler(Profiler):
         for language, rows, part in self._by_language(corpus):
             if model := self.models_.get(language):
                 own, evidence[rows] = self._by_weights(model, part)
-                notes += [model.record] * any(one.probabilities for one in own)
+                notes += [f"{_LANGUAGES[language]}: {model.record}"] * any(one.probabilities for one in own)
             elif self.name == "gender" and language in grammar.LANGUAGES:
                 own = grammar.by_grammar(part, language, self.tagger)
             else:
@@ -72,23 +75,51 @@ class BuiltInProfiler(Profiler):
                 )
                 own = [not_judged(id, why) for id in part.ids]
             profiles |= zip(rows, own, strict=True)
+        if notes and len(self.models_) > 1:
+            pooled = " and ".join(_LANGUAGES[language] for language in self.models_)
+            notes.append(f"The model's balanced accuracy is that of {pooled} together.")
         return [profiles[row] for row in range(len(corpus))], evidence, notes
 
+    def _weighed(self, model: LinearModel, texts: list[str]) -> tuple[Scored, np.ndarray, dict[int, Part]]:
+        """A passage that clearly reads as machine-written speaks for a text that otherwise does not."""
+        scored, parts = model.scored(texts), {}
+        evidence = model.log_probabilities(scored)
+        if self.name == "machine-written":
+            rest = np.flatnonzero(model.margins(scored) <= 0).tolist()
+            for at, part in machine_parts([texts[row] for row in rest]).items():
+                parts[rest[at]], evidence[rest[at]] = part, part.evidence
+        return scored, evidence, parts
+
     def _by_weights(self, model: LinearModel, corpus: Corpus) -> tuple[list[Profile], np.ndarray]:
-        scored = model.scored(corpus.texts)
-        evidence, cleared, profiles = model.log_probabilities(scored), model.clears_bar(scored), []
+        scored, evidence, parts = self._weighed(model, corpus.texts)
+        cleared, shares, profiles = model.margins(scored) > 0, np.exp(model.bounded(evidence)), []
         for row, refusal in enumerate(model.refusals(corpus.texts, scored.middles)):
-            if refusal:
+            if refusal and row not in parts:
                 why = f"{refusal}, which was {KINDS[self.name]}" if refusal == UNLIKE else refusal
                 profiles.append(not_judged(corpus.ids[row], why))
                 continue
             profile = estimate(self, corpus.ids[row], evidence[row])
-            profiles.append(self._of_machines(profile, cleared[row]) if model.bar else profile)
+            if model.bar:
+                bounded = dict(zip(profile.probabilities, shares[row].tolist(), strict=True))
+                profile = self._of_machines(
+                    replace(profile, probabilities=bounded), cleared[row], parts.get(row)
+                )
+            elif years := YEARS.get(profile.likeliest):
+                profile = replace(profile, reason=f"{profile.reason} That band is {years} years old.")
+            profiles.append(profile)
         return profiles, evidence
 
-    def _of_machines(self, profile: Profile, cleared: bool) -> Profile:
+    def _of_machines(self, profile: Profile, cleared: bool, part: Part | None) -> Profile:
+        if part:
+            why = (
+                f"Part of it reads as machine-written: about {max(part.share, 0.01):.0%}. "
+                "`stylome changes` shows which paragraphs do."
+            )
+            return replace(profile, label=None, reason=why)
         if profile.label == "human":
             return replace(profile, reason="No sign of a machine, which does not show that there was none.")
+        if profile.likeliest == "human":
+            return replace(profile, reason="Unsure: it leans to a person, but only weakly.")
         if profile.label == "machine" and cleared:
             return replace(profile, reason=f"Reads as {self.name}.")
         if profile.label == "machine":
