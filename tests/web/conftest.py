@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from browsing import watched_page
+from browsing import watched_tab, window
 from web.asking import Stalled, status, until, waited
 from writers import text_by
 
@@ -61,6 +61,9 @@ def files(tmp_path_factory):
     (folder / "letter.txt").write_text(text_by("Ann", 100))
     (folder / "diary.txt").write_text(text_by("Ann", 101))
     (folder / "essay.txt").write_text(text_by("Ann", 102, 900) + "\n\n" + text_by("Ben", 102, 900))
+    (folder / "new").mkdir()
+    for claimed, writer in zip(AUTHORS, ("Ann", "Ben", "Cat", "Ann"), strict=True):
+        (folder / "new" / f"{claimed}_essay.txt").write_text(text_by(writer, f"for {claimed}"))
     with (folder / "posts.csv").open("w", newline="") as table:
         kinds = [("human", "machine")[row % 2] for row in range(48)]
         rows = [(f"user{row % 24}", text_by(kind, row, 120), kind) for row, kind in enumerate(kinds)]
@@ -82,9 +85,17 @@ def upload(api):
     return send
 
 
+@pytest.fixture(scope="session")
+def shared_window(api, program):
+    """A window is costly, and the workbench remembers nothing beyond a tab."""
+    with window(program("chromium"), str(api.base_url)) as context:
+        context.new_page()  # It would close with its last tab.
+        yield context
+
+
 @pytest.fixture
-def page(api, program):
-    with watched_page(program("chromium"), str(api.base_url)) as page:
+def page(shared_window):
+    with watched_tab(shared_window) as page:
         page.goto("/")
         yield page
 

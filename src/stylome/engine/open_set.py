@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stylome.engine.background import capped
 from stylome.engine.calibration import LONGEST_LOG_ODDS, Inputs, built_in
+from stylome.engine.coverage import at_even_odds
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.packing import TrainingSet
 from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
@@ -42,7 +44,11 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     )
     best = right * known
     if "coverage" in inputs:
-        covered, ratio, count = trusted(inputs["coverage"]), np.exp(inputs["background"]), fused.shape[1]
+        covered, ratio, count = (
+            trusted(inputs["coverage"]),
+            np.exp(capped(inputs["background"], inputs["ceiling"])),
+            fused.shape[1],
+        )
         best = covered * best + (1 - covered) * ratio / (ratio + 2 * count - 1)
         known = covered * known + (1 - covered) * (ratio + count - 1) / (ratio + 2 * count - 1)
     scale = inverse_temperature(fused, np.log(best / (known - best)))
@@ -51,7 +57,7 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
 
 def trusted(coverage: np.ndarray) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in."""
-    return sigmoid(_STEEPNESS * coverage)
+    return sigmoid(_STEEPNESS * at_even_odds(coverage))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
