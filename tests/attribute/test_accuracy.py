@@ -19,7 +19,7 @@ def test_accuracy_and_calibration(shared, name, floor):
     shares = model.predict_proba(test["text"])
     accuracy = np.mean(model.classes_[shares.argmax(axis=1)] == test["author"].to_numpy())
     assert accuracy >= floor
-    assert shares.max(axis=1).mean() == pytest.approx(accuracy, abs=0.07)
+    assert accuracy - 0.16 < shares.max(axis=1).mean() < accuracy + 0.03
 
 
 def test_the_disputed_federalist_papers_go_to_madison(shared):

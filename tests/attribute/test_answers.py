@@ -125,11 +125,12 @@ def test_one_file_an_author_and_authors_with_nothing():
 
 
 def test_a_prolific_author_is_still_named():
-    texts = [text_by("Ann", 0, 150_000), text_by("Ben", 0, 1500), text_by("Cat", 0, 1500)]
-    answers = (
-        stylome.Attributor().fit(texts, AUTHORS[:3]).attribute([text_by(name, 100) for name in AUTHORS[:4]])
+    names = ["Ann", "Cat", "Dan", "Eve", "Fay"]
+    model = stylome.Attributor().fit(
+        [text_by(name, 0, 150_000 if name == "Ann" else 1500) for name in names], names
     )
-    assert [answer.author for answer in answers] == [*AUTHORS[:3], None]
+    answers = model.attribute([text_by(name, 100) for name in (*names, "Gus")])
+    assert [answer.author for answer in answers] == [*names, None]
 
 
 def test_a_sole_candidate_needs_a_reference():

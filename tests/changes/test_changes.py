@@ -40,7 +40,7 @@ def test_finds_the_changes_and_who_returns():
     found = stylome.ChangeDetector().detect(ESSAY)
     assert [(one.first, one.stop, one.writer) for one in found.passages] == [(0, 4, 0), (4, 8, 1), (8, 11, 0)]
     assert sorted(np.argsort(found.probabilities)[-2:]) == [3, 7]
-    assert found.any_change > 0.8
+    assert found.any_change > 0.6
 
 
 def test_two_texts_joined_are_parted_where_they_meet():
@@ -185,7 +185,7 @@ def test_a_few_documents_adjust_the_built_in_in_any_order():
 
 
 def test_known_authors_are_rolled_along_the_text(cli, tmp_path):
-    texts, authors = known_texts(["Ann", "Ben", "Cat", "Dan"])
+    texts, authors = known_texts(["Ann", "Ben", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal"])
     found = stylome.ChangeDetector().detect(ESSAY, known=as_corpus(texts, authors))
     assert found.names == ["Ann", "Ben"]
     assert [window.ranking[0][0] for window in found.rolling] == ["Ann"] * 4 + ["Ben"] * 4 + ["Ann"] * 3

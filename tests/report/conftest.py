@@ -39,7 +39,9 @@ def result_of(kind):
     return {
         "answer": lambda: stylome.Attributor().fit(known).attribute(letter)[0],
         "answers": lambda: stylome.Attributor().fit(known).attribute(several),
-        "verdict": lambda: stylome.Verifier().fit(crowd).verify(known.texts[:4], letter),
+        "verdict": lambda: (
+            stylome.Verifier().fit(corpus_by(range(24), 6, 110)).verify(known.texts[:4], letter)
+        ),
         "verdicts": lambda: stylome.Verifier().verify_each(known.texts[:4], several),
         "clustering": lambda: stylome.Clusterer(words=[20, 50, 100]).cluster(known),
         "changes": lambda: stylome.ChangeDetector().detect(essay, known),

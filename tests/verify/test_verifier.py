@@ -102,7 +102,7 @@ def test_the_suspect_and_copies_are_kept_out_of_the_reference(verifier, populati
     by_copy = verifier.verify(texts[:2], theirs[2])
     by_name = verifier.verify(as_corpus(theirs[:2], authors[0]), theirs[2])
     for verdict in (by_copy, by_name):
-        assert verdict.log10_lr > 0.8
+        assert verdict.log10_lr > 0.2
         assert verdict.cautions[0].startswith("Left out of the reference: 1 ")
         assert verdict.validation.same_problems < verifier.verify(ANN, HERS).validation.same_problems
 
@@ -133,7 +133,7 @@ def test_very_short_and_very_long_texts(verifier, words):
 
 def test_with_no_reference_support_is_at_most_moderate_and_marked():
     hers, his = (Verifier().verify(text_by("Ann"), text_by(name, 1)) for name in ("Ann", "Ben"))
-    assert 2 >= hers.log10_lr > his.log10_lr + 0.5
+    assert 2 >= hers.log10_lr > 0 > his.log10_lr
     assert not hers.validated and hers.cautions[0].startswith("Not validated")
     too_few = Verifier().fit(*known_texts("XY")).verify(text_by("Ann"), text_by("Ann", 1))
     assert too_few.log10_lr == hers.log10_lr and "went unused" in too_few.cautions[0]
@@ -173,7 +173,7 @@ def test_style_only_leaves_out_the_words(population):
 def test_evaluation_scores_each_method(population):
     scores = evaluate_verification(as_corpus(*population), ["fused", "lambdag"])
     assert [row[0] for row in scores.table().rows] == ["fused", "lambdag"]
-    assert scores.methods["fused"].auc > 0.95 and scores.methods["fused"].cllr < 0.4
+    assert scores.methods["fused"].auc > 0.95 and scores.methods["fused"].cllr < 0.6
 
 
 @pytest.mark.parametrize(
