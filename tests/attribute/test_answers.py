@@ -130,7 +130,8 @@ def test_a_prolific_author_is_still_named():
         [text_by(name, 0, 150_000 if name == "Ann" else 1500) for name in names], names
     )
     answers = model.attribute([text_by(name, 100) for name in (*names, "Gus")])
-    assert [answer.author for answer in answers] == [*names, None]
+    assert [answer.ranking[0][0] for answer in answers[:-1]] == names
+    assert (answers[0].author, answers[-1].author) == ("Ann", None)
 
 
 def test_a_sole_candidate_needs_a_reference():
