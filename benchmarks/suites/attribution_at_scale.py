@@ -1,6 +1,6 @@
 """Attribution among thousands.
 
-`Library.attribute` on blogs, with 2,000 of the test texts asked, at the default prior and threshold. The
+`Library.attribute` on blogs, with 1,500 of the test texts asked, at the default prior and threshold. The
 calibration of this route was fitted on the `train` posts of blogs and on smaller sets: no other corpus has
 so many authors. A text that is declined outright (a copy, another language) counts as a miss.
 """
@@ -27,7 +27,7 @@ def answered(train: pl.DataFrame, test: pl.DataFrame) -> tuple[float, Any]:
 
 def measure(corpora: Corpora) -> Iterator[Figure]:
     train, test = corpora.split("blogs")
-    test = test.head(2000)
+    test = test.head(1500)
     truth = test["author"].to_numpy()
     seconds, answers = answered(train, test)
     ranked = np.array([bool(answer.ranking) for answer in answers])

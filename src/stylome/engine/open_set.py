@@ -14,7 +14,7 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS = 3
+_STEEPNESS, _FEW_CLASSES = 3, 5
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -45,7 +45,7 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     best = right * known
     if "coverage" in inputs:
         covered, ratio, count = (
-            trusted(inputs["coverage"]),
+            trusted(inputs),
             np.exp(capped(inputs["background"], inputs["ceiling"])),
             fused.shape[1],
         )
@@ -55,9 +55,13 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     return Probabilities(softmax(fused * scale[:, None]) + _NEVER_ZERO, np.log(known / (1 - known)), scale)
 
 
-def trusted(coverage: np.ndarray) -> np.ndarray:
-    """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in."""
-    return sigmoid(_STEEPNESS * at_even_odds(coverage))
+def trusted(inputs: Inputs) -> np.ndarray:
+    """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in.
+
+    The more candidates there are, the less likely it is that only one writes this kind of text.
+    """
+    crowd = np.maximum(inputs["classes"] - np.log(_FEW_CLASSES), 0) / 2
+    return sigmoid(_STEEPNESS * (at_even_odds(inputs["coverage"]) + crowd))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
