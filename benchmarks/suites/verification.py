@@ -2,7 +2,8 @@
 
 Each corpus's pairs are weighed against its authors who are in no pair, with one configuration, and with
 built-in weights and calibrations that were fitted without the corpus's genre. PAN 2014 is calibrated on each
-subset's training problems. Baselines are published figures, or those of bitig 0.3.1 on up to 200 pairs.
+subset's training problems. The novels' pairs influenced the length of samples, and the blogs' how far a
+doubtful reference is hedged. Baselines are published figures, or those of bitig 0.3.1 on up to 200 pairs.
 """
 
 from collections.abc import Iterator

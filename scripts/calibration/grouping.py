@@ -358,11 +358,21 @@ def links(workshop: Workshop) -> None:
     small = [pool for pool in workshop.pools if not pool.encoder]
     for name in ("link", "link_of_style"):
         draw = partial(accounts, name != "link")
-        found = Problems.joined(
-            workshop.scored(draw, 260, small, name) + workshop.scored(draw, 8, bloggers, f"large_{name}")
-        )
-        products = [f"{score}*accounts" for score in ("likeness", "background", "likeness_margin")]
+        # Large searches are dear to score, but the usual job.
+        large = [
+            replace(one, importance=10 * one.importance)
+            for one in workshop.scored(draw, 8, bloggers, f"large_{name}")
+        ]
+        found = Problems.joined(workshop.scored(draw, 260, small, name) + large)
+        products = [f"{score}*accounts" for score in found.inputs]
+        products += [
+            "strongest_quarter*strongest_quarter",
+            "search*search",
+            "likeness*likeness",
+            "background*likeness",
+        ]
+        products += ["phrases_of_5*search", "phrases_of_3*likeness"] * (name == "link")
         products += [f"{score}*{score}" for score in found.inputs if score.startswith("phrases")]
         workshop.calibrate(
-            name, "Two accounts have one writer.", found, [*found.inputs, *products], ["shortness"], 1e-4
+            name, "Two accounts have one writer.", found, [*found.inputs, *products], ["shortness"], 2e-4
         )

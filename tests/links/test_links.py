@@ -22,7 +22,7 @@ def pairs(found):
 def test_planted_pairs_come_first_and_the_rest_are_unlikely():
     found = find_links(corpus_of(ACCOUNTS), top=10)
     assert set(pairs(found)[:3]) == PLANTED
-    assert found.links[2].probability > 0.5 > found.links[3].probability
+    assert found.links[2].probability > 0.6 > found.links[3].probability
     assert found.compared < 43 * 42 / 2 / 4
 
 
@@ -37,7 +37,7 @@ def test_shared_text_is_no_link():
     quiz = text_by("Quiz", words=700)
     pasted = {name: f"{ACCOUNTS[name]}\n\n{quiz}" for name in ("user 10", "user 11")}
     found = find_links(corpus_of(ACCOUNTS | pasted | {"mirror": ACCOUNTS["user 20"], "quiet": "Hello."}))
-    assert {(link.first, link.second) for link in found.links if link.probability > 0.5} == PLANTED
+    assert {(link.first, link.second) for link in found.links if link.probability > 0.6} == PLANTED
     assert found.copies == [("mirror", "user 20")]
     assert "quiet" in found.cautions[0]
 

@@ -236,3 +236,9 @@ def test_the_stated_record_is_what_new_writers_get():
     verdicts = [verifier.verify(*case) for case in cases]
     observed = cllr(np.array([one.log10_lr for one in verdicts]), np.arange(160) % 2 == 0)
     assert verdicts[0].validation.cllr == pytest.approx(observed, abs=0.12)
+
+
+def test_labelled_problems_serve_a_case_whose_texts_are_in_the_reference(population):
+    known, asked, same = problems(16)
+    for model, own in ((Verifier(), known[0]), (Verifier().fit(*population), population[0][:2])):
+        assert model.calibrate(known, asked, same).verify(own, HIS).log10_lr < 0

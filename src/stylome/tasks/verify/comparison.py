@@ -192,6 +192,8 @@ class Comparison:
     def basis(self, case: Case, method: str, labelled: ValidatedModel | None) -> Basis | None:
         """None if the method cannot be calibrated. Labelled problems come first, where some are as short."""
         lengths = case.known_words, case.questioned_words
+        if not self.built_trial(method):
+            return None
         if labelled and (found := labelled.record(*lengths)):
             return Basis("labelled", "the labelled problems", *found, labelled.longest, labelled.model)
         if not (built := self.built(method)):

@@ -275,7 +275,7 @@ class Verifier(Estimator):
             kept = dict(list(self._reduced.items())[1 - _KEPT_COMPARISONS :])
             self._reduced = kept | {
                 writers: self.comparison.without(writers)
-                if len(reference) >= _AMPLE_WRITERS * len(writers)
+                if len(reference) >= _AMPLE_WRITERS * len(writers) or not self._has_reference
                 else self._compared(reference.corpus.select(reference.rows_without(writers)))
             }
         return self._reduced[writers]
