@@ -23,7 +23,6 @@ _DRAWS, _CANDIDATES, _WINDOW, _STEP = 20, 8, 3000, 500
 _ROLLING = {
     "default": {},
     "default, closed": {"closed": True},
-    "default, closed, threshold 0.8": {"closed": True, "threshold": 0.8},
     "cosine Delta on 2,000 words, closed": {"method": "cosine", "words": 2000, "closed": True},
     "Burrows's Delta on 100 words, closed": {"method": "burrows", "closed": True},
 }
