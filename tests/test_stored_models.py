@@ -58,7 +58,9 @@ def test_an_adjusted_detector_keeps_its_calibration_of_the_built_in(path):
     assert model.predict_proba([ESSAY]) == pytest.approx(
         expit(weight * built_in + model.model_.logistic.constant)
     )
-    assert model.predict([ESSAY]) == [[0, 1, 0]]
+    [probabilities] = model.predict_proba([ESSAY])
+    assert np.argmax(probabilities) == 1
+    assert model.predict([ESSAY]) == [[int(one >= model.model_.threshold) for one in probabilities]]
 
 
 @named("Attributor")

@@ -89,4 +89,4 @@ def _posts(table: pl.DataFrame) -> Iterator[Figure]:
     theirs, their_groups = timed(baseline)
     yield speed(f"{POSTS:,} blog posts, time", ours, "scikit-learn", theirs)
     scores = f"{b_cubed(authors, groups):.3f}", f"scikit-learn {b_cubed(authors, their_groups):.3f}"
-    yield Figure(f"{POSTS:,} blog posts, B-cubed F", *scores, "higher")
+    yield Figure(f"{POSTS:,} blog posts, B-cubed F", *scores)

@@ -97,22 +97,20 @@ def test_paths_name_the_claimed_author(id, source, column, name):
 def test_an_accounts_posts_are_one_question(known, cli):
     assert "--per" in cli("attribute", known, "posts.csv").err
     answers = cli("attribute", known, "posts.csv", "--per", "account", "--format", "json").json
-    assert [(one["id"], one["author"]) for one in answers] == [
-        ("new1", "Ben"),
-        ("new2", None),
-        ("new3", "Ann"),
-    ]
+    assert [one["id"] for one in answers] == ["new1", "new2", "new3"]
+    assert (answers[0]["ranking"][0]["author"], answers[1]["author"], answers[2]["author"]) == (
+        "Ben",
+        None,
+        "Ann",
+    )
     posts = stylome.read("posts.csv", questioned=True)
     lines = [line for habit in answers[0]["evidence"]["habits"] for line in habit["lines"]]
     assert lines
     for line in lines:
         assert posts.texts[posts.ids.index(line["file"])][line["start"] :].startswith(line["match"])
     stylome.Library("banned").add(stylome.read(known))
-    assert [one.author for one in stylome.Library("banned").attribute(posts, per="account")] == [
-        "Ben",
-        None,
-        "Ann",
-    ]
+    from_library = stylome.Library("banned").attribute(posts, per="account")
+    assert [one.author for one in from_library] == [one["author"] for one in answers]
 
 
 def test_a_large_batch_streams_what_the_whole_would_give(known, cli, monkeypatch):

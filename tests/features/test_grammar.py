@@ -149,8 +149,8 @@ def test_tags_without_trees_leave_syntax_out(tagged):
     space = Vectorizer(FeatureChoice().families())
     vectors = space.fit(tagged("Ten/_/DET/_/_ pes/_/NOUN/_/_"))
     assert "word_classes" in vectors
-    assert space.left_out["trees"] == "The tags include no trees."
-    assert {"morphology", "stop_lemmas", "gender"} <= space.left_out.keys()
+    assert space.left_out["Shape of syntactic trees"] == "The tags include no trees."
+    assert {"Morphology", "Function words by lemma", "First-person gender"} <= space.left_out.keys()
     with pytest.raises(stylome.StylomeError, match="add --tagger"):
         space.vectors(analyse(["Not tagged."]))
 

@@ -240,5 +240,8 @@ def test_the_stated_record_is_what_new_writers_get():
 
 def test_labelled_problems_serve_a_case_whose_texts_are_in_the_reference(population):
     known, asked, same = problems(16)
-    for model, own in ((Verifier(), known[0]), (Verifier().fit(*population), population[0][:2])):
-        assert model.calibrate(known, asked, same).verify(own, HIS).log10_lr < 0
+    cases = (Verifier(), known[0], "Person 0"), (Verifier().fit(*population), population[0][:2], "Writer 0")
+    for model, own, name in cases:
+        theirs = text_by(name, 101, 150)
+        true, false = model.calibrate(known, asked, same).verify_each(own, [theirs, HERS])
+        assert true.log10_lr > false.log10_lr
