@@ -50,7 +50,7 @@ def paired(corpora: Corpora) -> Iterator[Figure]:
     signed = np.concatenate(pooled)
     sure = signed[np.abs(signed) > 2]
     yield Figure(
-        "Verdicts with an LR over 100 or under 1/100, those four corpora pooled",
+        "Verdicts with an LR over 100 or under 1/100, the four corpora with a reference pooled",
         f"{(sure > 0).mean():.1%} right, {len(sure) / len(signed):.0%} of all",
     )
 
