@@ -133,3 +133,11 @@ def test_a_bad_file_is_refused_by_name(tmp_path, damage):
         )
     with pytest.raises(stylome.StylomeError, match=r"bad\.npz"):
         stylome.embed(["A text."], encoder=path)
+
+
+def test_answers_say_when_the_encoder_is_not_the_calibrated_one(tmp_path):
+    load_encoder().save(path := tmp_path / "own.encoder")
+    texts, authors = known_texts(["Ann", "Ben"])
+    [answer] = stylome.Attributor(encoder=path).fit(texts, authors).attribute([text_by("Ann", 100)])
+    verdict = stylome.Verifier(encoder=path).verify(texts[0], texts[1])
+    assert all("not this one" in " ".join(one.cautions) for one in (answer, verdict))

@@ -22,6 +22,7 @@ from stylome.text import ragged
 from stylome.text.ngrams import count_ngrams
 from stylome.text.rows import Rows
 
+OWN_ENCODER = "The calibration and its error rates were measured with the built-in encoder, not this one."
 _COHORT = 60
 _VECTORS = ("style", "manner", "register", "cohort", "kind", "sources")
 # The two kinds of feature, each with what is added to its cosine before the logarithm.

@@ -101,7 +101,9 @@ class EncoderScores(Result):
         columns = ["Texts", "Held-out writers", "AUC", "Built-in encoder"]
         is_better = sum(count * (own - built_in) for _, count, own, built_in in self.rows) > 0
         advice = (
-            f"Use it with --encoder {self.path}." if is_better else "It does no better than the built-in one."
+            f"Use it with --encoder {self.path}."
+            if is_better
+            else "It does no better than the built-in one, so keep to that."
         )
         return [f"The encoder is in {self.path}. {advice}", Table("", columns, self.rows)]
 

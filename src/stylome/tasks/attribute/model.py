@@ -11,7 +11,7 @@ import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.engine import open_set
-from stylome.engine.background import Background, Profiles
+from stylome.engine.background import OWN_ENCODER, Background, Profiles
 from stylome.engine.concordance import Concordance
 from stylome.engine.copies import ShingleIndex, Uncopied, copies, without
 from stylome.engine.coverage import Coverage
@@ -222,6 +222,7 @@ class AuthorModel:
             self._machine_warnings[best] = machine_warning(known, "known text", str(self.names[best]))
         asked = machine_warning(machine_written(texts.whole.texts[row : row + 1]), "questioned text")
         cautions = [warning for warning in (asked, self._machine_warnings[best]) if warning]
+        cautions += [OWN_ENCODER] if self.choice.encoder else []
         if words < whole:
             if refusal := objection(texts.rest, row, which=" that no known text has too"):
                 return Prediction.refused(f"the text {refusal}.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus
-from stylome.engine.background import Background
+from stylome.engine.background import OWN_ENCODER, Background
 from stylome.engine.screening import FEWEST_WORDS
 from stylome.engine.trials import FEWEST_EACH, ValidatedModel
 from stylome.errors import StylomeError
@@ -265,6 +265,7 @@ class Verifier(Estimator):
             )
         weighing = without_reference(case, choice, profiles)
         weighing.cautions.insert(0, _NOT_VALIDATED.format(unused))
+        weighing.cautions += [OWN_ENCODER] if self.encoder else []
         return weighing
 
     def _without(self, writers: tuple[int, ...]) -> Comparison | None:
