@@ -185,7 +185,7 @@ def open_set_problems(
     inputs: dict[str, np.ndarray], best: np.ndarray, truth: np.ndarray, pool: Pool
 ) -> Problems:
     """Its truth is whether the author is a candidate, and the input `right` whether the best one."""
-    share = trusted(inputs) if "coverage" in inputs else 1
+    share = trusted(inputs["coverage"], inputs["classes"]) if "coverage" in inputs else 1
     return Problems.of(inputs | {"right": best == truth}, truth >= 0, balanced(truth >= 0) * share, pool)
 
 

@@ -44,24 +44,21 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     )
     best = right * known
     if "coverage" in inputs:
-        covered, ratio, count = (
-            trusted(inputs),
-            np.exp(capped(inputs["background"], inputs["ceiling"])),
-            fused.shape[1],
-        )
+        covered, count = trusted(inputs["coverage"], inputs["classes"]), fused.shape[1]
+        ratio = np.exp(capped(inputs["background"], inputs["ceiling"]))
         best = covered * best + (1 - covered) * ratio / (ratio + 2 * count - 1)
         known = covered * known + (1 - covered) * (ratio + count - 1) / (ratio + 2 * count - 1)
     scale = inverse_temperature(fused, np.log(best / (known - best)))
     return Probabilities(softmax(fused * scale[:, None]) + _NEVER_ZERO, np.log(known / (1 - known)), scale)
 
 
-def trusted(inputs: Inputs) -> np.ndarray:
+def trusted(coverage: np.ndarray, log_classes: np.ndarray) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in.
 
     The more candidates there are, the less likely it is that only one writes this kind of text.
     """
-    crowd = np.maximum(inputs["classes"] - np.log(_FEW_CLASSES), 0) / 2
-    return sigmoid(_STEEPNESS * (at_even_odds(inputs["coverage"]) + crowd))
+    crowd = np.maximum(log_classes - np.log(_FEW_CLASSES), 0) / 2
+    return sigmoid(_STEEPNESS * (at_even_odds(coverage) + crowd))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:

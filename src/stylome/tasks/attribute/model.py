@@ -229,7 +229,7 @@ class AuthorModel:
             cautions.append(
                 f"{whole - words:,} of its words also stand in a known text, and were not weighed."
             )
-        if open_set.trusted(inputs)[row] < 0.5:
+        if open_set.trusted(inputs["coverage"][row], inputs["classes"][row]) < 0.5:
             cautions.append(
                 f"No other candidate has enough known text of the same kind as {self.names[best]}'s, so the "
                 "text was weighed against built-in writers instead: known texts of one kind for everyone, or "

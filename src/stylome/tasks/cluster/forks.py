@@ -64,7 +64,8 @@ class Forks:
             Cutter(analysis), [[row] for row in range(size)], [_CHUNKS] * size, choice.families()
         )
         inputs = {"background": outside, "score": chunks.fused()}
-        pair = dict.fromkeys(LENGTHS, shortness(analysis.words).mean()) | {
+        usual = shortness(analysis.words).mean()
+        pair = dict.fromkeys(LENGTHS, usual) | {
             "several_known": 0,
             "chunk_shortness": chunks.shortness,
         }
@@ -72,7 +73,7 @@ class Forks:
         merges = Merges.of(distances)
         inputs = {name: merges.means(own.astype(np.float32)) for name, own in inputs.items()}
         inputs |= {f"{name}_above_the_rest": own - own[-1] for name, own in inputs.items()}
-        overall = {"texts": np.log(size), "shortness": shortness(analysis.words).mean()}
+        overall = {"texts": np.log(size), "shortness": usual}
         inputs |= {name: np.full(size - 1, value) for name, value in overall.items()}
         return cls(
             distances, merges, inputs, chunks.collection.left_out, background.ceilings(profiles).mean()

@@ -196,8 +196,8 @@ class Comparison:
             return None
         if labelled and (found := labelled.record(*lengths)):
             return Basis("labelled", "the labelled problems", *found, labelled.longest, labelled.model)
-        if not (built := self.built(method)):
-            return None
+        built = self.built(method)
+        assert built
         if (self.has_works or method != "fused") and (found := built.record(*lengths)):
             if self.has_works:
                 return Basis(

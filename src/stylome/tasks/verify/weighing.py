@@ -133,11 +133,11 @@ def profiles_of(case: Case, background: Background) -> Profiles:
 
 def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> Weighing:
     inputs, collection, contrasts = pair_inputs(case, choice, profiles)
-    log_odds, ceiling = partial(_log_odds, inputs), float(Background(choice).ceilings(profiles).mean())
+    log_odds, background = partial(_log_odds, inputs), Background(choice)
+    ceiling = float(background.ceilings(profiles).mean())
     titles = [family.title for family in collection.sources]
 
     def alone(passages: list[list[Span]]) -> np.ndarray:
-        background = Background(choice)
         pairs = np.column_stack([np.zeros(len(passages), int), np.arange(len(passages))])
         return background.log_odds(
             profiles, background.profiles(case.cutter.samples(passages)), pairs
