@@ -10,8 +10,8 @@ import numpy as np
 
 from stylome import parallel
 from stylome.allocation import empty, zeros
-from stylome.fingerprint.prefetch import prefetch
 from stylome.jit import kernel
+from stylome.prefetch import prefetch
 from stylome.text import ragged
 
 LEVEL_BITS = 3
