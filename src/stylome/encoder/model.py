@@ -14,6 +14,7 @@ from stylome.allocation import empty, zeros
 from stylome.encoder.features import feature_symbols, stretch_counts
 from stylome.errors import StylomeError
 from stylome.jit import kernel
+from stylome.prefetch import prefetch
 from stylome.saving import replacing
 from stylome.text.analysis import Analysis
 from stylome.text.symbols import Symbols
@@ -26,6 +27,7 @@ DIMENSIONS = STYLE_DIMENSIONS + REGISTER_DIMENSIONS
 DAMPED = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 BLOCK_TOKENS = 1 << 15
 _LARGEST_FILE = 1 << 28
+_AHEAD, _CACHE_LINE = 8, 64
 # The step, in deviations, at which 16 even levels lose least of a normal variable (Max, 1960).
 _STEP = 0.335
 
@@ -180,7 +182,11 @@ def _add_rows(
             used += (totals[column] == 0) & (column < len(table))
             totals[column] += damped[min(int(counts[at]), len(damped) - 1)]
         low[:], high[:], register[:] = 0, 0, 0
-        for column in touched[:used]:
+        for place in range(used):
+            column, ahead = touched[place], np.int64(touched[min(place + _AHEAD, used - 1)])
+            prefetch(steps, 2 * ahead)
+            for line in range(0, half + _CACHE_LINE, _CACHE_LINE):
+                prefetch(table, ahead * half + min(line, half - 1))
             row = table[column]
             style_step, register_step = totals[column] * steps[column, 0], totals[column] * steps[column, 1]
             totals[column] = 0
