@@ -71,3 +71,14 @@ def test_an_estimator_works_with_one_thread():
     with progress.watched_by(onlooker := Onlooker()):
         stylome.Clusterer().cluster(known_texts(["Ann", "Ben"], each=2)[0])
     assert onlooker.seen == {1}
+
+
+@pytest.mark.skipif(parallel.cores() < 2, reason="one core starts no threads")
+def test_a_small_job_stays_in_the_callers_thread():
+    def is_callers():
+        return set(parallel.each(lambda _: threading.get_ident(), range(4))) == {threading.get_ident()}
+
+    with parallel.threads_if(False), parallel.threads_if(True):
+        assert is_callers()
+    with parallel.threads_if(True):
+        assert not is_callers()

@@ -42,6 +42,17 @@ def each(work: Callable[[Item], Out], items: Iterable[Item]) -> list[Out]:
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def threads_if(is_worthwhile: bool) -> Iterator[None]:
+    """Keep a job that is too small to repay threads in the caller's own."""
+    was_worker = getattr(_thread, "is_worker", False)
+    _thread.is_worker = was_worker or not is_worthwhile
+    try:
+        yield
+    finally:
+        _thread.is_worker = was_worker
+
+
 class _BlasThreads:
     """BLAS's threads spin as they wait for each other, so on a busy machine small products crawl.
 
