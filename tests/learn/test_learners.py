@@ -64,6 +64,7 @@ def test_index_products_equal_a_dense_product():
     index, shares = Index(rows.part(0, 50)), random.random(50)
     assert index.gram() == pytest.approx(matrix[:50] @ matrix[:50].T, abs=1e-4)
     assert index.products(rows) == pytest.approx(matrix @ matrix[:50].T, abs=1e-4)
+    assert index.products(rows.part(48, 51)) == pytest.approx(matrix[48:51] @ matrix[:50].T, abs=1e-4)
     many, projection = rows.select(np.arange(280) % 70), random.random((50, 3)).astype(np.float32)
     assert index.projected(many, projection) == pytest.approx(index.products(many) @ projection, abs=1e-3)
     assert index.combined(shares, np.arange(200, dtype=np.uint32)) == pytest.approx(

@@ -5,6 +5,7 @@ import numpy as np
 from stylome import parallel
 from stylome.allocation import empty, zeros
 from stylome.jit import kernel
+from stylome.prefetch import prefetch
 from stylome.text import ragged
 from stylome.text.hashing import table_size
 from stylome.text.rows import Rows
@@ -14,28 +15,35 @@ from stylome.text.vocabulary import Vocabulary
 _DENSE_SHARE = 0.14
 _BLOCK_ELEMENTS = 1 << 21
 _MANY_ROWS, _MOST_CELLS = 256, 1 << 25
+# Up to so many rows, reading only their own keys' values beats a matrix product, which copies them all.
+_FEW_ROWS = 8
+# How many keys ahead a key's entry is fetched, and then its postings; and the postings in a cache line.
+_FAR, _NEAR, _LINE = 24, 8, 16
 
 
 class Index:
-    """Rows arranged for taking their dot products with any others."""
+    """Rows arranged for taking their dot products with any others. `dense` is `(n_common_keys, n_rows)`."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.vocabulary, columns = Vocabulary.of(rows.keys)
+    def __init__(self, rows: Rows, vocabulary: Vocabulary | None = None) -> None:
+        """`vocabulary` is that of these rows' keys, if it is at hand."""
+        self.vocabulary, columns = (
+            (vocabulary, vocabulary.columns(rows.keys)) if vocabulary else Vocabulary.of(rows.keys)
+        )
         common = self.vocabulary.counts >= max(2, _DENSE_SHARE * len(rows))
         self.places = np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
         self.offsets = ragged.offsets_of(np.where(common, 0, self.vocabulary.counts))
-        self.dense = np.zeros((len(rows), int(common.sum())), np.float32)
+        self.dense = np.zeros((int(common.sum()), len(rows)), np.float32)
         self.holders, self.values = _invert(
             rows.offsets, columns, rows.values, self.places, self.offsets, self.dense
         )
 
     def __len__(self) -> int:
-        return len(self.dense)
+        return self.dense.shape[1]
 
     def products(self, rows: Rows) -> np.ndarray:
         """A float32 matrix: each of `rows` against each indexed row."""
         products = np.zeros((len(rows), len(self)), np.float32)
-        dense = np.zeros((len(rows), self.dense.shape[1]), np.float32)
+        dense = np.zeros((len(rows), len(self.dense)), np.float32)
 
         def walk(block: tuple[int, int]) -> None:
             part, span = rows.part(*block), slice(*block)
@@ -44,8 +52,11 @@ class Index:
             _walk(part.offsets, columns, part.values, self.places, *postings, dense[span], products[span])
 
         parallel.each(walk, parallel.blocks(rows.offsets, _BLOCK_ELEMENTS))
-        with parallel.threaded_blas(len(rows) * self.dense.size):
-            products += dense @ self.dense.T
+        if len(rows) <= _FEW_ROWS:
+            _add_used(dense, self.dense, products)
+        else:
+            with parallel.threaded_blas(len(rows) * self.dense.size):
+                products += dense @ self.dense
         return products
 
     def projected(self, rows: Rows, matrix: np.ndarray) -> np.ndarray:
@@ -63,7 +74,7 @@ class Index:
             (rows.values * (columns >= 0), columns.clip(0), rows.offsets), (len(rows), len(repeated))
         )
         weights = postings[repeated] @ matrix
-        weights[self.places[repeated] >= 0] = self.dense.T @ matrix
+        weights[self.places[repeated] >= 0] = self.dense @ matrix
         return asked[:, repeated] @ weights + (asked[:, ~repeated] @ postings[~repeated]) @ matrix
 
     def combined(self, shares: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -73,13 +84,13 @@ class Index:
         offsets, postings = ragged.ranges(self.offsets[known], self.offsets[known + 1])
         sums = ragged.row_sums(self.values[postings] * shares[self.holders[postings]], offsets)
         combined = np.zeros(len(keys))
-        combined[columns >= 0] = sums + np.append(shares @ self.dense, 0)[self.places[known]]
+        combined[columns >= 0] = sums + np.append(self.dense @ shares, 0)[self.places[known]]
         return combined
 
     def gram(self) -> np.ndarray:
         """Each indexed row against each, at half the cost of `products`."""
         with parallel.threaded_blas(len(self) * self.dense.size / 2):
-            gram = self.dense @ self.dense.T
+            gram = self.dense.T @ self.dense
         _add_pairs(self.offsets, self.holders, self.values, gram)
         return gram
 
@@ -135,12 +146,18 @@ def _invert(
     dense: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     holders, held = empty(offsets[-1], np.uint32), empty(offsets[-1], np.float32)
-    free = offsets.copy()
+    free, last = offsets.copy(), len(columns) - 1
     for row in range(len(rows) - 1):
         for at in range(rows[row], rows[row + 1]):
+            far, near = np.int64(columns[min(at + _FAR, last)]), columns[min(at + _NEAR, last)]
+            prefetch(places, far)
+            prefetch(free, far)
+            prefetch(holders, free[near])
+            prefetch(held, free[near])
+            prefetch(dense, max(0, places[near]) * dense.shape[1] + row)
             column = columns[at]
             if places[column] >= 0:
-                dense[row, places[column]] = values[at]
+                dense[places[column], row] = values[at]
             else:
                 holders[free[column]], held[free[column]] = row, values[at]
                 free[column] += 1
@@ -159,9 +176,16 @@ def _walk(
     dense: np.ndarray,
     products: np.ndarray,
 ) -> None:
+    last = len(columns) - 1
     for row in range(len(rows) - 1):
         sums = products[row]
         for at in range(rows[row], rows[row + 1]):
+            far, near = np.int64(columns[min(at + _FAR, last)]), offsets[columns[min(at + _NEAR, last)]]
+            prefetch(places, far)
+            prefetch(offsets, far)
+            for line in range(3):
+                prefetch(holders, near + _LINE * line)
+                prefetch(held, near + _LINE * line)
             column, value = columns[at], values[at]
             if column < 0:
                 continue
@@ -170,6 +194,24 @@ def _walk(
             else:
                 for posting in range(np.uint64(offsets[column]), np.uint64(offsets[column + 1])):
                     sums[holders[posting]] += value * held[posting]
+
+
+@kernel
+def _add_used(left: np.ndarray, right: np.ndarray, products: np.ndarray) -> None:
+    """Add `left @ right`, passing over the zeros of `left`. Four rows at once keep the memory busy."""
+    used, weights = zeros(len(right) + 4, np.int64), empty(len(right) + 4, np.float32)
+    for row in range(len(left)):
+        sums, count = products[row], 0
+        for column in range(len(right)):
+            used[count], weights[count] = column, left[row, column]
+            count += weights[count] != 0
+        for at in range(count, count + 4):
+            weights[at] = 0
+        for at in range(0, count, 4):
+            a, b, c, d = right[used[at]], right[used[at + 1]], right[used[at + 2]], right[used[at + 3]]
+            of_a, of_b, of_c, of_d = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+            for cell in range(len(sums)):
+                sums[cell] += of_a * a[cell] + of_b * b[cell] + of_c * c[cell] + of_d * d[cell]
 
 
 @kernel

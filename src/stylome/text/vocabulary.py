@@ -4,9 +4,11 @@ import numpy as np
 
 from stylome.allocation import empty, zeros
 from stylome.jit import inlined, kernel
+from stylome.prefetch import prefetch
 from stylome.saving import State
 
 _FIRST_SLOTS = 1 << 12
+_AHEAD = 24
 _HALF = np.uint64(32)
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -43,10 +45,16 @@ class Vocabulary:
 
 
 @inlined
-def _slot_of(slots: np.ndarray, key: np.uint32) -> np.uint64:
-    """Each slot holds a key above its column plus one, or 0 while free."""
-    mask = np.uint64(len(slots) - 1)
-    slot = ((np.uint64(key) * _SCATTER) >> _HALF) & mask
+def _home(slots: np.ndarray, key: np.uint32) -> np.uint64:
+    return ((np.uint64(key) * _SCATTER) >> _HALF) & np.uint64(len(slots) - 1)
+
+
+@inlined
+def _slot_of(slots: np.ndarray, keys: np.ndarray, at: int) -> np.uint64:
+    """That of `keys[at]`. Each slot holds a key above its column plus one, or 0 while free."""
+    prefetch(slots, np.int64(_home(slots, keys[min(at + _AHEAD, len(keys) - 1)])))
+    key, mask = keys[at], np.uint64(len(slots) - 1)
+    slot = _home(slots, key)
     while slots[slot] != 0 and slots[slot] >> _HALF != key:
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -60,11 +68,11 @@ def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.nd
     while True:
         slots = zeros(size, np.uint64)
         for column in range(used):
-            slots[_slot_of(slots, distinct[column])] = np.uint64(distinct[column]) << _HALF | np.uint64(
+            slots[_slot_of(slots, distinct, column)] = np.uint64(distinct[column]) << _HALF | np.uint64(
                 column + 1
             )
         while at < len(keys) and 5 * used < 2 * size:
-            slot = _slot_of(slots, keys[at])
+            slot = _slot_of(slots, keys, at)
             if slots[slot] == 0:
                 slots[slot] = np.uint64(keys[at]) << _HALF | np.uint64(used + 1)
                 distinct[used], counts[used] = keys[at], 0
@@ -81,5 +89,5 @@ def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.nd
 def _find(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     columns = empty(len(keys), np.int32)
     for at in range(len(keys)):
-        columns[at] = np.int64(np.uint32(slots[_slot_of(slots, keys[at])])) - 1
+        columns[at] = np.int64(np.uint32(slots[_slot_of(slots, keys, at)])) - 1
     return columns
