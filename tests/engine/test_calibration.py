@@ -37,6 +37,33 @@ def test_trust_shrinks_a_ratio_without_turning_it():
     )
 
 
+@pytest.mark.parametrize("shape", [(), (0,), (3, 1500)])
+def test_log_odds_follow_the_formula_in_the_shape_of_the_inputs(shape):
+    model = Calibration({"a": [1, 2, -3, 3], "b": [0, 1, -9, 9]}, {"1": 0.5, "a": 2, "a*a*b": -1}, {"a": 0.3})
+    given = np.random.default_rng(0).normal(0, 3, shape)
+    a = (np.clip(given, -3, 3) - 1) / 2
+    found = model.log_odds({"a": given, "b": 4})
+    assert found.shape == shape
+    assert found == pytest.approx(np.exp(0.3 * a) * (0.5 + 2 * a - 4 * a * a))
+
+
+def test_a_built_in_calibration_follows_its_entry(monkeypatch, tmp_path):
+    def constant():
+        return calibration.built_in("pair").log_odds(dict.fromkeys(calibration.entry("pair")["inputs"], 0))
+
+    usual = constant()
+    with calibration.replaced({"pair": {"evidence": {"1": 7}}}):
+        assert constant() == 7
+    assert constant() == usual
+    monkeypatch.setattr(calibration, "FILE", tmp_path / "other.json")
+    calibration.FILE.write_text(json.dumps({"pair": {"inputs": {}, "evidence": {"1": 3}, "trust": {}}}))
+    calibration.shipped.cache_clear()
+    try:
+        assert constant() == 3
+    finally:
+        calibration.shipped.cache_clear()
+
+
 def test_adapting_follows_many_problems_and_not_a_few():
     start = Calibration.fitted(*problems(lambda score, length: score), ["score", "length"])
     inputs, truth = problems(lambda score, length: 3 * score)

@@ -10,7 +10,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, reduce
+from functools import cache, cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,11 @@ CONSTANT = "1"
 LENGTHS = ("known_shortness", "questioned_shortness")
 # No calibration here rests on enough problems to bear out longer odds.
 LONGEST_LOG_ODDS = float(np.log(1000))
-_TRIMMED = 0.002
+_TRIMMED, _BLOCK = 0.002, 2048
 
 Inputs = Mapping[str, Any]
 _replacements: list[Mapping[str, Any]] = []
+_last_built: dict[str, "Calibration"] = {}
 
 
 def shortness(words: np.ndarray | float) -> np.ndarray:
@@ -64,8 +66,11 @@ def replaced(entries: Mapping[str, Any]) -> Iterator[None]:
 
 
 def built_in(name: str) -> "Calibration":
-    found = entry(name)
-    return Calibration(found["inputs"], found["evidence"], found["trust"])
+    """The same object while its entry stays the same, so that its terms are indexed once."""
+    found, last = entry(name), _last_built.get(name)
+    if not last or any(getattr(last, part) is not found[part] for part in ("inputs", "evidence", "trust")):
+        last = _last_built[name] = Calibration(found["inputs"], found["evidence"], found["trust"])
+    return last
 
 
 def built_in_record(name: str, inputs: Inputs) -> tuple[Validation, str]:
@@ -87,10 +92,8 @@ class Calibration:
 
     def log_odds(self, inputs: Inputs) -> np.ndarray:
         """Natural logarithms, in the shape that the inputs broadcast to."""
-        standard = self._standardised(inputs)
-        return self._trust(standard) * sum(
-            weight * _product(term, standard) for term, weight in self.evidence.items()
-        )
+        evidence, trust = self._sums(self._standardised(inputs))
+        return evidence * np.exp(trust)
 
     def adapted(self, inputs: Inputs, truth: np.ndarray, terms: Sequence[str], pull: float) -> "Calibration":
         """To problems with known answers: a new slope, and changes to `terms` that `pull` holds back."""
@@ -102,7 +105,7 @@ class Calibration:
             known[name] = [mean, deviation, min(low, lowest), max(high, highest)]
         self = replace(self, inputs=dict(sorted(known.items())))
         standard = self._standardised(inputs)
-        columns = self._trust(standard)[:, None] * _design(terms, standard)
+        columns = np.exp(self._sums(standard)[1])[:, None] * self._design(terms, standard)
         model = Logistic(np.append(1.0, np.zeros(len(terms))))
         scores = np.column_stack([self.log_odds(inputs), columns])
         model.fit(scores, truth, pull, non_negative=np.arange(scores.shape[1]) == 0, has_constant=False)
@@ -129,7 +132,7 @@ class Calibration:
         names = dict.fromkeys(name for term in (*evidence[1:], *trust) for name in term.split("*"))
         blank = cls({name: _summary(np.asarray(inputs[name], float)) for name in names}, {})
         standard = blank._standardised(inputs)
-        sums, factors = _design(evidence, standard), _design(trust, standard)
+        sums, factors = blank._design(evidence, standard), blank._design(trust, standard)
         importance = np.ones(len(truth)) if importance is None else importance
         importance, size = importance / importance.sum(), len(evidence)
 
@@ -152,26 +155,43 @@ class Calibration:
             dict(zip(trust, weights[size:], strict=True)),
         )
 
-    def _standardised(self, inputs: Inputs) -> dict[str, np.ndarray]:
-        values = [
-            (np.clip(inputs[name], low, high) - mean) / deviation
-            for name, (mean, deviation, low, high) in self.inputs.items()
-        ]
-        return dict(zip([*self.inputs, CONSTANT], np.broadcast_arrays(*values, 1.0), strict=True))
+    def _standardised(self, inputs: Inputs) -> np.ndarray:
+        """`(1 + n_inputs, ...)`: the constant, then each input."""
+        standard = np.array(np.broadcast_arrays(1.0, *(inputs[name] for name in self.inputs)), float)
+        mean, deviation, low, high = self._summaries.reshape(4, -1, *[1] * (standard.ndim - 1))
+        values = standard[1:].clip(low, high, out=standard[1:])
+        values -= mean
+        values /= deviation
+        return standard
 
-    def _trust(self, standard: Mapping[str, np.ndarray]) -> np.ndarray:
-        terms = (weight * _product(term, standard) for term, weight in self.trust.items())
-        return np.exp(sum(terms, 0 * standard[CONSTANT]))
+    def _sums(self, standard: np.ndarray) -> np.ndarray:
+        """`(2, ...)`: of the evidence terms, and of the trust terms."""
+        (factors, weights), columns = self._terms, standard.reshape(len(standard), -1)
+        sums = np.empty((2, columns.shape[1]))
+        for first in range(0, columns.shape[1], _BLOCK):
+            block = slice(first, first + _BLOCK)
+            sums[:, block] = weights @ columns[factors, block].prod(axis=0)
+        return sums.reshape(2, *standard.shape[1:])
 
+    def _design(self, terms: Sequence[str], standard: np.ndarray) -> np.ndarray:
+        return standard[self._factors(terms)].prod(axis=0).T
 
-def _product(term: str, standard: Mapping[str, np.ndarray]) -> np.ndarray:
-    return reduce(np.multiply, (standard[name] for name in term.split("*")))
+    def _factors(self, terms: Sequence[str]) -> np.ndarray:
+        """`(most_factors, n_terms)`: rows of the standardised inputs, padded with the constant's."""
+        rows = {name: row for row, name in enumerate([CONSTANT, *self.inputs])}
+        factors = zip_longest(*([rows[name] for name in term.split("*")] for term in terms), fillvalue=0)
+        return np.array(list(factors) or [[]], np.intp)
 
+    @cached_property
+    def _summaries(self) -> np.ndarray:
+        return np.array(list(self.inputs.values()), float).T.copy()
 
-def _design(terms: Sequence[str], standard: Mapping[str, np.ndarray]) -> np.ndarray:
-    return (
-        np.array([_product(term, standard) for term in terms]).reshape(len(terms), len(standard[CONSTANT])).T
-    )
+    @cached_property
+    def _terms(self) -> tuple[np.ndarray, np.ndarray]:
+        """The factors of every term, and `(2, n_terms)` its weight in the evidence and in the trust."""
+        terms = list({**self.evidence, **self.trust})
+        weights = [[part.get(term, 0) for term in terms] for part in (self.evidence, self.trust)]
+        return self._factors(terms), np.array(weights, float)
 
 
 def _summary(values: np.ndarray) -> list[float]:
