@@ -20,7 +20,7 @@ _STEP, _MOST_STEPS, _LONG_ENOUGH, _SHORTEST = 3, 4, 0.7, (80, 30)
 # Pairs of different writers share their members, so several count as one test.
 _PAIRS_AS_ONE = 5
 # The mean over several samples of these lengths is steadier than one score for a whole book.
-_LONGEST = (6000, 3000)
+LONGEST_SAMPLES = (6000, 3000)
 _WORDS_A_STEP = 450_000
 _WEIGHTS_PULL, _CALIBRATION_PULL = 40.0, 8.0
 _ADAPTED_TERMS = [CONSTANT, "score", "background", *LENGTHS, *(f"score*{name}" for name in LENGTHS)]
@@ -66,7 +66,7 @@ def draws_of(writer: int, works: list[list[int]], words: np.ndarray, turns: int,
 def ladder(draws: Sequence[Draw], words: np.ndarray, side: int) -> list[int]:
     """Lengths for one side, from the most that a third of the draws can supply down by threes."""
     longest = np.quantile([length(draw.sample(words, side, 1 << 30)) for draw in draws], 2 / 3)
-    sizes = min(longest, _LONGEST[side]) / _STEP ** np.arange(_MOST_STEPS)
+    sizes = min(longest, LONGEST_SAMPLES[side]) / _STEP ** np.arange(_MOST_STEPS)
     if sizes[-1] > _STEP * _SHORTEST[side]:  # Long works must still be tested at the length of a note.
         sizes = np.geomspace(sizes[0], 2 * _SHORTEST[side], _MOST_STEPS + 1)
     return [int(size) for at, size in enumerate(sizes) if not at or size >= _SHORTEST[side]]
