@@ -29,8 +29,9 @@ def test_whitening_is_the_cosine_under_the_inverse_covariance(seed, count, penal
     vectors = unit_vectors(seed, count)
     expected = whitened_cosine(vectors[0], vectors[1], vectors[2:], penalty)
     population = Population(Rows.from_dense(vectors[2:]), penalty)
-    pair = [population.place(Rows.from_dense(vectors[[row]])) for row in (0, 1)]
-    assert Between(*pair).whitened[0, 0] == pytest.approx(expected, abs=1e-3)
+    assert Between(population.place(Rows.from_dense(vectors[:2]))).whitened[0, 1] == pytest.approx(
+        expected, abs=1e-3
+    )
     assert whitened_within(np.float32(vectors @ vectors.T), penalty)[0, 1] == pytest.approx(
         expected, abs=1e-3
     )
@@ -40,8 +41,9 @@ def test_whitening_is_the_cosine_under_the_inverse_covariance(seed, count, penal
 def test_the_nearest_text_is_by_the_same_writer(kind):
     vectorizer = Vectorizer([Words()])
     population = Population(vectorizer.fit(analyse(known_texts("ABCDEF", each=2)[0]))["words"])
-    sides = (vectorizer.vectors(analyse([text_by(name, seed) for name in "XYZ"]))["words"] for seed in (1, 2))
-    assert getattr(Between(*map(population.place, sides)), kind).argmax(axis=1).tolist() == [0, 1, 2]
+    rows = vectorizer.vectors(analyse([text_by(name, seed) for seed in (1, 2) for name in "XYZ"]))["words"]
+    between = Between(population.place(rows), slice(3), slice(3, None))
+    assert getattr(between, kind).argmax(axis=1).tolist() == [0, 1, 2]
 
 
 @pytest.mark.parametrize("texts", [["one", "two"], ["", "one"], ["same", "same", "same"]])

@@ -291,3 +291,11 @@ def test_attribution_and_verification_say_so_first():
     assert (
         stylome.Verifier().verify(ESSAY, texts[0]).cautions[0].startswith("The known text reads as machine")
     )
+
+
+def test_each_of_several_verdicts_has_its_own_warnings():
+    texts = known_texts(["Ann"])[0]
+    for known, asked in ((ESSAY, texts[:2]), (texts[0], [ESSAY, texts[1]]), (texts[0], ["", ESSAY])):
+        together = stylome.Verifier().verify_each(known, asked)
+        alone = [stylome.Verifier().verify(known, text) for text in asked]
+        assert [one.cautions for one in together] == [one.cautions for one in alone]

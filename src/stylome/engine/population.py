@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from scipy.linalg import blas
@@ -9,9 +10,11 @@ from scipy.linalg import blas
 from stylome.features.index import Index, paired_products
 from stylome.learn.ridge import Ridge
 from stylome.text.rows import Rows
+from stylome.text.vocabulary import Vocabulary
 
 _TINY = 1e-6
-_BLOCK, _FEW_PAIRS = 512, 16
+_BLOCK, _FEW_PAIRS, _FEW_ROWS = 512, 16, 4
+_ALL = slice(None)
 
 
 class Population:
@@ -20,8 +23,8 @@ class Population:
     Whitening is by `(X.T @ X + penalty * I)^-1`, taken through the Gram matrix (the Woodbury identity).
     """
 
-    def __init__(self, rows: Rows, penalty: float = 1.0) -> None:
-        self.index, self.penalty = Index(rows), penalty
+    def __init__(self, rows: Rows, penalty: float = 1.0, vocabulary: Vocabulary | None = None) -> None:
+        self.index, self.penalty = Index(rows, vocabulary), penalty
 
     def place(self, rows: Rows) -> "Placed":
         """Samples from outside the population, ready to compare."""
@@ -38,8 +41,8 @@ class Population:
         return np.einsum("ij,ij->j", self.root, self.root)
 
     def times_root(self, rows: np.ndarray, transposed: bool = False) -> np.ndarray:
-        if len(rows) == 1:  # For one row, a matrix product would spend its time copying the root.
-            return blas.strmv(self.root, rows[0], lower=True, trans=transposed)[None]
+        if 0 < len(rows) <= _FEW_ROWS:  # A matrix product would spend its time copying the root.
+            return np.array([blas.strmv(self.root, row, lower=True, trans=transposed) for row in rows])
         return blas.strmm(1, self.root, rows.T, lower=True, trans_a=transposed).T
 
 
@@ -82,35 +85,44 @@ class Placed:
 
 
 class Between:
-    """Matrices with a row for each text of `left` and a column for each of `right`, made when asked for."""
+    """Matrices with a row for each placed text in `left` and a column for each in `right`, made on demand."""
 
-    def __init__(self, left: Placed, right: Placed) -> None:
-        self.left, self.right = left, right
+    def __init__(self, placed: Placed, left: slice = _ALL, right: slice = _ALL) -> None:
+        self.placed, self.left, self.right = placed, left, right
 
     @cached_property
     def plain(self) -> np.ndarray:
         """The cosine."""
-        left, right = self.left.rows, self.right.rows
+        rows = self.placed.rows
+        left, right = (rows.part(*side.indices(len(rows))[:2]) for side in (self.left, self.right))
         if len(left) * len(right) > _FEW_PAIRS:
             return Index(right).products(left)
-        pairs = np.argwhere(np.ones((len(left), len(right))))
-        return paired_products(left, right, pairs).reshape(len(left), len(right))
+        pairs = np.array(list(product(range(len(right)), range(len(left)))), np.int64).reshape(-1, 2)
+        # The first side is put in a table, and the right is most often the shorter.
+        return paired_products(right, left, pairs).reshape(len(right), len(left)).T
 
     @cached_property
     def whitened(self) -> np.ndarray:
         """The cosine once whatever varies much in the population counts for little."""
-        products = self.plain - self.left.explained @ self.right.explained.T
-        return products / np.outer(self.left.unexplained, self.right.unexplained)
+        explained, unexplained = self.placed.explained, self.placed.unexplained
+        products = self.plain - explained[self.left] @ explained[self.right].T
+        return products / (unexplained[self.left, None] * unexplained[self.right])
 
     @cached_property
     def standardised(self) -> np.ndarray:
         """The cosine in deviations from each text's cosines with the population, averaged over both."""
-        return _from_both_sides(self.plain, self.left.usual, self.right.usual)
+        return self._from_both_sides(self.plain, *self.placed.usual)
 
     @cached_property
     def whitened_margin(self) -> np.ndarray:
         """The whitened cosine in deviations above each text's nearest in the population."""
-        return _from_both_sides(self.whitened, self.left.whitened_nearest, self.right.whitened_nearest)
+        return self._from_both_sides(self.whitened, *self.placed.whitened_nearest)
+
+    def _from_both_sides(self, similarities: np.ndarray, means: np.ndarray, scales: np.ndarray) -> np.ndarray:
+        left, right = (self.left, None), self.right
+        return (
+            (similarities - means[left]) * scales[left] + (similarities - means[right]) * scales[right]
+        ) / 2
 
 
 def whitened_within(cosines: np.ndarray, penalty: float) -> np.ndarray:
@@ -144,11 +156,7 @@ def standardised(similarities: np.ndarray) -> np.ndarray:
 
 
 def _mean_and_scale(peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    spread = peers.std(axis=1)
-    return peers.mean(axis=1), 1 / np.where(spread > _TINY, spread, np.inf)
-
-
-def _from_both_sides(
-    similarities: np.ndarray, left: tuple[np.ndarray, np.ndarray], right: tuple[np.ndarray, np.ndarray]
-) -> np.ndarray:
-    return ((similarities - left[0][:, None]) * left[1][:, None] + (similarities - right[0]) * right[1]) / 2
+    mean = peers.sum(axis=1) / peers.shape[1]
+    deviations = peers - mean[:, None]
+    spread = np.sqrt(np.vecdot(deviations, deviations) / peers.shape[1])
+    return mean, 1 / np.where(spread > _TINY, spread, np.inf)

@@ -9,12 +9,12 @@ import numpy as np
 
 from stylome import parallel
 from stylome.engine.fusion import score_name
-from stylome.engine.population import Between, Placed, Population
-from stylome.engine.representation import Vectorizer, Vectors, crowding
+from stylome.engine.population import Between, Population
+from stylome.engine.representation import Vectorizer, counts_of, crowding
 from stylome.engine.sampling import Samples
 from stylome.engine.scoring.lambdag import LambdaG
 from stylome.features.family import Family, Measures, View
-from stylome.features.scaling import Commonest
+from stylome.features.scaling import Commonest, TfIdf
 
 LAMBDAG = "lambdag"
 _PENALTY = 0.5
@@ -83,61 +83,56 @@ class PairScorer:
         vectors = self._vectorizer.fit_scalings(
             {name: own.select(rows) for name, own in population.counts.items()}
         )
-        self._populations = dict(
-            zip(vectors, parallel.each(lambda own: Population(own, _PENALTY), vectors.values()), strict=True)
-        )
+
+        def indexed(name: str) -> tuple[str, Population]:
+            scaling = self._vectorizer.scalings[name]
+            vocabulary = scaling.vocabulary if isinstance(scaling, TfIdf) else None
+            return name, Population(vectors[name], _PENALTY, vocabulary)
+
+        self._populations = dict(parallel.each(indexed, vectors))
         self.crowding = crowding(self._vectorizer.scalings.values())
 
-    def scores(self, left: Samples, right: Samples, pairs: np.ndarray, kinds: Collection[str]) -> PairScores:
-        """`pairs` `(n_pairs, 2)` has a sample of `left`, the known side, and one of `right`."""
-        counts = [self._vectorizer.counts(side) for side in (left, right)]
-        vectors = [self._vectorizer.scaled(own) for own in counts]
+    def scores(self, samples: Samples, known: int, pairs: np.ndarray, kinds: Collection[str]) -> PairScores:
+        """`pairs` has one of the first `known` samples, and one of the rest, each from 0 up."""
         found = PairScores({})
         for part in parallel.each(
-            lambda one: self._of_family(one, counts, vectors, pairs, kinds), self._vectorizer.families
+            lambda one: self._of_family(one, samples, known, pairs, kinds), self._vectorizer.families
         ):
             found.values |= part.values
             found.differences |= part.differences
         if LAMBDAG in kinds:
             grammar = self._population.grammar
-            found.values[LAMBDAG, LAMBDAG] = grammar.scores(
-                grammar.sentences(left), grammar.sentences(right), pairs, self._rows
-            )
+            ours, theirs = map(grammar.sentences(samples).select, np.split(np.arange(len(samples)), [known]))
+            found.values[LAMBDAG, LAMBDAG] = grammar.scores(ours, theirs, pairs, self._rows)
         return found
 
     def _of_family(
-        self,
-        family: Family,
-        counts: list[Vectors],
-        vectors: list[Vectors],
-        pairs: np.ndarray,
-        kinds: Collection[str],
+        self, family: Family, samples: Samples, known: int, pairs: np.ndarray, kinds: Collection[str]
     ) -> PairScores:
         name, (left, right) = family.name, pairs.T
-        between = Between(*(self._populations[name].place(own[name]) for own in vectors))
-        found = PairScores({})
+        counts = counts_of(family, samples, self._vectorizer.by_stretch)
+        placed = self._populations[name].place(self._vectorizer.scalings[name].scaled(counts))
+        between, found = Between(placed, slice(known), slice(known, None)), PairScores({})
         if "cosine" in kinds:
             found.values[score_name(family, "cosine")] = between.standardised[left, right]
         if "whitened" in kinds and not isinstance(family, Measures):
             found.values[score_name(family, "whitened")] = between.whitened_margin[left, right]
         if "rank" in kinds and not isinstance(family, Measures):
-            cosines = between.whitened[left, right]
-            found.values[score_name(family, "rank")] = _ranks(between.left, left, cosines) + _ranks(
-                between.right, right, cosines
-            )
+            cosines, peers = between.whitened[left, right], np.sort(placed.whitened_peers, axis=1)
+            ranks = _ranks(peers, left, cosines) + _ranks(peers, known + right, cosines)
+            found.values[score_name(family, "rank")] = ranks
         if "difference" in kinds:
             commonest = self._population.commonest.get(name)
-            ours, theirs = (
-                (commonest.scaled(counts[side][name]) if commonest else vectors[side][name]).dense()
-                for side in (0, 1)
+            vectors = (commonest.scaled(counts) if commonest else placed.rows).dense()
+            found.differences[score_name(family, "difference")] = np.abs(
+                vectors[left] - vectors[known + right]
             )
-            found.differences[score_name(family, "difference")] = np.abs(ours[left] - theirs[right])
         return found
 
 
-def _ranks(side: Placed, rows: np.ndarray, cosines: np.ndarray) -> np.ndarray:
-    """Minus the log of the share of impostors who are nearer to each row than its partner is."""
-    peers, nearer = np.sort(side.whitened_peers, axis=1), np.empty(len(rows))
+def _ranks(peers: np.ndarray, rows: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+    """Minus the log of the share of a row's sorted `peers` who are nearer to it than its partner is."""
+    nearer = np.empty(len(rows))
     for row in np.unique(rows):
         nearer[rows == row] = peers.shape[1] - np.searchsorted(peers[row], cosines[rows == row])
     return -np.log((nearer + 1) / (peers.shape[1] + 1))

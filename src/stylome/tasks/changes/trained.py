@@ -265,7 +265,7 @@ class Trained:
 
         def fill(first: int) -> None:
             placed = population.place(rows.part(first, min(first + _BLOCK + _REACH, len(rows))))
-            between = Between(placed, placed)
+            between = Between(placed)
             kinds = [getattr(between, name) for name in names]
             for step in range(_REACH):
                 values = np.column_stack([matrix.diagonal(step + 1)[:_BLOCK] for matrix in kinds])

@@ -11,10 +11,19 @@ from stylome import parallel, progress
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS, built_in_record, shortness
 from stylome.engine.coverage import Coverage, at_even_odds
-from stylome.engine.sampling import Samples, Span, divided, spaced, thinned
+from stylome.engine.sampling import Cutter, Samples, Span, divided, spaced, thinned
 from stylome.engine.scoring.norm import LengthNorm, Scored
 from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
-from stylome.engine.trials import Draw, PairModel, Trial, ValidatedModel, draws_of, ladder, problems_of
+from stylome.engine.trials import (
+    LONGEST_SAMPLES,
+    Draw,
+    PairModel,
+    Trial,
+    ValidatedModel,
+    draws_of,
+    ladder,
+    problems_of,
+)
 from stylome.errors import StylomeError
 from stylome.features.choice import FeatureChoice
 from stylome.tasks.verify.case import Case
@@ -22,7 +31,6 @@ from stylome.tasks.verify.reference import FEWEST_WRITERS, Reference, chance_key
 from stylome.tasks.verify.weighing import (
     BACKGROUND_TITLE,
     BUILT_IN_BOUNDS,
-    PROFILED_WORDS,
     Basis,
     Weighing,
     shared_out,
@@ -42,6 +50,8 @@ _MOST_TRIED, _FOLDS, _DRAWS, _MOST_DRAWS_EACH = 300, 4, 200, 5
 _PROFILED_WRITERS, _PROFILED_EACH = 200, 1500
 # Up to this much longer than the calibration's problems, a text is weighed whole.
 _LEEWAY, _MOST_SAMPLES = 1.45, (8, 16)
+# With fewer words the time goes to Python, in which threads only wait for each other.
+_THREADED_WORDS = 20_000
 # Log-odds. Above this a doubtful reference is still weighed, and hedged.
 _CLEARLY_UNLIKE = -1.0
 _ONE_WORK_BOUNDS = (-1.0, 1.0)
@@ -67,6 +77,21 @@ class _Against:
 
     scorer: PairScorer
     profiled: np.ndarray
+
+
+@dataclass(eq=False, repr=False)
+class Profiled:
+    """Samples cut at `spans`, with their profiles and the log-odds that the population covers each."""
+
+    spans: list[list[Span]]
+    samples: Samples
+    profiles: Profiles
+    coverage: np.ndarray
+
+    @property
+    def covered(self) -> np.ndarray:
+        """Whether the reference has writing of each one's kind."""
+        return self.coverage > _CLEARLY_UNLIKE
 
 
 class Comparison:
@@ -111,9 +136,9 @@ class Comparison:
         reduced._against = self._without(np.array(writers))
         return reduced
 
-    def covers(self, profiles: Profiles) -> np.ndarray:
-        """Whether the reference has writing of the known texts' kind, and of the questioned one's."""
-        return self._covered(self._against, profiles) > _CLEARLY_UNLIKE
+    def sides_of(self, case: Case) -> Profiled:
+        """The known texts, then the questioned one."""
+        return self._profiled(self._against, case.cutter, case.sides)
 
     def built(self, method: str) -> ValidatedModel | None:
         """Calibrated on the reference's own problems; None if it gives too few."""
@@ -148,8 +173,9 @@ class Comparison:
                     draws, reference.words, ladders, len(fold) / tried, self._seed
                 )
                 if len(pairs):
-                    sides = map(reference.cutter.samples, (known, questioned))
-                    parts.append(self._scored(self._without(fold), method, pairs.reshape(-1, 2), *sides))
+                    against = self._without(fold)
+                    profiled = self._profiled(against, reference.cutter, known + questioned)
+                    parts.append(self._scored(against, method, profiled, len(known), pairs.reshape(-1, 2)))
                     writers.append(own)
                 advance(1)
         if not parts:
@@ -171,7 +197,7 @@ class Comparison:
             for fold in range(count):
                 rows = np.flatnonzero(owners % count == fold).tolist()
                 against = self._without(np.array([writer for row in rows for writer in involved[row]]))
-                score = partial(self._of_case, against, method, (PROFILED_WORDS,) * 2)
+                score = partial(self._of_case, against, method, LONGEST_SAMPLES)
                 parts |= zip(rows, parallel.each(score, [cases[row] for row in rows]), strict=True)
                 advance(len(rows))
         means = [
@@ -195,7 +221,8 @@ class Comparison:
         if not self.built_trial(method):
             return None
         if labelled and (found := labelled.record(*lengths)):
-            return Basis("labelled", "the labelled problems", *found, labelled.longest, labelled.model)
+            longest = np.minimum(labelled.longest, LONGEST_SAMPLES).tolist()
+            return Basis("labelled", "the labelled problems", *found, longest, labelled.model)
         built = self.built(method)
         assert built
         if (self.has_works or method != "fused") and (found := built.record(*lengths)):
@@ -219,9 +246,9 @@ class Comparison:
         most = min(BUILT_IN_BOUNDS[1], float(np.log10(len(self.reference))))
         return Basis("built-in", problems, record, (-most, most), built.longest)
 
-    def weigh(self, case: Case, method: str, basis: Basis) -> Weighing:
+    def weigh(self, case: Case, sides: Profiled, method: str, basis: Basis) -> Weighing:
         longest = basis.longest
-        scored = self._of_case(self._against, method, longest, case)
+        scored = self._of_case(self._against, method, longest, case, sides=sides)
         fitted = basis.model or PairModel.built_in(scored.scores, self._against.scorer.crowding)
         families = {family.name: family.title for family in self._population.vectorizer.families}
         titles = [
@@ -268,6 +295,7 @@ class Comparison:
         longest: Sequence[int],
         case: Case,
         passages: list[list[Span]] | None = None,
+        sides: Profiled | None = None,
     ) -> Scored:
         """Each known sample with each questioned one. A ratio holds only at lengths that were calibrated."""
         known, questioned = (
@@ -286,31 +314,34 @@ class Comparison:
                 for [(row, first, stop)] in passages
             ]
         pairs = np.argwhere(np.ones((len(known), len(questioned))))
-        scored = self._scored(against, method, pairs, *map(case.cutter.samples, (known, questioned)))
+        if not sides or sides.spans != known + questioned:
+            sides = self._profiled(against, case.cutter, known + questioned)
+        scored = self._scored(against, method, sides, len(known), pairs)
         tried = self._trials[method]
         assert tried
         return tried[1].centred(scored)
 
+    def _profiled(self, against: _Against, cutter: Cutter, spans: list[list[Span]]) -> Profiled:
+        profiles = self._background.profiles(samples := cutter.samples(spans))
+        coverage = self._coverage.log_odds(profiles, np.tile(against.profiled, (len(spans), 1)))
+        return Profiled(spans, samples, profiles, coverage)
+
     def _scored(
-        self, against: _Against, method: str, pairs: np.ndarray, known: Samples, questioned: Samples
+        self, against: _Against, method: str, sides: Profiled, known: int, pairs: np.ndarray
     ) -> Scored:
-        ours, theirs = map(self._background.profiles, (known, questioned))
+        """`pairs` has one of the first `known` samples, and one of the rest, each from 0 up."""
+        profiles, rows = sides.profiles, pairs + np.array([0, known])
         inputs = {
-            "outside": self._background.log_odds(ours, theirs, pairs),
-            "coverage": at_even_odds(
-                self._covered(against, ours)[pairs[:, 0]], self._covered(against, theirs)[pairs[:, 1]]
-            ),
-            "ceiling": self._background.ceilings(ours)[pairs[:, 0]],
-            "known_shortness": shortness(known.words[pairs[:, 0]]),
-            "questioned_shortness": shortness(questioned.words[pairs[:, 1]]),
+            "outside": self._background.log_odds(profiles, profiles, rows),
+            "coverage": at_even_odds(*sides.coverage[rows.T]),
+            "ceiling": self._background.ceilings(profiles)[rows[:, 0]],
+            **dict(zip(LENGTHS, shortness(profiles.words)[rows.T], strict=True)),
             "population": np.full(len(pairs), np.log(len(self.reference))),
             "crowding": np.full(len(pairs), against.scorer.crowding),
             "style_only": np.full(len(pairs), float(self._choice.style_only)),
         }
-        return Scored(against.scorer.scores(known, questioned, pairs, METHODS[method]), inputs)
-
-    def _covered(self, against: _Against, profiles: Profiles) -> np.ndarray:
-        return self._coverage.log_odds(profiles, np.tile(against.profiled, (len(profiles), 1)))
+        with parallel.threads_if(sides.samples.words.sum() > _THREADED_WORDS):
+            return Scored(against.scorer.scores(sides.samples, known, pairs, METHODS[method]), inputs)
 
     def _without(self, writers: np.ndarray) -> _Against:
         kept, profiled = (

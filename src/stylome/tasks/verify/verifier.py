@@ -133,22 +133,27 @@ class Verifier(Estimator):
 
     def verify_each(self, known: Texts | str, questioned: Texts) -> Verdicts:
         """A verdict on each questioned text, the same as it would get alone."""
-        asked, verdicts = as_corpus(questioned), Verdicts()
+        known, asked, verdicts = _known(known), as_corpus(questioned), Verdicts()
+        materials, first = Materials(known, asked), None
         with progress.stage("Verifying", len(asked)) as advance:
             for row in range(len(asked)):
-                verdicts.append(self.verify(known, asked.select([row])))
+                case = Case(known, asked.select([row]), FeatureChoice.of(self), first)
+                verdicts += self._verdicts(case, known, materials, [self.method]).values()
+                first = first or case
                 advance(1)
-        materials = Materials(_known(known), asked)
-        for verdict in verdicts:
-            verdict.materials = materials
         return verdicts
 
     def verdicts(self, known: Texts | str, questioned: Corpus, methods: Sequence[str]) -> dict[str, Verdict]:
         """The verdict on one text by each of several methods, at the cost of one."""
-        comparison = self._checked(methods).comparison
         known = _known(known)
         case = Case(known, questioned, FeatureChoice.of(self))
-        obstacle, languages = copy_in(case) or case.obstacle(), case.languages[1] or case.languages[0]
+        return self._verdicts(case, known, Materials(known, questioned), methods)
+
+    def _verdicts(
+        self, case: Case, known: Corpus, materials: Materials, methods: Sequence[str]
+    ) -> dict[str, Verdict]:
+        comparison = self._checked(methods).comparison
+        obstacle, languages = copy_in(case) or case.obstacle(), case.languages
         if not obstacle and comparison and (usual := comparison.reference.other_language(languages)):
             obstacle = (
                 f"The languages differ: the case is in {languages[0]}, and the reference mostly in {usual}. "
@@ -167,7 +172,7 @@ class Verifier(Estimator):
         }
         for verdict in verdicts.values():
             verdict.author = next(iter(case.names)) if len(case.names) == 1 else None
-            verdict.materials = Materials(known, questioned)
+            verdict.materials = materials
         return verdicts
 
     def state(self) -> dict[str, Any]:
@@ -241,17 +246,17 @@ class Verifier(Estimator):
 
     def _weighing(self, case: Case, method: str) -> Weighing:
         choice, comparison = FeatureChoice.of(self), self.comparison
-        profiles = profiles_of(case, Background(choice))
         if involved := comparison.reference.involved(case.whole, case.names) if comparison else ():
             comparison = self._without(involved)
         unused = _TOO_SMALL if self.reference_ else "there is no reference"
-        if comparison and not (covered := comparison.covers(profiles)).all():
+        sides = comparison.sides_of(case) if comparison else None
+        if sides and not sides.covered.all():
             unlike = " and ".join(
-                side for side, is_covered in zip(_SIDES, covered, strict=True) if not is_covered
+                side for side, is_covered in zip(_SIDES, sides.covered, strict=True) if not is_covered
             )
             unused = f"the reference is another kind of writing than {unlike}"
-        elif comparison and (basis := comparison.basis(case, method, self.labelled(method))):
-            weighing = comparison.weigh(case, method, basis)
+        elif comparison and sides and (basis := comparison.basis(case, method, self.labelled(method))):
+            weighing = comparison.weigh(case, sides, method, basis)
             if involved and self._has_reference:
                 weighing.cautions.append(
                     f"Left out of the reference: {len(involved):,} of its writers, as the suspect or for "
@@ -263,6 +268,7 @@ class Verifier(Estimator):
                 f"The method {method} needs a reference of at least {FEWEST_WRITERS} writers besides the "
                 "suspect. Give one, or use the default method."
             )
+        profiles = sides.profiles if sides else profiles_of(case, Background(choice))
         weighing = without_reference(case, choice, profiles)
         weighing.cautions.insert(0, _NOT_VALIDATED.format(unused))
         weighing.cautions += [OWN_ENCODER] if self.encoder else []

@@ -7,17 +7,18 @@ from typing import Any, Literal
 
 import numpy as np
 
+from stylome import parallel
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import built_in, built_in_record, shortness
 from stylome.engine.evidence import by_family
-from stylome.engine.sampling import Span, thinned
+from stylome.engine.sampling import Span
 from stylome.engine.scoring.chunks import ChunkContrasts
 from stylome.engine.scoring.collection import Collection
 from stylome.engine.trials import PairModel
 from stylome.features.choice import FeatureChoice
 from stylome.learn.ratios import Validation, bounded
 from stylome.results import counted
-from stylome.tasks.verify.case import Case
+from stylome.tasks.verify.case import PROFILED_WORDS, Case
 from stylome.tasks.verify.verdict import VALIDATING, ErrorRate, Evidence, Passage, Verdict, reason_for
 
 BUILT_IN_BOUNDS = (-2.0, 2.0)
@@ -26,7 +27,6 @@ _COLLEAGUES = (
     "In prose of this kind, close colleagues look just like one writer, so only a reference of such "
     "colleagues can give real support for the same author."
 )
-PROFILED_WORDS = 20_000
 _CHUNKS = (16, 8)
 
 
@@ -127,8 +127,7 @@ def shared_out(
 
 def profiles_of(case: Case, background: Background) -> Profiles:
     """Of the known texts, then of the questioned one."""
-    sides = [thinned(case.words, rows, PROFILED_WORDS) for rows in (case.known, [case.questioned])]
-    return background.profiles(case.cutter.samples(sides))
+    return background.profiles(case.cutter.samples(case.sides))
 
 
 def without_reference(case: Case, choice: FeatureChoice, profiles: Profiles) -> Weighing:
@@ -159,7 +158,8 @@ def pair_inputs(
     case: Case, choice: FeatureChoice, profiles: Profiles
 ) -> tuple[dict[str, np.ndarray], Collection, np.ndarray]:
     """The inputs of the calibration, and the collection of chunks with each of its scores' contrast."""
-    found = ChunkContrasts(case.cutter, (case.known, [case.questioned]), _CHUNKS, choice.families())
+    with parallel.threads_if(False):  # The chunks are few and short, however long the texts.
+        found = ChunkContrasts(case.cutter, (case.known, [case.questioned]), _CHUNKS, choice.families())
     inputs = {
         "background": Background(choice).log_odds(profiles, profiles, np.array([[0, 1]]))[0],
         "score": found.fused()[0, 1],
