@@ -205,6 +205,17 @@ def test_legacy_encodings(serve, declared):
     assert_right(stylome.crawl(serve(pages).url, encoding=encoding), posts)
 
 
+def test_a_bad_byte_in_an_undeclared_page_is_named(serve):
+    posts = sites.posts(8, writers=sites.WRITERS[:2])
+    pages = {path: (200, {}, page.encode()) for path, page in themes.czech(posts).items()}
+    path = next(path for path in pages if posts[0].slug in path)
+    pages[path] = (200, {}, b"<!-- \x92 -->" + pages[path][2])
+    url = serve(pages).url
+    corpus = stylome.crawl(url)
+    assert len(corpus) == 7 and any("0x92 on line 1" in notice.message for notice in corpus.notices)
+    assert_right(stylome.crawl(url, encoding="utf-8"), posts)
+
+
 def test_a_feed_names_the_authors_that_pages_do_not(serve):
     pages = simple(POSTS, lambda post: post.day)
     items = [

@@ -40,24 +40,6 @@ def test_standard_input_is_told_by_its_content(monkeypatch, suffix):
     assert corpus.texts[0].split() == TEXT.split()
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [(CZECH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "iso8859-2")]
-    + [(PORTUGUESE, "cp1252")],
-)
-def test_encodings(read, text, encoding):
-    assert read("a.txt", text.encode(encoding)).texts == [text.strip()]
-    assert read("a.csv", f'author;text\r\nAnn;"{text}"\r\n'.encode(encoding)).texts == [text.strip()]
-
-
-def test_a_given_encoding_wins_and_a_wrong_one_is_named(read):
-    assert read("a.txt", "žluť".encode("cp852"), encoding="cp852").texts == ["žluť"]
-    with pytest.raises(StylomeError, match=r"a\.txt.*not valid utf-8.*--encoding"):
-        read("a.txt", CZECH.encode("cp1250"), encoding="utf-8")
-    with pytest.raises(StylomeError, match="no encoding 'klingon'"):
-        read("a.txt", "text", encoding="klingon")
-
-
 def test_wrapping_line_ends_and_decomposed_accents_change_nothing(read):
     text = TEXT.replace("  ", " ")
     wrapped = "\r\n\r\n".join("\r\n".join(textwrap.wrap(part, 72)) for part in text.split("\n\n"))

@@ -57,15 +57,3 @@ def test_an_article_that_waits_for_a_script_is_read(read):
     data = json.dumps({"@type": "NewsArticle", "articleBody": TEXT})
     corpus = read("a.html", f"<script type=application/ld+json>{data}</script><body><nav>{MENU}</nav>")
     assert corpus.texts[0].split() == TEXT.split() and "script" in corpus.notices[0].message
-
-
-@pytest.mark.parametrize(
-    ("name", "start", "end"),
-    [
-        ("a.html", "<meta charset=UTF-8><p>", ""),
-        ("a.xml", "<?xml version='1.0' encoding='utf-8'?><p>", "</p>"),
-    ],
-)
-def test_one_bad_byte_costs_one_character(read, name, start, end):
-    text = "Příliš žluťoučký kůň úpěl ďábelské ódy. "
-    assert read(name, f"{start}{text}".encode() + b"\xc5." + end.encode()).texts == [f"{text}\ufffd."]

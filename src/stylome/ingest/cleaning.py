@@ -30,7 +30,7 @@ def clean(document: Document, options: Options) -> None:
         return
     if document.text.rstrip().endswith(">") and _MARKUP.match(document.text):
         _strip_markup(document)
-    if lost := document.text.count("\ufffd"):
+    if lost := document.text.count("\ufffd") + (document.author or "").count("\ufffd"):
         document.doubt = document.doubt or (
             f"{lost:,} of its characters could not be decoded. If it is not just damaged, give --encoding."
         )

@@ -24,14 +24,42 @@ _detect = partial(
 )
 
 
-def encoding_of(data: bytes, given: str | None) -> str:
-    found = given or _detect(data, max_bytes=len(data) + 1)["encoding"]
+class AmbiguousEncoding(StylomeError):
+    """The bytes may be damaged UTF-8, or another encoding."""
+
+
+def guessed(data: bytes) -> str:
+    """chardet's answer, unchecked: enough to tell a format or to read a header."""
+    found = _detect(data, max_bytes=len(data) + 1)["encoding"]
     if found is None:
         raise StylomeError(
             "it is not text. If it is encrypted, decrypt it; otherwise save it as txt or docx."
         )
     # What starts as ASCII may go on as UTF-8.
-    return "utf-8" if found == "ascii" and not given else found
+    return "utf-8" if found == "ascii" else found
+
+
+def encoding_of(data: bytes, given: str | None) -> str:
+    found = given or guessed(data)
+    if not (given or found.startswith("utf")):
+        _refuse_damaged_utf8(data, found)
+    return found
+
+
+def _refuse_damaged_utf8(data: bytes, found: str) -> None:
+    """chardet rules UTF-8 out for one bad byte, and its next guess would garble every accent."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        sound = data.decode(errors="ignore")
+        bad = len(data.decode(errors="replace")) - len(sound)
+        if len(sound) - len(sound.encode("ascii", "ignore")) >= bad:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise AmbiguousEncoding(
+                f"it looks like UTF-8 with a bad byte, 0x{data[error.start]:02X} on line {line:,}"
+                f"{f', and {bad - 1:,} more' * (bad > 1)}. Mend it, or give --encoding utf-8 to read "
+                f"past the damage. If it is not UTF-8, it may be {found}."
+            ) from error
 
 
 def meant_by(charset: str | None) -> str | None:

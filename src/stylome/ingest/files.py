@@ -113,7 +113,10 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, StylomeError):
         return str(error)
     if isinstance(error, UnicodeDecodeError):
-        return f"it is not valid {error.encoding}. Name its encoding with --encoding."
+        return (
+            f"it is not valid {error.encoding}, at a byte 0x{error.object[error.start]:02X}. "
+            "Mend it, or name its encoding with --encoding."
+        )
     if isinstance(error, LookupError) and str(error).startswith("unknown encoding"):
         return f"it declares an {error}. Name the right one with --encoding."
     if isinstance(error, OSError) and error.strerror:

@@ -73,7 +73,7 @@ def crawl(
         if kept := len(journal):
             note(f"Using {kept:,} responses kept from the last crawl; --fresh fetches them again.")
         fetcher = Fetcher(site, journal, delay, max_megabytes * MEGABYTE)
-        walk = Walk(fetcher, max_pages, site.path(within))
+        walk = Walk(fetcher, max_pages, site.path(within), encoding)
         with fetcher.pool:
             walk.run()
         if not walk.pages:

@@ -13,7 +13,7 @@ from stylome.errors import StylomeError
 from stylome.ingest.crawl.addresses import absolute, identity, site_of
 from stylome.ingest.crawl.fetching import Skip
 from stylome.ingest.crawl.journal import Response
-from stylome.ingest.decoding import encoding_of, markup_encoding, meant_by
+from stylome.ingest.decoding import AmbiguousEncoding, encoding_of, markup_encoding, meant_by
 from stylome.ingest.pages import cues
 from stylome.ingest.pages.lines import Line
 from stylome.ingest.pages.tree import Tree
@@ -35,13 +35,15 @@ class Page(Tree):
         self.head_title = " ".join((self.root.findtext(".//title") or "").split())
 
     @classmethod
-    def of(cls, response: Response, encoding: str | None = None) -> "Page":
+    def of(cls, response: Response, encoding: str | None) -> "Page":
         header = Message()
         header["Content-Type"] = response.content_type
         try:
             declared = meant_by(header.get_content_charset()) or markup_encoding(response.body)
             encoding = encoding_of(response.body, encoding or declared)
             return cls(response.url, response.body.decode(encoding, errors="replace").removeprefix("\ufeff"))
+        except AmbiguousEncoding as error:
+            raise Skip(str(error).rstrip(".")) from error
         except (StylomeError, LookupError, ValueError, etree.LxmlError) as error:
             raise Skip("it cannot be read as a web page") from error
 

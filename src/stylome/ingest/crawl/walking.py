@@ -21,13 +21,13 @@ _WAITING_PER_PAGE = 20
 class Walk:
     """The same responses always give the same walk, so a crawl resumes by walking its journal again."""
 
-    def __init__(self, fetcher: Fetcher, max_pages: int, within: str) -> None:
+    def __init__(self, fetcher: Fetcher, max_pages: int, within: str, encoding: str | None) -> None:
         self.pages: list[str] = []
         self.feed_entries: dict[str, Entry] = {}
         self.notices: list[Notice] = []
         self.unfinished = ""
         self._fetcher, self._site = fetcher, fetcher.site
-        self._max_pages, self._within = max_pages, within
+        self._max_pages, self._within, self._encoding = max_pages, within, encoding
         self._waiting: deque[str] = deque()
         self._indexes: deque[str] = deque()
         self._seen: set[str] = set()
@@ -77,7 +77,7 @@ class Walk:
             if as_index or is_xml or is_index(response.body):
                 self._take_index(response.url, response.body)
             elif identity(response.url) not in self._kept:
-                self._take_page(Page.of(response))
+                self._take_page(Page.of(response, self._encoding))
         except Skip as reason:
             if url not in self._guessed:
                 self.notices.append(Notice("skipped", url, f"Skipped {url}: {reason}."))

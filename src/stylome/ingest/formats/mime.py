@@ -9,7 +9,7 @@ from email.message import Message
 from email.policy import Compat32
 from typing import Any
 
-from stylome.ingest.decoding import decoded, encoding_of, markup_encoding, meant_by
+from stylome.ingest.decoding import decoded, guessed, markup_encoding, meant_by
 
 _LONGEST_HEADER = 2_000
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=(?: (?==\?))?)+", re.IGNORECASE)
@@ -22,7 +22,7 @@ class _Headers(Compat32):
     def header_fetch_parse(self, name: str, value: str) -> str:
         # A header's raw bytes arrive escaped.
         raw = value[:_LONGEST_HEADER].encode(errors="surrogateescape")
-        return " ".join(raw.decode("ascii" if raw.isascii() else encoding_of(raw, None), "replace").split())
+        return " ".join(raw.decode("ascii" if raw.isascii() else guessed(raw), "replace").split())
 
 
 _POLICY: Any = _Headers()
@@ -42,7 +42,7 @@ def _words(encoded: re.Match[str]) -> str:
         parts = decode_header(encoded[0])
     except HeaderParseError:
         return encoded[0]
-    return "".join(data.decode(encoding_of(data, meant_by(charset)), "replace") for data, charset in parts)
+    return "".join(data.decode(meant_by(charset) or guessed(data), "replace") for data, charset in parts)
 
 
 def part_text(part: Any, encoding: str | None) -> str:
