@@ -86,6 +86,11 @@ def test_a_bad_byte_in_declared_utf8_costs_one_character(read, name, form):
     assert read(name, damaged(form.format(TEXTS["cs"] + " It#s"))).texts == [TEXTS["cs"] + " It\ufffds"]
 
 
+def test_a_byte_order_mark_is_not_taken_for_letters(read):
+    with pytest.raises(StylomeError, match="looks like UTF-8"):
+        read("a.csv", damaged("\ufeffauthor,text\nAnn,It#s late and she#s gone."))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_cut_last_character_costs_only_itself(read, encoding):
     assert read("a.txt", TEXTS["ja"].encode(encoding)[:-1]).texts == [TEXTS["ja"][:-1] + "\ufffd"]

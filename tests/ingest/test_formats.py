@@ -40,6 +40,12 @@ def test_standard_input_is_told_by_its_content(monkeypatch, suffix):
     assert corpus.texts[0].split() == TEXT.split()
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_front_matter_with_any_line_ends(read, line_end):
+    corpus = read("a.md", "---\nauthor: Ann\n---\n\nOne.\n\nTwo.".replace("\n", line_end))
+    assert (corpus.authors, corpus.texts) == (["Ann"], ["One.\n\nTwo."])
+
+
 def test_wrapping_line_ends_and_decomposed_accents_change_nothing(read):
     text = TEXT.replace("  ", " ")
     wrapped = "\r\n\r\n".join("\r\n".join(textwrap.wrap(part, 72)) for part in text.split("\n\n"))

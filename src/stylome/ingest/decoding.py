@@ -53,7 +53,7 @@ def _refuse_damaged_utf8(data: bytes, found: str) -> None:
     except UnicodeDecodeError as error:
         sound = data.decode(errors="ignore")
         bad = len(data.decode(errors="replace")) - len(sound)
-        if len(sound) - len(sound.encode("ascii", "ignore")) >= bad:
+        if sound.startswith("\ufeff") or len(sound) - len(sound.encode("ascii", "ignore")) >= bad:
             line = data.count(b"\n", 0, error.start) + 1
             raise AmbiguousEncoding(
                 f"it looks like UTF-8 with a bad byte, 0x{data[error.start]:02X} on line {line:,}"

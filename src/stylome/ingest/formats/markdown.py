@@ -11,7 +11,7 @@ from stylome.ingest.html import html_document
 from stylome.ingest.options import Options
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n((?:[\w-]+[ \t]*[:=].*\n)(?:.*\n){0,100}?)(?:\1|\.\.\.)\s*\n"
+    r"(---|\+\+\+)[ \t]*\n((?:[\w-]+[ \t]*[:=].*\n)(?:.*\n){0,100}?)(?:\1|\.\.\.)\s*\n"
 )
 _FIELD = re.compile(r"^(author|title|date)[ \t]*[:=](.*)", re.IGNORECASE | re.MULTILINE)
 
@@ -19,10 +19,10 @@ _FIELD = re.compile(r"^(author|title|date)[ \t]*[:=](.*)", re.IGNORECASE | re.MU
 def read_markdown(file: IO[bytes], options: Options) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
-    text, stated = decoded(whole(file), options.encoding), {}
+    text, stated = re.sub(r"\r\n?", "\n", decoded(whole(file), options.encoding)), {}
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
-        stated = {name.lower(): value.strip(" \t\r\"'[]") or None for name, value in _FIELD.findall(front[2])}
+        stated = {name.lower(): value.strip(" \t\"'[]") or None for name, value in _FIELD.findall(front[2])}
     # Line ends stay, as in plain text, so that verse keeps its lines; an indented paragraph is not code.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
     document = html_document(parser.render(text))
