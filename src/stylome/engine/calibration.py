@@ -180,7 +180,7 @@ class Calibration:
         """`(most_factors, n_terms)`: rows of the standardised inputs, padded with the constant's."""
         rows = {name: row for row, name in enumerate([CONSTANT, *self.inputs])}
         factors = zip_longest(*([rows[name] for name in term.split("*")] for term in terms), fillvalue=0)
-        return np.array(list(factors) or [[]], np.intp)
+        return np.array(list(factors) or [()], np.intp)
 
     @cached_property
     def _summaries(self) -> np.ndarray:
