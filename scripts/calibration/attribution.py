@@ -29,6 +29,8 @@ from stylome.text.analysis import Analysis
 
 LENGTH_ANCHORS = np.log([80, 500]).round(2).tolist()
 TRUST = ["length", "known_length", "tested_share", "style_only", "strangeness_ngrams", "accuracy", "classes"]
+# Suspicion seldom falls at random, so many outsiders share a candidate's subject.
+_SAME_SUBJECT, _COLLEAGUES = 0.2, 0.4
 _ASKED, _MOST_WORDS = 16, 160_000
 
 
@@ -49,7 +51,7 @@ def line_up(
     count: int = 0,
     asked: int = _ASKED,
 ) -> LineUp:
-    most = float(np.quantile(pool.amounts, 0.9))
+    most, is_crowd = float(np.quantile(pool.amounts, 0.9)), count > 0
     words = log_uniform(random, max(200, most / 12), most)
     largest = min(0.7 * len(pool.writers), _MOST_WORDS / words, 200 if random.random() < 0.15 else 25)
     count = count or max(2, round(log_uniform(random, 1.7, largest)))
@@ -103,14 +105,16 @@ def line_up(
     ]
     outsiders = []
     for writer in writers[count:]:
-        alike_subject = on_the_subject_of(pool, documents[random.integers(alike)][0], writers[:count], random)
-        outsiders.append(
-            question(
-                alike_subject[1][:1]
-                if alike_subject and random.random() < 0.25
-                else parted(pool.writers[writer], most / 3, random)[1]
-            )
-        )
+        suspect, way = random.integers(alike), random.random()
+        shared = on_the_subject_of(pool, documents[suspect][0], writers[:count], random)
+        colleagues = np.setdiff1d(pool.colleagues[writers[suspect]], writers[:count])
+        if shared and way < _SAME_SUBJECT:
+            outsiders.append(question(shared[1][:1]))
+            continue
+        # In a crowd, any outsider has near colleagues among the candidates.
+        if len(colleagues) and not is_crowd and way < _SAME_SUBJECT + _COLLEAGUES:
+            writer = random.choice(colleagues)
+        outsiders.append(question(parted(pool.writers[writer], most / 3, random)[1]))
     outsiders += (
         [question(foreign.writers[one]) for one in foreign.drawn(asked // 10, 0, random)]
         if foreign and shape != "two genres"
@@ -185,7 +189,10 @@ def open_set_problems(
     inputs: dict[str, np.ndarray], best: np.ndarray, truth: np.ndarray, pool: Pool
 ) -> Problems:
     """Its truth is whether the author is a candidate, and the input `right` whether the best one."""
-    share = trusted(inputs["coverage"], inputs["classes"]) if "coverage" in inputs else 1
+    # A problem counts as far as its answer would rest on the calibrations.
+    share = 1
+    if "coverage" in inputs:
+        share = trusted(inputs["coverage"], inputs["classes"]) * (1 - inputs["lone_subject"] / 2)
     return Problems.of(inputs | {"right": best == truth}, truth >= 0, balanced(truth >= 0) * share, pool)
 
 
@@ -193,7 +200,7 @@ def calibrate_route(
     workshop: Workshop, route: str, found: Problems, products: list[str], trust: list[str]
 ) -> None:
     right = found.inputs.pop("right")
-    terms = [*(name for name in found.inputs if name != "ceiling"), *products]
+    terms = [*(name for name in found.inputs if name not in ("ceiling", "lone_subject")), *products]
     workshop.calibrate(
         f"{route}_known", "The author is a candidate, at even odds beforehand.", found, terms, trust, 3e-4
     )

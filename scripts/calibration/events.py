@@ -37,10 +37,13 @@ def _simulated(count: int, random: np.random.Generator) -> tuple[Streams, Stream
 def _words(pool: Pool, count: int, random: np.random.Generator) -> tuple[Streams, Streams]:
     known, questioned = lengths_for(pool, random)
     known = max(known, float(np.median(pool.amounts)) / 2)
-    sides = [
-        sides_of(pool, writer, known, questioned, random)
-        for writer in pool.drawn(count, known + questioned, random)
-    ]
+    writers = pool.drawn(count, known + questioned, random)
+    for at in range(max(1, len(writers) - _ASKED // 2), len(writers)):  # Some strangers share a subject.
+        colleagues = np.setdiff1d(
+            pool.colleagues[writers[random.integers(max(1, len(writers) - _ASKED))]], writers
+        )
+        writers[at] = colleagues[0] if len(colleagues) else writers[at]
+    sides = [sides_of(pool, writer, known, questioned, random) for writer in writers]
     return [joined(one.text for one in own).split() for own, _ in sides], [
         joined(own).split() for _, own in sides
     ]

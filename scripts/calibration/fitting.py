@@ -113,6 +113,8 @@ class Workshop:
         if self.reuse and path.exists():
             return pickle.loads(path.read_bytes())
         pools = list(pools or self.pools)
+        for pool in pools:  # Once, and not in each worker.
+            _ = pool.colleagues
         _job[:] = draw, pools, np.random.default_rng(0).choice(len(pools), count, p=chances(pools))
         found = [_score(0)]  # Compiles for all the workers.
         if forks:

@@ -1,6 +1,8 @@
-"""Problems with many candidates, for a library's ranking, its shortlist and its fingerprints alone."""
+"""Problems with many candidates, for a library's ranking, its reranking and its shortlist."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -17,11 +19,19 @@ from scripts.calibration.fitting import Contests, Problems, Workshop, start_even
 from scripts.calibration.writers import Pool, log_uniform, pools_of
 from stylome.engine import fusion
 from stylome.features.choice import FeatureChoice
+from stylome.fingerprint.reranking import FINALISTS, RERANKING_SCORES, Final
 from stylome.fingerprint.scorer import Scorer
 from stylome.fingerprint.vectors import SCORES
-from stylome.tasks.attribute.routes import SHORTLIST_SCORES, Round, Shortlist, field_inputs
+from stylome.tasks.attribute.ranking import Ranking, judged
+from stylome.tasks.attribute.routes import SHORTLIST_SCORES, Round, Shortlist
 from stylome.tasks.attribute.shelves import MemoryShelf
 from stylome.tasks.classifier import in_order
+
+_PRODUCTS = [
+    f"{score}*{factor}"
+    for score in ("fingerprint", "field_margin", "fingerprint_lead")
+    for factor in ("fewness", "classes", score)
+]
 
 
 def blog_pools(workshop: Workshop) -> list[Pool]:
@@ -43,6 +53,19 @@ def _crowd(
     return line_up(
         pool, pools, choice, random, round(log_uniform(random, 0.25, 0.85) * len(pool.writers)), asked
     )
+
+
+def _shelved(case: LineUp) -> tuple[Scorer, MemoryShelf]:
+    known, _, _, groups = in_order(case.known, None)
+    return Scorer.of(known), MemoryShelf(known, groups)
+
+
+def _problems(
+    rows: list[tuple[np.ndarray, dict[str, np.ndarray]]], truth: np.ndarray, pool: Pool
+) -> Problems:
+    """From each text's fused scores and inputs."""
+    inputs = {name: np.concatenate([own[name] for _, own in rows]) for name in rows[0][1]}
+    return open_set_problems(inputs, np.array([fused.argmax() for fused, _ in rows]), truth, pool)
 
 
 def ranking_weights(workshop: Workshop) -> None:
@@ -71,10 +94,9 @@ def ranking_weights(workshop: Workshop) -> None:
 def _rounds(
     pool: Pool, pools: list[Pool], asked: int, random: np.random.Generator
 ) -> Iterator[tuple[Round, int, Scorer]]:
-    choice = FeatureChoice(style_only=random.random() < 0.1)
+    choice = FeatureChoice(style_only=random.random() < 0.5)
     case = _crowd(pool, pools, choice, asked, random)
-    known, _, _, groups = in_order(case.known, None)
-    route = Shortlist(Scorer.of(known), MemoryShelf(known, groups), choice)
+    route = Shortlist(*_shelved(case), choice)
     return (
         (route.round(case.questioned.alone(row)), truth, route.scorer)
         for row, truth in enumerate(case.truth.tolist())
@@ -98,44 +120,70 @@ def shortlist_weights(workshop: Workshop) -> None:
 
 def shortlist(workshop: Workshop) -> None:
     def shortlist_problems(pool: Pool, random: np.random.Generator) -> Problems:
-        rows = [
-            (round.inputs(scorer.words), round.fused().argmax(), truth)
-            for round, truth, scorer in _rounds(pool, workshop.pools, 24, random)
-        ]
-        inputs = {name: np.concatenate([row[0][name] for row in rows]) for name in rows[0][0]}
-        return open_set_problems(inputs, *np.array([row[1:] for row in rows]).T, pool)
+        rounds = list(_rounds(pool, workshop.pools, 24, random))
+        rows = [(round.fused(), round.inputs(scorer.words)) for round, _, scorer in rounds]
+        return _problems(rows, np.array([truth for _, truth, _ in rounds]), pool)
 
-    found = Problems.joined(workshop.scored(shortlist_problems, 110, _pools(workshop)))
+    found = Problems.joined(workshop.scored(shortlist_problems, 70, _pools(workshop)))
     calibrate_route(
         workshop, "shortlist", found, ["field_margin*field_margin"], [*TRUST[:2], "style_only", "classes"]
     )
 
 
-def fingerprints(workshop: Workshop) -> None:
-    def fingerprint_problems(pool: Pool, random: np.random.Generator) -> Problems:
-        is_crowd = random.random() < 0.1
+@dataclass
+class _Finals:
+    """Of one line-up's texts: `with_vectors`, and `without` as in a library that keeps no texts."""
+
+    pool: Pool
+    known_words: np.ndarray
+    truth: np.ndarray
+    with_vectors: list[Final]
+    without: list[Final]
+
+    def contests(self) -> Iterator[Contests]:
+        for finals in (self.with_vectors, self.without):
+            for final, truth in zip(finals, self.truth, strict=True):
+                if truth in final.chosen and len(final.chosen) == FINALISTS:
+                    scores = final.base[np.argsort(final.chosen != truth, kind="stable")]
+                    yield Contests(scores[None], RERANKING_SCORES, final.conditions, self.pool.genre)
+
+    def problems(self) -> Problems:
+        return _problems([judged(final, self.known_words) for final in self.without], self.truth, self.pool)
+
+
+def reranking(workshop: Workshop) -> None:
+    def finals(is_crowd: bool, pool: Pool, random: np.random.Generator) -> _Finals:
         case = (
             _crowd(pool, workshop.pools, FeatureChoice(), 100, random)
             if is_crowd
             else line_up(pool, workshop.pools, FeatureChoice(), random)
         )
-        scorer = Scorer.of(case.known)
-        scorer.styles = None
-        scores = scorer.scores(case.questioned)
-        best = scores.argmax(axis=1)
-        return open_set_problems(
-            field_inputs(scores, best, case.questioned.words, scorer.words), best, case.truth, pool
-        )
+        scorer, found = Scorer.of(case.known), []
+        texts = [case.questioned.alone(row) for row in range(len(case.truth))]
+        for styles in (scorer.styles, None):
+            scorer.styles = styles
+            found.append([Final.of(scorer, scorer.match(text)) for text in texts])
+        return _Finals(Pool(pool.source, pool.language, []), scorer.words, case.truth, *found)
 
-    products = [
-        f"{score}*{factor}"
-        for score in ("fingerprint", "fingerprint_margin", "fingerprint_lead")
-        for factor in ("fewness", "classes", score)
-    ]
-    calibrate_route(
-        workshop,
-        "fingerprints",
-        Problems.joined(workshop.scored(fingerprint_problems, 700)),
-        products,
-        ["length", "known_length", "fewness"],
+    crowds = workshop.scored(partial(finals, True), 130, _pools(workshop), "crowd_finals")
+    few = workshop.scored(partial(finals, False), 400, name="line_up_finals")
+    workshop.weigh(
+        "reranking_weights",
+        "Fuses the scores of a library's best matches.",
+        [part for one in crowds for part in one.contests()],
+        {"length": LENGTH_ANCHORS, "crowding": [0.02, 1]},
+        0.3,
     )
+    found = Problems.joined(one.problems() for one in crowds + few)
+    calibrate_route(workshop, "fingerprints", found, _PRODUCTS, ["length", "known_length", "fewness"])
+
+
+def library(workshop: Workshop) -> None:
+    def library_problems(pool: Pool, random: np.random.Generator) -> Problems:
+        case = _crowd(pool, workshop.pools, FeatureChoice(), 80, random)
+        route = Ranking(*_shelved(case))
+        texts = map(case.questioned.alone, range(len(case.truth)))
+        return _problems([(own.fused, own.inputs) for own in map(route.ranked, texts)], case.truth, pool)
+
+    found = Problems.joined(workshop.scored(library_problems, 150, _pools(workshop)))
+    calibrate_route(workshop, "library", found, _PRODUCTS, ["length", "known_length", "fewness"])

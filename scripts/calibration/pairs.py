@@ -20,11 +20,12 @@ from scripts.calibration.writers import (
 )
 from stylome.corpus import Corpus, as_corpus
 from stylome.engine import fusion, works
-from stylome.engine.background import Background, Profiles, capped
+from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS
-from stylome.engine.coverage import PRIOR, Coverage, hedged
+from stylome.engine.coverage import PRIOR, Coverage
 from stylome.engine.sampling import Samples
-from stylome.engine.trials import Trial
+from stylome.engine.trials import Trial, as_covered
+from stylome.engine.word_rates import WordRates
 from stylome.features.choice import FeatureChoice
 from stylome.tasks.verify.case import Case
 from stylome.tasks.verify.comparison import Comparison
@@ -34,9 +35,17 @@ from stylome.text.analysis import analyse
 
 # Suspicion seldom falls at random, so some different writers share a subject. Some questions are about two
 # parts of one work. For texts of two kinds there are too few known answers, so those are taught even odds.
-_SHARES = {"same": 0.44, "same work": 0.06, "different": 0.39, "same subject": 0.11, "two kinds": 0.08}
-_TRUTH = {"same": 1, "same work": 1, "different": 0, "same subject": 0, "two kinds": 0.5}
+_SHARES = {
+    "same": 0.46,
+    "same work": 0.04,
+    "different": 0.25,
+    "same subject": 0.125,
+    "colleague": 0.125,
+    "two kinds": 0.08,
+}
+_TRUTH = dict.fromkeys(_SHARES, 0.0) | {"same": 1, "same work": 1, "two kinds": 0.5}
 _STYLE_ONLY_SHARE = 0.12
+_UNLISTED_SHARE = 0.15  # Of problems taken as if their language had no list of words.
 _BUILT_IN_PROBLEMS = (
     "blogs, reviews, mail, chat, news, essays, speeches, books, verse and fan fiction, "
     "each scored as an unforeseen genre"
@@ -101,6 +110,9 @@ def _pairs(
     for at, (documents, asked) in enumerate(sides):
         own, words = [one.text for one in documents], len(joined(asked).split())
         found += [(own, joined(asked), "same"), (own, joined(sides[at - 1][1]), "different")]
+        if at % 2 == 0:
+            colleague = random.choice(pool.colleagues[writers[at]])
+            found.append((own, joined(sides_of(pool, colleague, known, questioned, random)[1]), "colleague"))
         if other := on_the_subject_of(pool, documents[0], [writers[at]], random):
             found.append((own, joined(taken(other[1], words, random)), "same subject"))
         if (longest := max(pool.writers[writers[at]], key=lambda one: one.words)).words > 0.6 * (
@@ -187,7 +199,10 @@ def coverage(workshop: Workshop) -> None:
         sizes = [log_uniform(random, random.choice([30, 300]), 3000) for _ in asked]
         samples = _profiles(model, [joined(taken(*own, random)) for own in zip(asked, sizes, strict=True)])
         covered = np.arange(20) < 10
-        inputs = Coverage(others).inputs(samples, np.ones((20, len(others)), bool))
+        measure = Coverage(others)
+        if random.random() < _UNLISTED_SHARE:
+            measure.rates = WordRates(others.samples, "")
+        inputs = measure.inputs(samples, np.ones((20, len(others)), bool))
         return Problems.of(inputs, covered, np.where(covered, PRIOR, 1 - PRIOR), pool)
 
     for name, count in (("coverage", 1800), ("coverage_of_style", 600)):
@@ -195,7 +210,8 @@ def coverage(workshop: Workshop) -> None:
         # Gaps travel to other genres and languages, where a plain likeness would not.
         gaps = [score for score in found.inputs if score.endswith(("_gap", "_deviations"))]
         terms = [*gaps, *(f"{gap}*shortness" for gap in gaps), "kind_near", "register*alone", "kind*alone"]
-        terms += ["shortness", "their_shortness", "fewness", "alone"]
+        terms += ["shortness", "their_shortness", "fewness", "alone", "listed", "rates*alone"]
+        terms += [f"{name}*listed" for name in ("rates", *gaps)] + ["rates", "rates_gap*fewness"]
         about = "Other writers' texts are of a sample's kind."
         workshop.calibrate(name, about, found, terms, ["shortness", "fewness"], 1e-4)
 
@@ -246,7 +262,7 @@ def reference(workshop: Workshop) -> None:
         problems(*one, own.ravel(), part) for one, own, part in zip(found, contests, parts, strict=True)
     )
     terms = [
-        *(name for name in whole.inputs if name not in ("outside", "coverage", "ceiling")),
+        *(name for name in whole.inputs if name not in ("outside", "coverage", "ceiling", "lone_subject")),
         "score*population",
         "background*population",
         "background*crowding",
@@ -260,9 +276,7 @@ def reference(workshop: Workshop) -> None:
         [*LENGTHS, "population", "style_only"],
         3e-4,
     )
-    held_out = hedged(
-        held_out, capped(whole.inputs["outside"], whole.inputs["ceiling"]), whole.inputs["coverage"]
-    )
+    held_out = as_covered(held_out, whole.inputs)
     write_records("reference", whole, held_out, BUILT_IN_BOUNDS, f"references of {_BUILT_IN_PROBLEMS}")
 
 

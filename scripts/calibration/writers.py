@@ -11,6 +11,11 @@ import polars as pl
 
 import stylome
 from stylome.encoder.training import is_held_out
+from stylome.features.index import Index
+from stylome.features.scaling import TfIdf
+from stylome.text.analysis import analyse
+from stylome.text.ngrams import count_ngrams
+from stylome.text.symbols import word_symbols
 
 WORK = Path(__file__).parents[2] / "build" / "calibration"
 # Each spare encoder lacks these sources, which for it are genres that nobody foresaw.
@@ -34,6 +39,7 @@ GENRES = {
     "fan fiction": ["fanfic_open"],
 }
 _FEWEST_WRITERS, _MOST_WRITERS = 20, 2500
+_COLLEAGUES, _SUBJECT_CHARACTERS = 3, 30_000
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,13 @@ class Pool:
             for at, document in enumerate(writer):
                 found[document.subject].append((number, at))
         return {name: own for name, own in found.items() if name and len({one for one, _ in own}) > 1}
+
+    @cached_property
+    def colleagues(self) -> np.ndarray:
+        """`(n_writers, 3)`: those who are nearest in subject, as the reporters of one beat are."""
+        texts = [" ".join(one.text[: _SUBJECT_CHARACTERS // len(own)] for one in own) for own in self.writers]
+        cosines = Index(TfIdf(power=3).fit(count_ngrams(word_symbols(analyse(texts)), 1, 1))).gram()
+        return np.argsort(2 * np.eye(len(texts)) - cosines, axis=1)[:, :_COLLEAGUES]
 
     def drawn(self, count: int, words: float, random: np.random.Generator) -> list[int]:
         """Up to `count` writers, those with about `words` words or more first."""

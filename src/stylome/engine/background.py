@@ -39,7 +39,7 @@ class Profiles:
     kinds of text. `ngrams` has two rows for a sample, one for each half.
     """
 
-    words: np.ndarray
+    samples: Samples
     style: np.ndarray
     manner: np.ndarray
     register: np.ndarray
@@ -50,7 +50,11 @@ class Profiles:
     measures: dict[str, np.ndarray]
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.style)
+
+    @property
+    def words(self) -> np.ndarray:
+        return self.samples.words
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +92,7 @@ class Background:
             lambda block: self._profiles(samples, *block), [one for one in blocks if one[0] < one[1]]
         )
         return Profiles(
-            words=samples.words,
+            samples=samples,
             ngrams=[Rows.stacked(own) for own in zip(*(part.ngrams for part in parts), strict=True)],
             measures={
                 name: np.concatenate([part.measures[name] for part in parts]) for name in parts[0].measures
@@ -171,7 +175,7 @@ class Background:
             "cohort_crowding": np.einsum("ij,ij->i", cohort, cohort),
         }
         return Profiles(
-            np.zeros(count),
+            samples,
             style,
             styles[0],
             register,

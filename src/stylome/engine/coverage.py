@@ -4,23 +4,45 @@ Beside essays, any two mails look like one writer. A sample is covered if the wr
 they are like each other.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from stylome.engine.background import NGRAMS, Profiles
 from stylome.engine.calibration import LONGEST_LOG_ODDS, built_in, shortness
+from stylome.engine.word_rates import WordRates
 from stylome.features.index import Index
+from stylome.learn.logistic import sigmoid
+from stylome.text.language import language_of
 
 # The calibration's own: most references and line-ups are chosen to fit.
 PRIOR = 0.85
 _NEAREST, _LEAST_SPREAD = 3, 0.04
 # A rival shows what is usual only with this many words, or with this share of the candidate's.
 _ENOUGH_WORDS, _ENOUGH_SHARE = 300, 0.25
+# A sample's wording this far from its nearest writers' is half way to a subject of its own.
+_LONE_DISTANCE, _LONE_WIDTH = 0.55, 0.08
+LONE = 0.5
+# What is left of a log ratio for someone whose subject nobody else has.
+_LONE_WORTH = 0.45
+
+
+@dataclass(eq=False, repr=False)
+class Cover:
+    """For each sample, the `log_odds` that the writers have its kind of text.
+
+    `lone_subject` runs from 0, where some of them share its subject, to 1, where none comes near.
+    """
+
+    log_odds: np.ndarray
+    lone_subject: np.ndarray
 
 
 class Coverage:
     """Of samples by some `writers`. A mask `allowed` `(n_samples, n_writers)` says which of them count."""
 
     def __init__(self, writers: Profiles) -> None:
+        self.rates = WordRates(writers.samples, language_of(" ".join(writers.samples.pieces.texts)) or "")
         self._writers, self._indexes = writers, [Index(rows) for rows in writers.ngrams]
         self._among = self._likeness(writers)
         others = ~np.eye(len(writers), dtype=bool)
@@ -28,16 +50,20 @@ class Coverage:
         self._to_others = {name: own * others for name, own in self._among.items()}
         self.name = "coverage" if "wording" in self._among else "coverage_of_style"
 
-    def log_odds(self, samples: Profiles, allowed: np.ndarray | None = None) -> np.ndarray:
-        allowed = np.ones((len(samples), len(self._writers)), bool) if allowed is None else allowed
-        log_odds = built_in(self.name).log_odds(self.inputs(samples, allowed))
-        return np.where(allowed.any(axis=1), log_odds, -np.inf).clip(-LONGEST_LOG_ODDS, 2 * LONGEST_LOG_ODDS)
+    def of(self, samples: Profiles, allowed: np.ndarray) -> Cover:
+        inputs = self.inputs(samples, allowed)
+        log_odds = np.where(allowed.any(axis=1), built_in(self.name).log_odds(inputs), -np.inf)
+        distances = -inputs.get("wording_near", np.zeros(len(samples)))
+        return Cover(
+            log_odds.clip(-LONGEST_LOG_ODDS, 2 * LONGEST_LOG_ODDS),
+            sigmoid((distances - _LONE_DISTANCE) / _LONE_WIDTH),
+        )
 
-    def of_each_by_the_rest(self) -> np.ndarray:
-        """For each writer, the log-odds that the others have enough text of the same kind."""
+    def of_each_by_the_rest(self) -> Cover:
+        """For each writer, by those of the others who have enough text."""
         words = self._writers.words
         ample = words >= np.minimum(_ENOUGH_WORDS, _ENOUGH_SHARE * words[:, None])
-        return self.log_odds(self._writers, ample & ~np.eye(len(words), dtype=bool))
+        return self.of(self._writers, ample & ~np.eye(len(words), dtype=bool))
 
     def inputs(self, samples: Profiles, allowed: np.ndarray) -> dict[str, np.ndarray]:
         writers, counts = self._writers, allowed.sum(axis=1).clip(1)
@@ -47,6 +73,13 @@ class Coverage:
             "their_shortness": shares @ shortness(writers.words),
             "fewness": 1 / counts,
             "alone": ~several,
+        }
+        gain, usual, spread = self.rates.gains(samples.samples, allowed)
+        inputs |= {
+            "listed": np.full(len(samples), self.rates.listed),
+            "rates": gain,
+            "rates_gap": several * (usual - gain),
+            "rates_deviations": several * np.arcsinh((usual - gain) / (spread + _LEAST_SPREAD)),
         }
         for name in ("familiarity", "known_features"):
             inputs[f"{name}_gap"] = np.abs(samples.measures[name] - shares @ writers.measures[name])
@@ -87,6 +120,11 @@ def hedged(log_odds: np.ndarray, outside: np.ndarray, coverage: np.ndarray) -> n
     That has the chance of no `coverage`, and then the ratio is `outside`, against the built-in writers.
     """
     return -np.logaddexp(-np.logaddexp(0, -coverage) - log_odds, -np.logaddexp(0, coverage) - outside)
+
+
+def discounted(log_odds: np.ndarray, lone_subject: np.ndarray) -> np.ndarray:
+    """Anyone else on a suspect's subject matches in part, and the other writers cannot show how far."""
+    return np.where(log_odds > 0, log_odds * (1 - (1 - _LONE_WORTH) * lone_subject), log_odds)
 
 
 def _near(likeness: np.ndarray, allowed: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from stylome.engine.background import capped
 from stylome.engine.calibration import LONGEST_LOG_ODDS, Inputs, built_in
-from stylome.engine.coverage import at_even_odds
+from stylome.engine.coverage import at_even_odds, discounted
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.packing import TrainingSet
 from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
@@ -38,10 +38,11 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     Rivals of another kind say nothing either way. What is left then is the best class's likelihood ratio
     against the built-in writers, and each rival keeps the chance that it had beforehand.
     """
-    right, known = (
-        sigmoid(built_in(f"{route}_{which}").log_odds(inputs).clip(-LONGEST_LOG_ODDS, LONGEST_LOG_ODDS))
+    log_right, log_known = (
+        built_in(f"{route}_{which}").log_odds(inputs).clip(-LONGEST_LOG_ODDS, LONGEST_LOG_ODDS)
         for which in ("best", "known")
     )
+    right, known = sigmoid(log_right), sigmoid(discounted(log_known, inputs.get("lone_subject", 0)))
     best = right * known
     if "coverage" in inputs:
         covered, count = trusted(inputs["coverage"], inputs["classes"]), fused.shape[1]

@@ -9,7 +9,7 @@ import numpy as np
 from stylome.engine import fusion
 from stylome.engine.background import capped
 from stylome.engine.calibration import CONSTANT, LENGTHS, Calibration, Inputs, built_in, log_words
-from stylome.engine.coverage import hedged
+from stylome.engine.coverage import discounted, hedged
 from stylome.engine.sampling import Span, length, spans
 from stylome.engine.scoring.pairs import PairScores, difference_classifier
 from stylome.learn import ratios
@@ -174,7 +174,13 @@ class PairModel:
 
     def log_odds(self, scores: PairScores, inputs: Inputs) -> np.ndarray:
         within = self.calibration.log_odds({**inputs, "score": self.values(scores) @ self.weights})
-        return hedged(within, capped(inputs["outside"], inputs["ceiling"]), inputs["coverage"])
+        return as_covered(within, inputs)
+
+
+def as_covered(log_odds: np.ndarray, inputs: Inputs) -> np.ndarray:
+    """A log ratio against a population, as far as that has the case's kind of text and its subject."""
+    outside = capped(inputs["outside"], inputs["ceiling"])
+    return hedged(discounted(log_odds, inputs["lone_subject"]), outside, inputs["coverage"])
 
 
 class ValidatedModel:

@@ -28,10 +28,10 @@ class Index:
     def __len__(self) -> int:
         return len(self.slots)
 
-    def weighed(self, queries: Rows, held: int = 0) -> tuple[np.ndarray, list[np.ndarray]]:
+    def weighed(self, keys: np.ndarray, held: int = 0) -> tuple[np.ndarray, list[np.ndarray]]:
         """The uint8 weight of each key, and where each segment has it. `held` holders are discounted."""
-        holding = np.full(len(queries.keys), -held, np.int32)
-        found = [segment.find(queries.keys, holding) for segment in self.segments]
+        holding = np.full(len(keys), -held, np.int32)
+        found = [segment.find(keys, holding) for segment in self.segments]
         return self._weights.take(holding, mode="clip"), found
 
     def sums(self, queries: Rows, weights: np.ndarray, found: Sequence[np.ndarray]) -> np.ndarray:
@@ -48,7 +48,7 @@ class Index:
 
         Queries drawn from authors in the index name their `writers`, who are then left out of both.
         """
-        weights, found = self.weighed(queries, writers is not None)
+        weights, found = self.weighed(queries.keys, writers is not None)
         if words is not None:
             weights = as_if_sampled(weights, queries, words)
         sums = self.sums(queries, weights, found)
@@ -57,10 +57,14 @@ class Index:
         authors = len(self) - (writers is not None)
         return *_relative(sums, self.slots, queries.offsets, queries.keys, weights, authors), weights
 
-    def levels(self, author: int, keys: np.ndarray) -> np.ndarray:
-        """The level that one author has for each key; 0 for a key that they lack."""
-        home = int(np.searchsorted(self.firsts, self.slots[author], side="right")) - 1
-        return self.segments[home].levels(int(self.slots[author] - self.firsts[home]), keys)
+    def levels(self, authors: np.ndarray, found: Sequence[np.ndarray]) -> np.ndarray:
+        """uint8 `(n_keys, n_authors)`, for keys that `weighed` has found; 0 where an author lacks one."""
+        slots, levels = self.slots[authors], np.empty((len(found[0]), len(authors)), np.uint8)
+        homes = np.searchsorted(self.firsts, slots, side="right") - 1
+        for home in np.unique(homes).tolist():
+            own = homes == home
+            levels[:, own] = self.segments[home].levels(slots[own] - self.firsts[home], found[home])
+        return levels
 
     @cached_property
     def _weights(self) -> np.ndarray:

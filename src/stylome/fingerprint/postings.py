@@ -12,7 +12,6 @@ from stylome import parallel
 from stylome.allocation import empty, zeros
 from stylome.jit import kernel
 from stylome.prefetch import prefetch
-from stylome.text import ragged
 
 LEVEL_BITS = 3
 TOP_LEVEL = (1 << LEVEL_BITS) - 1
@@ -67,17 +66,9 @@ class Postings:
         """Add weight times level to `sums[text, view, first + row]`. The offsets `texts` bound the keys."""
         _add(self.holders, self.dense, texts, keys, found, weights, sums, first)
 
-    def levels(self, row: int, keys: np.ndarray) -> np.ndarray:
-        """The level that one row has for each key, or 0."""
-        starts, sizes = self.find(keys, np.zeros(len(keys), np.int32)).astype(np.int64).T
-        levels, is_dense, starts = np.zeros(len(keys), np.int64), starts & 1 > 0, starts >> 1
-        offsets, postings = ragged.ranges(starts, starts + sizes * ~is_dense)
-        own = self.holders[postings] >> LEVEL_BITS == row
-        levels[ragged.owners(offsets)[own]] = self.holders[postings[own]] & TOP_LEVEL
-        low, high = (self.holders[starts[is_dense] + half].astype(np.int64) for half in (1, 2))
-        lane, word = divmod(row, self.dense.shape[1])
-        levels[is_dense] = self.dense[low | high << 16, word] >> 4 * lane & TOP_LEVEL
-        return levels
+    def levels(self, rows: np.ndarray, found: np.ndarray) -> np.ndarray:
+        """uint8 `(n_keys, n_rows)`: the level that each of a few rows has for each found key, or 0."""
+        return _levels(self.holders, self.dense, found, rows.astype(np.int64))
 
     def unpacked(self, renumbered: np.ndarray) -> np.ndarray:
         """The postings again, with each row's new number; -1 drops a row."""
@@ -222,6 +213,27 @@ def _add(
                         own[view, np.uint64(first + row)] += lanes[row]
                         lanes[row] = 0
                     load = 0
+
+
+@kernel
+def _levels(holders: np.ndarray, dense: np.ndarray, found: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    # Every other row's levels go to a spare last column, which saves a branch.
+    levels, columns = zeros((len(found), len(rows) + 1), np.uint8), empty(MOST_ROWS, np.uint16)
+    columns[:] = len(rows)
+    words, shifts = empty(len(rows), np.uint64), empty(len(rows), np.uint16)
+    for column in range(len(rows)):
+        columns[rows[column]] = column
+        words[column], shifts[column] = rows[column] % dense.shape[1], 4 * (rows[column] // dense.shape[1])
+    for at in range(len(found)):
+        start, own = np.uint64(found[at, 0] >> 1), levels[at]
+        if found[at, 0] & 1:
+            line = dense[holders[start + np.uint64(1)] | holders[start + np.uint64(2)] << 16]
+            for column in range(len(rows)):
+                own[column] = line[words[column]] >> shifts[column] & TOP_LEVEL
+        else:
+            for posting in range(start, start + found[at, 1]):
+                own[columns[holders[posting] >> LEVEL_BITS]] = holders[posting] & TOP_LEVEL
+    return levels[:, :-1]
 
 
 @kernel

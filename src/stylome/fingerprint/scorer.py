@@ -13,28 +13,31 @@ from stylome.corpus import Texts, as_known
 from stylome.errors import StylomeError
 from stylome.fingerprint.cohort import Cohort, members_of, name_hashes
 from stylome.fingerprint.index import Index
-from stylome.fingerprint.indexing import indexed, joined, view_keys
-from stylome.fingerprint.postings import MOST_ROWS, VIEWS
+from stylome.fingerprint.indexing import indexed, joined
+from stylome.fingerprint.postings import MOST_ROWS
 from stylome.fingerprint.sampling import shortness
 from stylome.fingerprint.vectors import WORDS_EACH, StyleIndex, content_hashes, vectors_of
 from stylome.fingerprint.views import TEXT_VIEWS, counted
 from stylome.text.analysis import Analysis
-from stylome.text.rows import Rows
 
 Out = TypeVar("Out")
 
 _BLOCK_QUERIES = 16
-_MOST_PLACES = 20
 
 
-@dataclass(frozen=True)
-class Token:
-    """An n-gram of a text, its part in the score, and its first places in the text's normal form."""
+@dataclass(eq=False, repr=False)
+class Match:
+    """One text against every author. `scores` is made of the `views` `(n_views, n_authors)` and the `style`.
 
-    view: str
-    spelling: str
-    weight: float
-    places: list[tuple[int, int]]
+    `keys` are the text's n-grams, with their `weights`.
+    """
+
+    scores: np.ndarray
+    views: np.ndarray
+    style: np.ndarray
+    keys: np.ndarray
+    weights: np.ndarray
+    words: int
 
 
 def best_first(scores: np.ndarray, count: int) -> np.ndarray:
@@ -44,7 +47,7 @@ def best_first(scores: np.ndarray, count: int) -> np.ndarray:
     return chosen[np.argsort(-scores[chosen], kind="stable")[:count]]
 
 
-def _at_length(pair: np.ndarray, words: int) -> np.ndarray:
+def at_length(pair: np.ndarray, words: int) -> np.ndarray:
     """Between the values for long samples and for short ones."""
     share = shortness(words)
     return pair[0] + share * (pair[1] - pair[0]) if share else pair[0]
@@ -108,70 +111,48 @@ class Scorer:
             raise StylomeError(f"There is no author {author!r} here. Check the spelling against the list.")
         return self._numbers[author]
 
+    def names(self, numbers: np.ndarray) -> list[Any]:
+        return list(map(self.authors.__getitem__, numbers.tolist()))
+
+    def match(self, text: Analysis) -> Match:
+        """Of one text."""
+        return self._each_scored(lambda match: match, text)[0]
+
     def scores(self, analysis: Analysis) -> np.ndarray:
         """For each text and author, how many deviations the match stands above that author's usual one."""
-        scores = self._each_scored(lambda scores: scores, analysis)
+        scores = self._each_scored(lambda match: match.scores, analysis)
         return np.array(scores, np.float32).reshape(len(analysis), len(self.authors))
 
     def rank(self, analysis: Analysis, count: int) -> list[list[tuple[Any, float]]]:
         """The best authors for each text. Ties go by name, and a text with no words gets none."""
 
-        def best(scores: np.ndarray) -> list[tuple[Any, float]]:
-            chosen = best_first(scores, count)
-            return list(
-                zip(map(self.authors.__getitem__, chosen.tolist()), scores[chosen].tolist(), strict=True)
-            )
+        def best(match: Match) -> list[tuple[Any, float]]:
+            chosen = best_first(match.scores, count)
+            return list(zip(self.names(chosen), match.scores[chosen].tolist(), strict=True))
 
         rankings = self._each_scored(best, analysis)
         return [ranking if words else [] for ranking, words in zip(rankings, analysis.words, strict=True)]
 
-    def _each_scored(self, work: Callable[[np.ndarray], Out], analysis: Analysis) -> list[Out]:
+    def _each_scored(self, work: Callable[[Match], Out], analysis: Analysis) -> list[Out]:
         queries, words, styles = joined(counted(analysis)), analysis.words, self.styles
         asked = styles.queries(analysis) if styles else None
 
         def score(first: int) -> list[Out]:
             stop, results = min(first + _BLOCK_QUERIES, len(queries)), []
-            matches = self.index.matches(queries.part(first, stop), words[first:stop])[0]
-            for row, own, size in zip(range(first, stop), matches, words[first:stop].tolist(), strict=True):
-                own *= _at_length(self.scales, size)
-                scores = own.sum(axis=0) - _at_length(self.shifts, size)
+            part = queries.part(first, stop)
+            matches, _, weights = self.index.matches(part, words[first:stop])
+            for at, (views, size) in enumerate(zip(matches, words[first:stop].tolist(), strict=True)):
+                views *= at_length(self.scales, size)
+                scores = views.sum(axis=0) - at_length(self.shifts, size)
                 if styles and asked is not None:
-                    scores += styles.weight(size) * styles.scores(asked[row])
-                results.append(work(scores))
+                    scores += styles.weight(size) * (style := styles.scores(asked[first + at]))
+                else:
+                    style = np.zeros_like(scores)
+                own = slice(*part.offsets[at : at + 2])
+                results.append(work(Match(scores, views, style, part.keys[own], weights[own], size)))
             return results
 
         return list(chain.from_iterable(parallel.each(score, range(0, len(queries), _BLOCK_QUERIES))))
-
-    def weightiest(
-        self, analysis: Analysis, text: int, author: Any, rival: Any = None, count: int = 12
-    ) -> list[Token]:
-        """The n-grams of one text that added most to an author's score, less what they added to a rival's."""
-        places = [view.occurrences(analysis, text) for view in TEXT_VIEWS]
-        keys, counts = np.unique(
-            np.concatenate([view_keys(own[0], view) for view, own in enumerate(places)]), return_counts=True
-        )
-        words = analysis.words[text : text + 1]
-        _, means, weights = self.index.matches(Rows(np.array([0, len(keys)]), keys, counts), words)
-        gains = np.zeros(len(keys))
-        for sign, name in [(1, author)] if rival is None else [(1, author), (-1, rival)]:
-            number = self.number(name)
-            gains += (
-                sign
-                * self.index.levels(number, keys)
-                * (_at_length(self.scales[:, :, number], words[0]) / means[0])[keys % VIEWS]
-            )
-        gains *= weights
-        tokens: dict[str, Token] = {}
-        for at in np.argsort(-gains, kind="stable").tolist():
-            if len(tokens) == count or gains[at] <= 0:
-                break
-            view = int(keys[at] % VIEWS)
-            found, starts, ends = places[view]
-            own = np.flatnonzero(view_keys(found, view) == keys[at])[:_MOST_PLACES]
-            spans = list(zip(starts[own].tolist(), ends[own].tolist(), strict=True))
-            spelling = TEXT_VIEWS[view].label(int(keys[at]), analysis.texts[text][slice(*spans[0])])
-            tokens.setdefault(spelling, Token(TEXT_VIEWS[view].heading, spelling, float(gains[at]), spans))
-        return list(tokens.values())
 
     @cached_property
     def _cohort(self) -> list[Any]:

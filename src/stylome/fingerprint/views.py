@@ -97,6 +97,7 @@ TEXT_VIEWS = (
         _shape_spelling,
     ),
 )
+BLIND_VIEWS = TEXT_VIEWS[2:]  # They show no subject word.
 
 
 def counted(analysis: Analysis, groups: np.ndarray | None = None) -> list[Rows]:

@@ -17,16 +17,17 @@ from stylome.tasks.attribute.answer import Answer, Answers
 from stylome.tasks.attribute.batches import answers_per, streamed
 from stylome.tasks.attribute.model import AuthorModel
 from stylome.tasks.attribute.policy import DecisionPolicy, Prediction
+from stylome.tasks.attribute.ranking import Fingerprints, Ranking
 from stylome.tasks.attribute.reference import with_outsiders
-from stylome.tasks.attribute.routes import MOST_DIRECT, Direct, Fingerprints, Shortlist
-from stylome.tasks.attribute.shelves import CopyFinder, MemoryShelf
+from stylome.tasks.attribute.routes import MOST_DIRECT, Direct, Shortlist
+from stylome.tasks.attribute.shelves import CopyFinder, MemoryShelf, Shelf
 from stylome.tasks.classifier import Classifier
 from stylome.tasks.materials import Materials
 from stylome.text import ragged
 from stylome.text.analysis import Analysis
 
 _BATCH_CHARACTERS = 12_000_000
-_LIBRARY_WORDS, _SEARCHED = 2_000_000, 3
+_LIBRARY_WORDS = 2_000_000
 
 
 class Attributor(Classifier):
@@ -49,7 +50,7 @@ class Attributor(Classifier):
     """
 
     kind = "attributor"
-    route_: Direct | Shortlist | Fingerprints
+    route_: Direct | Ranking | Shortlist | Fingerprints
 
     def __init__(
         self,
@@ -72,7 +73,7 @@ class Attributor(Classifier):
         self._begin(len(known))
         self.inputs_: dict[str, Any] = {"known": known, "groups": groups, "reference": None}
         if len(self.classes_) > MOST_DIRECT:
-            self.route_ = Shortlist(Scorer.of(known), MemoryShelf(known, groups), self.choice_)
+            self.route_ = self._among_many(Scorer.of(known), MemoryShelf(known, groups))
             return
         if self.reference is not None:
             known, labels, groups = with_outsiders(known, labels, groups, as_corpus(self.reference))
@@ -90,7 +91,7 @@ class Attributor(Classifier):
             if store.words.max() > words and isinstance(self.route_, Direct):
                 # A snapshot of its own, since a model that held this one could never be dropped with it.
                 own = Snapshot(store.contents, store.manifest)
-                self.route_ = Direct(self.route_.model, CopyFinder(own, own, _SEARCHED))
+                self.route_ = Direct(self.route_.model, CopyFinder(own, own))
             return self
         if not store.keeps_texts and (
             self.reference is not None or FeatureChoice.of(self) != FeatureChoice()
@@ -102,7 +103,7 @@ class Attributor(Classifier):
         self.classes_ = np.array(store.authors, object)
         self._begin(int(store.document_counts.sum()))
         self._require_rivals(len(store.authors))
-        self.route_ = Shortlist(store, store, self.choice_) if store.keeps_texts else Fingerprints(store)
+        self.route_ = self._among_many(store, store) if store.keeps_texts else Fingerprints(store)
         return self
 
     def scores(self, questioned: Corpus) -> np.ndarray:
@@ -207,6 +208,10 @@ class Attributor(Classifier):
             progress.note("The reference is not used: so many candidates are a population in themselves.")
         elif self.reference is not None:
             self.facts_["reference_documents"] = len(self.reference)
+
+    def _among_many(self, scorer: Scorer, shelf: Shelf) -> Ranking | Shortlist:
+        is_indexed = self.choice_ == FeatureChoice()
+        return Ranking(scorer, shelf) if is_indexed else Shortlist(scorer, shelf, self.choice_)
 
     def _require_rivals(self, authors: int) -> None:
         if authors < 2:

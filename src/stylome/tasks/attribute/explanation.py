@@ -44,19 +44,23 @@ def explained(
         runner_up=names.get(second),
         passages=stretches_of(ensemble, text, contrast),
         left_out=ensemble.left_out,
-        style_alone=_style_alone(ensemble, scores, names, first),
+        style_alone=_by_blind_learners(ensemble, scores, names, first),
     )
 
 
-def _style_alone(
+def _by_blind_learners(
     ensemble: StackedEnsemble, scores: np.ndarray, names: Mapping[int, Any], best: int
 ) -> StyleAlone | None:
-    """The ranking by the learners that never see a subject word; None where those are all there is."""
+    """None where the learners that never see a subject word are all there is."""
     families = [learner.family for learner in ensemble.learners]
     if not any(family.topical for family in families):
         return None
     is_blind = [not (family.topical or isinstance(family, Embedding)) for family in families]
-    fused = scores @ (ensemble.weights * [*is_blind, False])
+    return style_alone(scores @ (ensemble.weights * [*is_blind, False]), names, best)
+
+
+def style_alone(fused: np.ndarray, names: Mapping[int, Any], best: int) -> StyleAlone | None:
+    """Where `best` stands by scores that see no subject word."""
     if not np.ptp(fused):
         return None
     place, opening = 1 + int((fused > fused[best]).sum()), "On style alone, without any subject word,"

@@ -4,39 +4,33 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.engine import open_set
-from stylome.engine.background import OWN_ENCODER, Background, Profiles
-from stylome.engine.concordance import Concordance
+from stylome.engine.background import OWN_ENCODER, Background
 from stylome.engine.copies import ShingleIndex, Uncopied, copies, without
-from stylome.engine.coverage import Coverage
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.evidence import Evidence
 from stylome.engine.open_set import OutOfFold, Probabilities
 from stylome.engine.packing import MOST_SAMPLES, TrainingSet, packed
-from stylome.engine.sampling import Cutter, Samples, thinned
-from stylome.engine.screening import FEWEST_WORDS, agree, languages_of, objection
+from stylome.engine.sampling import Samples
+from stylome.engine.screening import languages_of
 from stylome.engine.works import with_works_joined
 from stylome.features.choice import FeatureChoice
 from stylome.learn.splits import linked_groups
 from stylome.tasks.attribute.explanation import explained
 from stylome.tasks.attribute.policy import Prediction
-from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
+from stylome.tasks.attribute.writers import PAIR_SCORES, KnownWriters, unmatched
 from stylome.text.analysis import Analysis
-from stylome.text.language import language_of
 
 # Texts under the first length are judged by a model of samples of the second; the rest, of the third.
 _SHORT_TEXT, _SHORT_SAMPLE, _SAMPLE_WORDS = 150, 90, 600
 _PROFILED_WORDS = 6000
 _STRANGE_DEVIATIONS, _SHORT_SHARE = 2.0, 0.35
-_COMMON_LANGUAGE, _CHECKED_TEXTS = 0.8, 100
-_PAIR_SCORES = ("cosine", "manner", "style_ngrams")
-_PAIR_CONDITIONS = ("register", "familiarity", "known_features", "reliability", "cohort_cosine")
 
 
 @dataclass(eq=False)
@@ -82,12 +76,10 @@ class AuthorModel:
         self.groups = with_works_joined(
             analysis, authors, linked_groups(groups[rows], np.array(list(repeated.items())))
         )
-        self._cutter, self._authors = Cutter(analysis), authors
+        self._writers = KnownWriters(analysis, self.known.ids, authors, self.background, _PROFILED_WORDS)
         self.words = np.bincount(self.labels, analysis.words)
         self._fits: dict[float, Fit] = {}
         self._by_language: dict[tuple[int, ...], AuthorModel] = {}
-        self._machine_warnings: dict[int, str | None] = {}
-        self._languages: dict[int, tuple[list[Any], bool]] = {}
         self._fitting = threading.RLock()
 
     def fit_for(self, words: float) -> Fit:
@@ -95,7 +87,7 @@ class AuthorModel:
         size = self._sample_words(words)
         with self._fitting:
             if size not in self._fits:
-                training = packed(self._cutter, self._authors, self.groups, size)
+                training = packed(self._writers.cutter, self._writers.numbers, self.groups, size)
                 ensemble = StackedEnsemble(self.choice.families(), training)
                 self._fits[size] = Fit(training, ensemble, OutOfFold(ensemble, training))
         return self._fits[size]
@@ -120,21 +112,14 @@ class AuthorModel:
     def inputs(self, batch: ScoredBatch, best: np.ndarray) -> dict[str, np.ndarray]:
         """What the calibrations judge each text's `best` label by."""
         numbers, profiles = self._numbers[best], self.background.profiles(Samples.of(batch.texts.rest))
-        pairs = np.column_stack([numbers, np.arange(len(best))])
         rivals = np.where(np.arange(len(self.words)) == best[:, None], -np.inf, batch.fused).argmax(axis=1)
-        own = self.background.scores(self._profiles, profiles, pairs)
-        second = self.background.scores(
-            self._profiles, profiles, np.column_stack([self._numbers[rivals], pairs[:, 1]])
-        )
-        return batch.fit.out_of_fold.inputs(
-            batch.base, batch.fused[:, np.argsort(self._numbers)], numbers
-        ) | {
-            "background": self.background.calibration.log_odds(own),
-            "background_runner_up": self.background.calibration.log_odds(second),
-            **{f"pair_{name}": own[name] for name in (*_PAIR_SCORES, *_PAIR_CONDITIONS)},
-            **{f"pair_{name}_lead": own[name] - second[name] for name in _PAIR_SCORES},
-            "ceiling": self.background.ceilings(profiles),
-            "coverage": self._coverage[numbers],
+        own, second = (self._writers.standing(profiles, one) for one in (numbers, self._numbers[rivals]))
+        fused = batch.fused[:, np.argsort(self._numbers)]
+        return {
+            **batch.fit.out_of_fold.inputs(batch.base, fused, numbers),
+            **own,
+            **{f"pair_{name}_lead": own[f"pair_{name}"] - second[f"pair_{name}"] for name in PAIR_SCORES},
+            "background_runner_up": second["background"],
             "style_only": np.full(len(best), self.choice.style_only),
         }
 
@@ -166,10 +151,8 @@ class AuthorModel:
 
     def sole_speakers(self, languages: Sequence[str], best: int) -> tuple[int, ...] | None:
         """The labels that write a text's language, if so few do that it would decide, or `best` does not."""
-        speakers = tuple(label for label in range(len(self.words)) if self._writes(label, languages))
-        return (
-            speakers if len(speakers) < _COMMON_LANGUAGE * len(self.words) or best not in speakers else None
-        )
+        speaks = self._writers.sole_speakers(languages, self._numbers[best])
+        return None if speaks is None else tuple(np.flatnonzero(speaks[self._numbers]).tolist())
 
     def among(self, speakers: tuple[int, ...], language: str, texts: Uncopied) -> list[Prediction]:
         names = [self.names[label] for label in speakers if label < len(self.names)]
@@ -205,36 +188,14 @@ class AuthorModel:
         explain: Callable[[], Evidence],
     ) -> Prediction:
         """`found` and `inputs` have the batch's rows, and `found` a column for each of `names`."""
-        texts = batch.texts
-        whole, words = texts.whole.words[row], texts.rest.words[row]
-        if refusal := objection(texts.whole, row):
-            return Prediction.refused(f"the text {refusal}.")
-        if row in texts.originals:
-            return Prediction.refused(
-                f"most of it is a copy of {texts.originals[row]}, and a copy is no evidence of style."
-            )
-        if self.words[best] < FEWEST_WORDS:
-            return Prediction.refused(
-                f"the closest candidate, {self.names[best]}, has too little known text."
-            )
-        if best not in self._machine_warnings:
-            known = machine_written(self._texts_of(best)[:_CHECKED_TEXTS])
-            self._machine_warnings[best] = machine_warning(known, "known text", str(self.names[best]))
-        asked = machine_warning(machine_written(texts.whole.texts[row : row + 1]), "questioned text")
-        cautions = [warning for warning in (asked, self._machine_warnings[best]) if warning]
+        texts, number = batch.texts, int(self._numbers[best])
+        words, name = texts.rest.words[row], self.names[best]
+        if refusal := self._writers.refusal(texts, row, number, name):
+            return Prediction.refused(refusal)
+        cautions = self._writers.warnings(texts, row, number, name)
         cautions += [OWN_ENCODER] if self.choice.encoder else []
-        if words < whole:
-            if refusal := objection(texts.rest, row, which=" that no known text has too"):
-                return Prediction.refused(f"the text {refusal}.")
-            cautions.append(
-                f"{whole - words:,} of its words also stand in a known text, and were not weighed."
-            )
-        if open_set.trusted(inputs["coverage"][row], inputs["classes"][row]) < 0.5:
-            cautions.append(
-                f"No other candidate has enough known text of the same kind as {self.names[best]}'s, so the "
-                "text was weighed against built-in writers instead: known texts of one kind for everyone, or "
-                "a reference of this kind, would say more."
-            )
+        if lack := unmatched(inputs, row, name):
+            cautions.append(lack)
         elif words < _SHORT_SHARE * batch.fit.ensemble.sample_words:
             cautions.append(
                 f"At {words} words it is far shorter than the known texts, which lowers confidence."
@@ -257,7 +218,7 @@ class AuthorModel:
         names = {int(self._numbers[label]): name for label, name in enumerate(self.names)}
         evidence = explained(
             batch.texts.rest.alone(row),
-            self._concordance,
+            self._writers.concordance,
             names,
             self._numbers[pair].tolist(),
             batch.fit.ensemble,
@@ -265,10 +226,6 @@ class AuthorModel:
             scale,
         )
         return replace(evidence, shared=batch.texts.shared.get(row, []))
-
-    @cached_property
-    def _concordance(self) -> Concordance:
-        return Concordance(self._cutter.analysis, self.known.ids, self._authors)
 
     def _predictions(self, texts: Uncopied) -> list[Prediction]:
         predictions: dict[int, Prediction] = {}
@@ -286,30 +243,3 @@ class AuthorModel:
         least = self.words.sum() / MOST_SAMPLES
         is_short = questioned < _SHORT_TEXT and least < _SAMPLE_WORDS / 2
         return max(least, _SHORT_SAMPLE if is_short else _SAMPLE_WORDS)
-
-    def _texts_of(self, label: int) -> list[str]:
-        number = self._numbers[label]
-        return self._cutter.analysis.texts[slice(*np.searchsorted(self._authors, [number, number + 1]))]
-
-    @cached_property
-    def _profiles(self) -> Profiles:
-        words, rows = (
-            self._cutter.analysis.words,
-            np.split(np.arange(len(self._authors)), np.cumsum(np.bincount(self._authors))[:-1]),
-        )
-        return self.background.profiles(
-            self._cutter.samples([thinned(words, own.tolist(), _PROFILED_WORDS) for own in rows])
-        )
-
-    @cached_property
-    def _coverage(self) -> np.ndarray:
-        return Coverage(self._profiles).of_each_by_the_rest()
-
-    def _writes(self, label: int, languages: Sequence[str]) -> bool:
-        """One text usually settles it, and looking at more is a tenth of a shortlist's time."""
-        if label not in self._languages:
-            self._languages[label] = [language_of(self._texts_of(label)[0])], False
-        found, is_whole = self._languages[label]
-        if not is_whole and found[0] not in languages:
-            found, _ = self._languages[label] = languages_of(self._texts_of(label)), True
-        return agree(found, languages)

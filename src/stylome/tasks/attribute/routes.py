@@ -1,19 +1,18 @@
-"""The ways from a text to a prediction: by one model, by a model of a shortlist, or by fingerprints alone."""
+"""The ways from a text to a prediction by a model: one of every candidate, or one of a shortlist."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from stylome import parallel
 from stylome.engine import fusion, open_set
 from stylome.engine.copies import Uncopied
-from stylome.engine.evidence import Evidence, Habit, by_family
+from stylome.engine.evidence import Evidence
 from stylome.engine.open_set import Probabilities
 from stylome.engine.screening import languages_of, objection
 from stylome.features.choice import FeatureChoice
+from stylome.fingerprint.reranking import with_the_rest
 from stylome.fingerprint.scorer import Scorer, best_first
 from stylome.tasks.attribute.model import AuthorModel, ScoredBatch
 from stylome.tasks.attribute.policy import Prediction
@@ -23,10 +22,9 @@ from stylome.text.analysis import Analysis
 
 MOST_DIRECT, SHORTLISTED = 250, 12
 SHORTLIST_SCORES = [(name, name) for name in ("fingerprint", "model")]
-_WORDS_EACH = 5000
+WORDS_EACH = 5000
 # The calibrations have seen no more authors than this; past it, the field's own best scores tell the story.
 _MOST_AUTHORS = 4000
-_NO_TEXTS = "The library keeps no texts, so copied passages, the language and the genre could not be checked."
 
 
 class Direct:
@@ -70,12 +68,8 @@ class Round:
         return weights / weights[1]
 
     def fused(self) -> np.ndarray:
-        """For every author. Those not chosen follow the last who was, in their fingerprints' order."""
         weights = self.weights()
-        own = self.base_scores() @ weights
-        fused = own.min() + weights[0] * (self.scores - self.scores[self.chosen].min()) - 1e-3
-        fused[self.chosen] = own
-        return fused[None]
+        return with_the_rest(self.base_scores() @ weights, self.chosen, self.scores, weights[0])
 
     def inputs(self, known_words: np.ndarray) -> dict[str, np.ndarray]:
         fused = self.fused()
@@ -87,11 +81,11 @@ class Round:
 
 
 class Shortlist:
-    """For thousands of candidates: fingerprints pick a few, and a model of those few decides."""
+    """For thousands of candidates and features that no index holds: a model of the best matches decides."""
 
     def __init__(self, scorer: Scorer, shelf: Shelf, choice: FeatureChoice) -> None:
         self.scorer, self._shelf, self._choice = scorer, shelf, choice
-        self._finder = CopyFinder(scorer, shelf, SHORTLISTED)
+        self._finder = CopyFinder(scorer, shelf)
 
     def scores(self, whole: Analysis, calibrated: bool) -> np.ndarray:
         def scores(row: int) -> np.ndarray:
@@ -108,13 +102,10 @@ class Shortlist:
         )
 
     def round(self, text: Analysis) -> Round:
-        [scores] = self.scorer.scores(text)
-        uncopied = self._finder.uncopied(text, scores[None])
-        if uncopied.rest is not text:  # A pasted passage draws its other holders onto the list.
-            [scores] = self.scorer.scores(uncopied.rest)
-        chosen = np.sort(best_first(scores, SHORTLISTED))
+        uncopied, match = self._finder.matched(text)
+        scores, chosen = match.scores, np.sort(best_first(match.scores, SHORTLISTED))
         known, names, labels, groups = in_order(
-            self._shelf.documents(_names(self.scorer, chosen), _WORDS_EACH), None
+            self._shelf.documents(self.scorer.names(chosen), WORDS_EACH), None
         )
         model = AuthorModel(names.tolist(), self._choice, known, labels, groups)
         [(_, batch)] = model.scored(uncopied)
@@ -145,40 +136,6 @@ class Shortlist:
         return evidence.weighed({"Fingerprint": float(first - second), **evidence.families})
 
 
-class Fingerprints:
-    """For a library that keeps no texts."""
-
-    def __init__(self, scorer: Scorer) -> None:
-        self.scorer = scorer
-
-    def predictions(self, whole: Analysis) -> list[Prediction]:
-        scores = self.scorer.scores(whole)
-        inputs = field_inputs(scores, scores.argmax(axis=1), whole.words, self.scorer.words)
-        found, names = open_set.calibrated("fingerprints", scores, inputs), self.scorer.authors
-        return [
-            Prediction.refused(f"the text {refusal}.")
-            if (refusal := objection(whole, row))
-            else Prediction(
-                names,
-                found.classes[row],
-                found.known[row],
-                cautions=[_NO_TEXTS],
-                explain=partial(self._evidence, whole, row, best_first(scores[row], 2), found.scale[row]),
-            )
-            for row in range(len(whole))
-        ]
-
-    def _evidence(self, whole: Analysis, row: int, pair: np.ndarray, scale: float) -> Evidence:
-        first, second = _names(self.scorer, pair)
-        habits = [
-            Habit(token.view, token.spelling, sign * token.weight * float(scale), token.places)
-            for sign, sides in ((1, (first, second)), (-1, (second, first)))
-            for token in self.scorer.weightiest(whole, row, *sides)
-        ]
-        families = by_family([habit.family for habit in habits], [habit.weight for habit in habits])
-        return Evidence(first, second, families, sorted(habits, key=lambda habit: -abs(habit.weight)), [])
-
-
 def field_inputs(
     scores: np.ndarray, best: np.ndarray, words: np.ndarray, known_words: np.ndarray
 ) -> dict[str, np.ndarray]:
@@ -199,7 +156,3 @@ def field_inputs(
         "classes": np.full(len(rows), np.log(min(count, _MOST_AUTHORS))),
         "fewness": np.full(len(rows), 1 / count),
     }
-
-
-def _names(scorer: Scorer, numbers: Sequence[int] | np.ndarray) -> list[Any]:
-    return [scorer.authors[number] for number in numbers]

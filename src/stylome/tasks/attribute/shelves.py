@@ -9,11 +9,11 @@ import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.engine.copies import Passage, ShingleIndex, Uncopied
-from stylome.fingerprint.scorer import Scorer, best_first
+from stylome.fingerprint.scorer import Match, Scorer, best_first
 from stylome.text.analysis import Analysis, analyse
 
 _CHARACTERS_A_WORD = 6
-_SEARCHED_WORDS, _KEPT_AUTHORS = 5_000_000, 64
+_SEARCHED_AUTHORS, _SEARCHED_WORDS, _KEPT_AUTHORS = 3, 5_000_000, 64
 
 
 class Shelf(Protocol):
@@ -39,10 +39,10 @@ class MemoryShelf:
 
 
 class CopyFinder:
-    """Searches all that the `count` best matching authors wrote, since a model sees only a sample of it."""
+    """Searches all that the best matching authors wrote, since a model sees only a sample of it."""
 
-    def __init__(self, scorer: Scorer, shelf: Shelf, count: int) -> None:
-        self._scorer, self._count = scorer, count
+    def __init__(self, scorer: Scorer, shelf: Shelf) -> None:
+        self._scorer = scorer
 
         @lru_cache(_KEPT_AUTHORS)
         def indexed(number: int) -> tuple[ShingleIndex, list[str]]:
@@ -51,13 +51,19 @@ class CopyFinder:
 
         self._indexed = indexed
 
+    def matched(self, text: Analysis) -> tuple[Uncopied, Match]:
+        """Of one text, less what is copied: a pasted passage would draw its other holders to the top."""
+        match = self._scorer.match(text)
+        texts = self.uncopied(text, match.scores[None])
+        return texts, match if texts.rest is text else self._scorer.match(texts.rest)
+
     def uncopied(self, whole: Analysis, scores: np.ndarray | None = None) -> Uncopied:
         """`scores` are the texts' fingerprint scores, if those are at hand."""
         passages: list[Passage] = []
         names: list[str] = []
         for row, own in enumerate(self._scorer.scores(whole) if scores is None else scores):
             text = whole.alone(row)
-            for shingles, ids in map(self._indexed, best_first(own, self._count).tolist()):
+            for shingles, ids in map(self._indexed, best_first(own, _SEARCHED_AUTHORS).tolist()):
                 if found := shingles.found_in(text):
                     passages += [replace(one, text=row, source=len(names) + one.source) for one in found]
                     names += ids

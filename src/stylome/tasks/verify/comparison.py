@@ -10,7 +10,7 @@ import numpy as np
 from stylome import parallel, progress
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS, built_in_record, shortness
-from stylome.engine.coverage import Coverage, at_even_odds
+from stylome.engine.coverage import LONE, Cover, Coverage, at_even_odds
 from stylome.engine.sampling import Cutter, Samples, Span, divided, spaced, thinned
 from stylome.engine.scoring.norm import LengthNorm, Scored
 from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
@@ -63,6 +63,10 @@ _DOUBTFUL = (
     "Not validated for this case: the reference may be another kind of writing than the case's texts, so the "
     "ratio rests mostly on the built-in writers. Give other people's texts of the case's own kind."
 )
+_LONE_SUBJECT = (
+    "Nobody in the reference writes on the suspect's subject, and anyone who does would match in part, so a "
+    "match counts for less. Add other people's texts on that subject."
+)
 _TOO_SHORT = "Not validated for this case: the reference gave too few problems as short as this one."
 
 
@@ -81,17 +85,17 @@ class _Against:
 
 @dataclass(eq=False, repr=False)
 class Profiled:
-    """Samples cut at `spans`, with their profiles and the log-odds that the population covers each."""
+    """Samples cut at `spans`, with their profiles and how the population covers each."""
 
     spans: list[list[Span]]
     samples: Samples
     profiles: Profiles
-    coverage: np.ndarray
+    cover: Cover
 
     @property
     def covered(self) -> np.ndarray:
         """Whether the reference has writing of each one's kind."""
-        return self.coverage > _CLEARLY_UNLIKE
+        return self.cover.log_odds > _CLEARLY_UNLIKE
 
 
 class Comparison:
@@ -285,6 +289,8 @@ class Comparison:
             cautions.insert(0, _DOUBTFUL)
         elif not basis.is_validated:
             cautions.insert(0, _TOO_SHORT if self.has_works else _ONE_WORK)
+        if scored.inputs["lone_subject"].mean() > LONE:
+            cautions.append(_LONE_SUBJECT)
         parts = {title: part for title, part in parts.items() if part}
         return Weighing(parts, basis, alone, cautions, self._population.vectorizer.left_out)
 
@@ -323,8 +329,8 @@ class Comparison:
 
     def _profiled(self, against: _Against, cutter: Cutter, spans: list[list[Span]]) -> Profiled:
         profiles = self._background.profiles(samples := cutter.samples(spans))
-        coverage = self._coverage.log_odds(profiles, np.tile(against.profiled, (len(spans), 1)))
-        return Profiled(spans, samples, profiles, coverage)
+        cover = self._coverage.of(profiles, np.tile(against.profiled, (len(spans), 1)))
+        return Profiled(spans, samples, profiles, cover)
 
     def _scored(
         self, against: _Against, method: str, sides: Profiled, known: int, pairs: np.ndarray
@@ -333,7 +339,8 @@ class Comparison:
         profiles, rows = sides.profiles, pairs + np.array([0, known])
         inputs = {
             "outside": self._background.log_odds(profiles, profiles, rows),
-            "coverage": at_even_odds(*sides.coverage[rows.T]),
+            "coverage": at_even_odds(*sides.cover.log_odds[rows.T]),
+            "lone_subject": sides.cover.lone_subject[rows[:, 0]],
             "ceiling": self._background.ceilings(profiles)[rows[:, 0]],
             **dict(zip(LENGTHS, shortness(profiles.words)[rows.T], strict=True)),
             "population": np.full(len(pairs), np.log(len(self.reference))),

@@ -1,0 +1,124 @@
+"""The known texts of some writers, and the checks that a name must pass on every route."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from stylome.engine import open_set
+from stylome.engine.background import Background, Profiles
+from stylome.engine.concordance import Concordance
+from stylome.engine.copies import Uncopied
+from stylome.engine.coverage import LONE, Cover, Coverage
+from stylome.engine.sampling import Cutter, thinned
+from stylome.engine.screening import FEWEST_WORDS, agree, languages_of, objection
+from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
+from stylome.text.analysis import Analysis
+from stylome.text.language import language_of
+
+_COMMON_LANGUAGE, _CHECKED_TEXTS = 0.8, 100
+PAIR_SCORES = ("cosine", "manner", "style_ngrams")
+_PAIR_CONDITIONS = ("register", "familiarity", "known_features", "reliability", "cohort_cosine")
+
+
+class KnownWriters:
+    """`numbers`, sorted, has each text's writer. At most `profiled` words of each are compared in kind."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        ids: Sequence[str],
+        numbers: np.ndarray,
+        background: Background,
+        profiled: int,
+    ) -> None:
+        self.cutter, self.numbers, self.background = Cutter(analysis), numbers, background
+        self._ids, self._profiled = ids, profiled
+        self._rows = [
+            own.tolist() for own in np.split(np.arange(len(ids)), np.bincount(numbers).cumsum()[:-1])
+        ]
+        self._machine_warnings: dict[int, str | None] = {}
+        self._languages: dict[int, tuple[list[Any], bool]] = {}
+
+    @cached_property
+    def concordance(self) -> Concordance:
+        return Concordance(self.cutter.analysis, self._ids, self.numbers)
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        words = self.cutter.analysis.words
+        return self.background.profiles(
+            self.cutter.samples([thinned(words, own, self._profiled) for own in self._rows])
+        )
+
+    def standing(self, asked: Profiles, best: np.ndarray) -> dict[str, np.ndarray]:
+        """What the calibrations judge and hedge by, for each text and its `best` writer."""
+        own = self.background.scores(self.profiles, asked, np.column_stack([best, np.arange(len(best))]))
+        return {
+            **{f"pair_{name}": own[name] for name in (*PAIR_SCORES, *_PAIR_CONDITIONS)},
+            "background": self.background.calibration.log_odds(own),
+            "ceiling": self.background.ceilings(asked),
+            "coverage": self._cover.log_odds[best],
+            "lone_subject": self._cover.lone_subject[best],
+        }
+
+    def sole_speakers(self, languages: Sequence[str], best: int) -> np.ndarray | None:
+        """Which write a text's language, if so few do that it would decide, or `best` does not."""
+        speaks = np.array([self._writes(number, languages) for number in range(len(self._rows))])
+        return None if speaks[best] and speaks.mean() >= _COMMON_LANGUAGE else speaks
+
+    def refusal(self, texts: Uncopied, row: int, best: int, name: Any) -> str | None:
+        """Why a text's `best` writer can be given no probability."""
+        if why := objection(texts.whole, row):
+            return f"the text {why}."
+        if row in texts.originals:
+            return f"most of it is a copy of {texts.originals[row]}, and a copy is no evidence of style."
+        if self.cutter.analysis.words[self._rows[best]].sum() < FEWEST_WORDS:
+            return f"the closest candidate, {name}, has too little known text."
+        if row in texts.shared and (why := objection(texts.rest, row, which=" that no known text has too")):
+            return f"the text {why}."
+        return None
+
+    def warnings(self, texts: Uncopied, row: int, best: int, name: Any) -> list[str]:
+        """Of machine writing on either side, and of copied passages."""
+        if best not in self._machine_warnings:
+            known = machine_written(self._texts_of(best)[:_CHECKED_TEXTS])
+            self._machine_warnings[best] = machine_warning(known, "known text", str(name))
+        asked = machine_warning(machine_written(texts.whole.texts[row : row + 1]), "questioned text")
+        found = [warning for warning in (asked, self._machine_warnings[best]) if warning]
+        if copied := texts.whole.words[row] - texts.rest.words[row]:
+            found.append(f"{copied:,} of its words also stand in a known text, and were not weighed.")
+        return found
+
+    @cached_property
+    def _cover(self) -> Cover:
+        return Coverage(self.profiles).of_each_by_the_rest()
+
+    def _texts_of(self, number: int) -> list[str]:
+        return [self.cutter.analysis.texts[row] for row in self._rows[number]]
+
+    def _writes(self, number: int, languages: Sequence[str]) -> bool:
+        """One text usually settles it."""
+        if number not in self._languages:
+            self._languages[number] = [language_of(self._texts_of(number)[0])], False
+        found, is_whole = self._languages[number]
+        if not is_whole and found[0] not in languages:
+            found, _ = self._languages[number] = languages_of(self._texts_of(number)), True
+        return agree(found, languages)
+
+
+def unmatched(inputs: dict[str, np.ndarray], row: int, name: Any) -> str | None:
+    """What the best candidate's rivals lack, if that lowered the answer, and what would help."""
+    if open_set.trusted(inputs["coverage"][row], inputs["classes"][row]) < 0.5:
+        return (
+            f"No other candidate has enough known text of the same kind as {name}'s, so the text was weighed "
+            "against built-in writers instead: known texts of one kind for everyone, or a reference of this "
+            "kind, would say more."
+        )
+    if inputs["lone_subject"][row] > LONE:
+        return (
+            f"No other candidate writes on {name}'s subject, and anyone who does would match in part, so a "
+            "match counts for less: other people's texts on that subject, as a reference, would say more."
+        )
+    return None
