@@ -33,6 +33,34 @@ def test_accounts_are_compared_in_batches(monkeypatch):
     assert set(pairs(find_links(corpus_of(ACCOUNTS), top=3))) == PLANTED
 
 
+@pytest.mark.parametrize("style_only", [False, True])
+def test_of_very_many_accounts_the_promising_are_searched(monkeypatch, style_only):
+    everyone = find_links(corpus_of(ACCOUNTS), top=3, style_only=style_only)
+    monkeypatch.setattr(links, "MOST_SEARCHED", 10)
+    monkeypatch.setattr(links, "_SCORES", 500)
+    found = find_links(corpus_of(ACCOUNTS), top=3, style_only=style_only)
+    assert found.compared <= 30 < everyone.compared
+    assert pairs(found) == pairs(everyone)
+    assert [link.probability for link in found.links] == pytest.approx(
+        [link.probability for link in everyone.links], abs=1e-4
+    )
+    assert "Of 43 accounts" in found.cautions[0] and not everyone.cautions
+
+
+def test_screening_follows_the_chosen_accounts(monkeypatch):
+    monkeypatch.setattr(links, "MOST_SEARCHED", 2)
+    assert pairs(find_links(corpus_of(ACCOUNTS), top=1, against="zombie 2")) == [("user 02", "zombie 2")]
+    assert not find_links(corpus_of(ACCOUNTS), top=1, only="zombie 2").cautions
+
+
+def test_too_many_accounts_are_refused_before_they_are_indexed(monkeypatch):
+    monkeypatch.setattr(links, "MOST_ACCOUNTS", len(ACCOUNTS))
+    assert find_links(corpus_of(ACCOUNTS | {"quiet": "Hello."}), top=1).links
+    monkeypatch.delattr(links.Scorer, "of")
+    with pytest.raises(stylome.StylomeError, match=r"44 accounts .* in parts"):
+        find_links(corpus_of(ACCOUNTS | {"more": text_by("more")}))
+
+
 def test_shared_text_is_no_link():
     quiz = text_by("Quiz", words=700)
     pasted = {name: f"{ACCOUNTS[name]}\n\n{quiz}" for name in ("user 10", "user 11")}

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from stylome import progress
+from stylome import parallel, progress
 from stylome.corpus import Corpus, as_known
 from stylome.encoder.model import load_encoder, style_of, unit
 from stylome.engine.background import Background
@@ -38,6 +38,8 @@ from stylome.tasks.materials import Materials, library_of
 from stylome.text.analysis import Analysis, analyse
 
 MOST_ACCOUNTS, MOST_LINKS, MOST_WORDS = 100_000, 10_000, 2000
+# One search of the index takes time for every account, so searching for all would grow with their square.
+MOST_SEARCHED = 10_000
 _CHARACTERS_EACH = 12_000
 _NEIGHBOURS, _RIVALS, _PAIRS_A_LINK, _FEWEST_PAIRS = 3, 6, 4, 1000
 _PARTS = 4
@@ -108,6 +110,11 @@ def find_links(
         ("Mostly the same text, which is no evidence of style", [" and ".join(pair) for pair in copied]),
     ]
     cautions = [f"{what}: {listed(which, 5)}." for what, which in noted if which]
+    if (chosen := len(search.chosen)) > MOST_SEARCHED:
+        cautions.append(
+            f"Of {chosen:,} accounts, only the {MOST_SEARCHED:,} most clearly like another in style were "
+            "searched, so links may be missed. To search all, take that many at a time with --only."
+        )
     if file_habits and not activity.has_hours:
         cautions.append("No post has a time of day, so posting hours were not weighed.")
     materials = (
@@ -127,10 +134,11 @@ class Search:
         self.judged = np.flatnonzero(self.scorer.words >= FEWEST_WORDS)
         self.is_weighable = self.scorer.words >= FEWEST_WORDS
         if not 3 <= len(self.judged) <= MOST_ACCOUNTS:
-            raise StylomeError(
-                f"There are {len(self.judged):,} accounts of {FEWEST_WORDS} words or more. "
-                f"Links need from 3 to {MOST_ACCOUNTS:,}. For one pair, use `stylome verify`."
-            )
+            raise _refusal(len(self.judged))
+
+    @property
+    def chosen(self) -> np.ndarray:
+        return self.judged[self.firsts[self.judged]]
 
     def limit(self, activity: Activity, only: Any, against: Any, since: Any) -> dict[str, Any]:
         """Set the masks from the options of `find_links`, and return what a report should say of them."""
@@ -142,7 +150,7 @@ class Search:
             self.seconds &= activity.named(against, "against")
             if only is since is None and not self.seconds.all():
                 self.firsts &= ~self.seconds
-        if not self.firsts[self.judged].any():
+        if not len(self.chosen):
             raise StylomeError(
                 f"None of the chosen accounts has {FEWEST_WORDS} words or more. Widen --only or --since."
             )
@@ -184,8 +192,11 @@ class Search:
 
     @cached_property
     def _styles(self) -> tuple[np.ndarray, np.ndarray]:
-        """The accounts' mean vector of style alone, and each one's direction from it."""
-        styles = np.concatenate([self._styles_of(analysis) for _, analysis in self._read(self.judged)])
+        """The accounts' mean style vector, and each one's direction from it."""
+        if self.choice.style_only or self.scorer.styles is None:
+            styles = np.concatenate([self._styles_of(analysis) for _, analysis in self._read(self.judged)])
+        else:
+            styles = unit(self.scorer.styles.vectors[self.judged].astype(np.float32))
         vectors = np.zeros((len(self.scorer.authors), styles.shape[1]), np.float32)
         vectors[self.judged] = unit(styles - (mean := styles.sum(axis=0) / (len(styles) + 2)))
         return mean, vectors
@@ -204,24 +215,44 @@ class Search:
                 own[number] = own.min()
                 yield own
 
+    def _neighbours(self, number: int, scores: np.ndarray) -> dict[int, float]:
+        """An account's nearest `seconds`, each with its lead over the last of the few nearest of all."""
+        near = best = best_first(scores, _RIVALS)
+        if not self.seconds.all():
+            seconds = np.flatnonzero(self.seconds)
+            near = seconds[best_first(scores[seconds], _NEIGHBOURS)]
+        others = (other for other in near[:_NEIGHBOURS].tolist() if other != number)
+        return {other: scores[other] - scores[best[-1]] for other in others}
+
+    def _screened(self) -> np.ndarray:
+        """The chosen accounts; of too many, those whose nearest by style vector has the longest lead."""
+        if len(chosen := self.chosen) <= MOST_SEARCHED:
+            return chosen
+        vectors, step = self._styles[1], max(1, _SCORES // len(self.scorer.authors))
+
+        def leads(numbers: np.ndarray) -> list[float]:
+            cosines = vectors[numbers] @ vectors.T
+            cosines[np.arange(len(numbers)), numbers] = -1
+            advance(len(numbers))
+            return [max(own.values(), default=-2) for own in map(self._neighbours, numbers, cosines)]
+
+        with progress.stage("Screening by style", len(chosen)) as advance:
+            found = parallel.each(leads, np.split(chosen, range(step, len(chosen), step)))
+        return np.sort(chosen[best_first(np.concatenate(found), MOST_SEARCHED)])
+
     def _promising(self) -> np.ndarray:
         """Pairs, by how far each stands above its accounts' other neighbours."""
         leads: dict[tuple[int, int], float] = {}
-        asking, seconds = self.judged[self.firsts[self.judged]], np.flatnonzero(self.seconds)
+        asking = self._screened()
         with progress.stage("Searching for pairs", len(asking)) as advance:
             for numbers, analysis in self._read(asking):
                 # A copy has no words left here. It is kept, so that it is found and reported.
                 self.is_weighable[numbers] = weighable(analysis, 1) | (analysis.words < FEWEST_WORDS)
                 for number, scores in zip(numbers.tolist(), self._scores(analysis, numbers), strict=True):
-                    best = best_first(scores, _RIVALS)
-                    near = (
-                        best if len(seconds) == len(scores) else seconds[best_first(scores[seconds], _RIVALS)]
-                    )
-                    for other in near[:_NEIGHBOURS].tolist():
-                        if other != number:
-                            is_turned = other < number and self.firsts[other] and self.seconds[number]
-                            pair = (other, number) if is_turned else (number, other)
-                            leads[pair] = leads.get(pair, 0) + scores[other] - scores[best[-1]]
+                    for other, lead in self._neighbours(number, scores).items():
+                        is_turned = other < number and self.firsts[other] and self.seconds[number]
+                        pair = (other, number) if is_turned else (number, other)
+                        leads[pair] = leads.get(pair, 0) + lead
                 advance(len(numbers))
         pairs = np.array(sorted(leads, key=lambda pair: (-leads[pair], pair)), np.int64).reshape(-1, 2)
         return pairs[self.is_weighable[pairs].all(axis=1)]
@@ -250,11 +281,12 @@ class Search:
         places, samples = np.searchsorted(members, pairs), Samples.of(analysis)
         collection, background = Collection(samples, self.choice.families()), Background(self.choice)
         self.likeness |= zip(map(tuple, pairs.tolist()), Likeness.each(collection, places), strict=True)
-        leads = {"search": _leads(self._scores(analysis, members), places, members)}
+        whole, quarters = self._searched(analysis, members, places)
+        leads = {"search": whole}
         for name, matrix in zip(("likeness", "style"), map(standardised, collection.likeness()), strict=True):
             np.fill_diagonal(matrix, matrix.min())
             leads[name] = _leads(iter(matrix), places)
-        profiles, quarters = background.profiles(samples), self._by_parts(analysis, members, places)
+        profiles = background.profiles(samples)
         inputs = {
             "background": background.log_odds(profiles, profiles, places),
             "weakest_quarter": quarters.min(axis=2).mean(axis=1),
@@ -272,13 +304,21 @@ class Search:
             }
         return pairs, inputs if self.choice.style_only else inputs | _phrases_shared(analysis, places)
 
-    def _by_parts(self, analysis: Analysis, members: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """`(n_pairs, 2, 4)`: the other's score on each quarter of a text. A pasted quiz shows in just one."""
-        cuts = np.linspace(analysis.offsets[:-1], analysis.offsets[1:], _PARTS + 1).astype(np.int64)
-        parts = (analysis.cut(np.arange(len(members)), *bounds) for bounds in pairwise(cuts))
-        return np.stack(
-            [_leads(self._scores(part, members), places, members)[..., 0] for part in parts], axis=2
+    def _searched(
+        self, analysis: Analysis, members: np.ndarray, places: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The `_leads` in the search, and `(n_pairs, 2, 4)` the other's score on each quarter of a text.
+
+        A pasted quiz shows in just one quarter.
+        """
+        rows = np.unique(places)
+        numbers, places = members[rows], np.searchsorted(rows, places)
+        cuts = np.linspace(analysis.offsets[rows], analysis.offsets[rows + 1], _PARTS + 1).astype(np.int64)
+        whole, *parts = (
+            _leads(self._scores(analysis.cut(rows, *bounds), numbers), places, numbers)
+            for bounds in [(cuts[0], cuts[-1]), *pairwise(cuts)]
         )
+        return whole, np.stack(parts, axis=2)[..., 0]
 
 
 def _phrases_shared(analysis: Analysis, places: np.ndarray) -> dict[str, np.ndarray]:
@@ -287,12 +327,26 @@ def _phrases_shared(analysis: Analysis, places: np.ndarray) -> dict[str, np.ndar
     return {name: np.log(paired_products(own, own, places) + 1e-3) for name, own in rows.items()}
 
 
+def _refusal(count: int) -> StylomeError:
+    remedy = "Search them in parts." if count > MOST_ACCOUNTS else "For one pair, use `stylome verify`."
+    return StylomeError(
+        f"There are {count:,} accounts of {FEWEST_WORDS} words or more. "
+        f"Links need from 3 to {MOST_ACCOUNTS:,}. {remedy}"
+    )
+
+
 def _opened(accounts: Snapshot | Corpus) -> tuple[Scorer, Documents]:
     if isinstance(accounts, Snapshot):
         return accounts, accounts.documents
     corpus, rows = as_known(accounts), dict[Any, list[int]]()
     for row, author in enumerate(corpus.authors):
         rows.setdefault(author, []).append(row)
+    if len(rows) > MOST_ACCOUNTS:  # By a rough count of words, since indexing so many takes minutes.
+        words = (
+            sum(len(corpus.texts[row].split(None, FEWEST_WORDS)) for row in own) for own in rows.values()
+        )
+        if (count := sum(own >= FEWEST_WORDS for own in words)) > MOST_ACCOUNTS:
+            raise _refusal(count)
     return Scorer.of(corpus), lambda names, words: corpus.select(row for name in names for row in rows[name])
 
 
