@@ -55,7 +55,7 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
 def _delta(texts: list[str], authors: list[str]) -> float:
     percentages = frequency_table(texts, 3000).percentages
     trees = (
-        Merges.of(distance_matrix(percentages[:, :words], "cosine"), "ward")
+        Merges.by_ward(distance_matrix(percentages[:, :words], "cosine"))
         for words in (100, 300, 1000, 2000, 3000)
     )
     return max(b_cubed(authors, tree.labels(tree.cut(len(set(authors))))) for tree in trees)

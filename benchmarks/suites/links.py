@@ -97,7 +97,7 @@ def _simulated(posts: pl.DataFrame, size: int) -> Iterator[stylome.Corpus]:
 
 
 def _command(place: Path) -> float:
-    with contextlib.redirect_stdout(io.StringIO()):
+    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
         return timed(
             lambda: app(["library", "links", str(place), "--format", "json"], standalone_mode=False)
         )[0]

@@ -45,7 +45,7 @@ def test_the_best_cut_accepts_a_poor_merge_for_the_sake_of_a_good_one():
 
 def test_ward_works_on_unsquared_distances():
     distances = np.array([[0, 1, 4], [1, 0, 7], [4, 7, 0.0]])
-    assert Merges.of(distances, "ward").heights == pytest.approx([1, (2 * 4 + 2 * 7 - 1) / 3])
+    assert Merges.by_ward(distances).heights == pytest.approx([1, (2 * 4 + 2 * 7 - 1) / 3])
 
 
 def test_newick_quotes_what_would_be_misread():

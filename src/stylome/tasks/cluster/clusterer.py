@@ -232,7 +232,7 @@ class Clusterer(Estimator):
                 # A count past the last word would only repeat a tree, and so its vote.
                 for count in sorted({min(count, percentages.shape[1]) for count in counts}):
                     solution.delta = distance_matrix(percentages[:, :count], distance)
-                    solution.runs += ((Merges.of(solution.delta, "ward"), layout.nearest(solution.delta)),)
+                    solution.runs += ((Merges.by_ward(solution.delta), layout.nearest(solution.delta)),)
                     advance(1)
         if self.distance and self.authors:
             tree = solution.runs[-1][0]

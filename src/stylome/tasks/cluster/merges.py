@@ -5,6 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from stylome.allocation import empty, zeros
+from stylome.jit import kernel
+
 
 @dataclass(eq=False, repr=False)
 class Merges:
@@ -14,15 +17,22 @@ class Merges:
     heights: np.ndarray
 
     @classmethod
-    def of(cls, distances: np.ndarray, method: str = "average") -> "Merges":
-        """`ward` works on the distances as they are, like stylo's ward.D."""
+    def of(cls, distances: np.ndarray) -> "Merges":
+        """By average linkage. scipy's would make two more copies of the distances, and take far longer."""
+        size = len(distances)
+        pairs, heights = _chained(distances, np.empty((size // 2 + 1, size), distances.dtype))
+        order = np.argsort(heights, kind="stable")
+        nodes = np.append(np.arange(size), size + np.argsort(order))
+        return cls(np.sort(nodes[pairs[order]], axis=1), heights[order])
+
+    @classmethod
+    def by_ward(cls, distances: np.ndarray) -> "Merges":
+        """On the distances as they are, like stylo's ward.D."""
         from scipy.cluster.hierarchy import linkage
 
-        rows = [row[at + 1 :] for at, row in enumerate(distances)]
-        condensed = np.concatenate(rows, dtype=np.float64)
-        power = 2 if method == "ward" else 1
-        merges = linkage(np.sqrt(condensed, out=condensed) if method == "ward" else condensed, method)
-        return cls(merges[:, :2].astype(np.int64), merges[:, 2] ** power)
+        condensed = np.concatenate([row[at + 1 :] for at, row in enumerate(distances)], dtype=np.float64)
+        merges = linkage(np.sqrt(condensed, out=condensed), "ward")
+        return cls(merges[:, :2].astype(np.int64), merges[:, 2] ** 2)
 
     @property
     def size(self) -> int:
@@ -73,13 +83,8 @@ class Merges:
 
     def means(self, matrix: np.ndarray) -> np.ndarray:
         """For each merge, the mean of a symmetric matrix over the pairs that it brings together."""
-        means = np.empty(len(self.pairs))
-        for merge, nodes in enumerate(self.pairs.tolist()):
-            fewer, more = sorted(map(self.texts, nodes), key=len)
-            means[merge] = (
-                sum(float(matrix[text].take(more).sum()) for text in fewer) / len(fewer) / len(more)
-            )
-        return means
+        sides = np.take_along_axis(self.pairs, self.counts[self.pairs].argsort(axis=1), axis=1)
+        return _means(matrix, self.order, self.starts[sides], self.counts[sides])
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """The matrix that gives each pair of texts the value of the merge that joins them."""
@@ -112,3 +117,70 @@ class Merges:
         for number, node in enumerate(groups):
             labels[self.texts(node)] = number
         return labels
+
+
+@kernel
+def _chained(distances: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Merges and their heights, in the order that the nearest-neighbour chain finds them.
+
+    A cluster goes by one of its texts. One of several texts has its distances to each text summed in a row of
+    `sums`, so that only whole rows are ever read or written.
+    """
+    size = len(distances)
+    pairs, heights = empty((size - 1, 2), np.int64), zeros(2 * size - 1, np.float64)
+    owners, waiting, chain = empty(size, np.uint32), empty(size, np.uint32), empty(size, np.uint32)
+    nodes, homes, free = empty(size, np.int64), empty(size, np.int64), empty(size, np.int64)
+    counts, totals, links = empty(size, np.float64), empty(size, np.float64), empty(size, np.float64)
+    for text in range(size):
+        owners[text] = waiting[text] = nodes[text] = free[text] = text
+        counts[text] = 1
+    left, depth, used = size, 0, 0
+    for merge in range(size - 1):
+        while left:
+            nearest, least = 0, np.inf
+            if depth:
+                top = chain[depth - 1]
+                row = sums[homes[top]] if counts[top] > 1 else distances[top]
+                totals[:] = 0
+                for text in range(size):
+                    totals[owners[text]] += row[text]
+                for at in range(left):
+                    if totals[waiting[at]] < least * counts[waiting[at]]:
+                        nearest, least = at, totals[waiting[at]] / counts[waiting[at]]
+                least /= counts[top]
+                if depth > 1 and least >= links[depth - 1]:
+                    break
+            chain[depth], links[depth] = waiting[nearest], least
+            left, depth = left - 1, depth + 1
+            waiting[nearest] = waiting[left]
+        one, other = chain[depth - 2], chain[depth - 1]
+        ours = sums[homes[one]] if counts[one] > 1 else distances[one]
+        theirs = sums[homes[other]] if counts[other] > 1 else distances[other]
+        home, row = free[used], sums[free[used]]
+        used += 1
+        for text in range(size):
+            row[text] = ours[text] + theirs[text]
+            owners[text] = one if owners[text] == other else owners[text]
+        for side in (one, other):
+            if counts[side] > 1:
+                used -= 1
+                free[used] = homes[side]
+        pairs[merge, 0], pairs[merge, 1] = nodes[one], nodes[other]
+        # Rounding must not put a merge below its parts.
+        heights[size + merge] = max(links[depth - 1], heights[nodes[one]], heights[nodes[other]])
+        nodes[one], homes[one], counts[one] = size + merge, home, counts[one] + counts[other]
+        waiting[left] = one
+        left, depth = left + 1, depth - 2
+    return pairs, heights[size:]
+
+
+@kernel
+def _means(matrix: np.ndarray, order: np.ndarray, starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    means = empty(len(starts), np.float64)
+    for merge in range(len(starts)):
+        total = 0.0
+        for text in order[starts[merge, 0] : starts[merge, 0] + counts[merge, 0]]:
+            for other in order[starts[merge, 1] : starts[merge, 1] + counts[merge, 1]]:
+                total += matrix[text, other]
+        means[merge] = total / (counts[merge, 0] * counts[merge, 1])
+    return means
