@@ -59,10 +59,12 @@ def test_whitened_peers_are_each_left_out_of_the_population():
 
 
 def test_standardising_in_blocks_leaves_each_text_out_of_its_own_mean():
-    vectors = unit_vectors(0, 600)
+    vectors = unit_vectors(0, 800)
     matrix = vectors @ vectors.T
     sides = [
-        (matrix[3, 590] - others.mean()) / others.std()
-        for others in (np.delete(matrix[row], row) for row in (3, 590))
+        (matrix[3, 790] - others.mean()) / others.std()
+        for others in (np.delete(matrix[row], row) for row in (3, 790))
     ]
-    assert standardised(matrix)[3, 590] == pytest.approx(np.mean(sides))
+    assert standardised(matrix)[3, 790] == pytest.approx(np.mean(sides))
+    assert (standardised(matrix) == standardised(matrix, in_place=True)).all()
+    assert matrix[3, 790] == pytest.approx(np.mean(sides))

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import blas
 
+from stylome import parallel
 from stylome.features.index import Index, paired_products
 from stylome.learn.ridge import Ridge
 from stylome.text.rows import Rows
 
 _TINY = 1e-6
-_BLOCK, _FEW_PAIRS = 512, 16
+_FEW_PAIRS = 16
 
 
 class Population:
@@ -125,21 +126,24 @@ def whitened_within(cosines: np.ndarray, penalty: float) -> np.ndarray:
     return whitened
 
 
-def standardised(similarities: np.ndarray) -> np.ndarray:
+def standardised(similarities: np.ndarray, in_place: bool = False) -> np.ndarray:
     """Any symmetric matrix in deviations from each text's similarity to the others, from both sides."""
-    size, result = len(similarities), np.zeros_like(similarities)
-    if size < 2:
-        return result
-    # In blocks, since the matrix may fill much of the memory.
-    blocks = [slice(first, first + _BLOCK) for first in range(0, size, _BLOCK)]
-    mean, scale = np.empty((2, size), similarities.dtype)
-    for block in blocks:
+    if (size := len(similarities)) < 2:
+        return np.zeros_like(similarities)
+    # In blocks that fit a cache, since the matrix may fill much of the memory.
+    step, result = max(1, 2**19 // size), similarities if in_place else np.empty_like(similarities)
+    blocks = [slice(first, first + step) for first in range(0, size, step)]
+
+    def usual(block: slice) -> tuple[np.ndarray, np.ndarray]:
         part = similarities[block]
-        others = part[~np.eye(len(part), size, block.start, dtype=bool)].reshape(len(part), size - 1)
-        mean[block], scale[block] = _mean_and_scale(others)
-    shift = mean * scale
-    for block in blocks:
+        return _mean_and_scale(part[~np.eye(len(part), size, block.start, dtype=bool)].reshape(-1, size - 1))
+
+    def fill(block: slice) -> None:
         result[block] = (similarities[block] * (scale[block, None] + scale) - shift[block, None] - shift) / 2
+
+    mean, scale = np.hstack(parallel.each(usual, blocks))
+    shift = mean * scale
+    parallel.each(fill, blocks)
     return result
 
 
