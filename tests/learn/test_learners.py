@@ -65,6 +65,8 @@ def test_index_products_equal_a_dense_product():
     assert index.gram() == pytest.approx(matrix[:50] @ matrix[:50].T, abs=1e-4)
     assert index.products(rows) == pytest.approx(matrix @ matrix[:50].T, abs=1e-4)
     many, projection = rows.select(np.arange(280) % 70), random.random((50, 3)).astype(np.float32)
+    tall = np.arange(1100) % 70
+    assert np.allclose(Index(rows.select(tall)).gram(), matrix[tall] @ matrix[tall].T, atol=1e-4)
     assert index.projected(many, projection) == pytest.approx(index.products(many) @ projection, abs=1e-3)
     assert index.combined(shares, np.arange(200, dtype=np.uint32)) == pytest.approx(
         shares @ matrix[:50], abs=1e-4

@@ -5,6 +5,7 @@ import numpy as np
 from stylome import parallel
 from stylome.allocation import empty, zeros
 from stylome.jit import kernel
+from stylome.prefetch import prefetch
 from stylome.text import ragged
 from stylome.text.hashing import table_size
 from stylome.text.rows import Rows
@@ -12,7 +13,7 @@ from stylome.text.vocabulary import Vocabulary
 
 # Where a matrix product, some 40 times faster a cell, starts to beat walking the postings.
 _DENSE_SHARE = 0.14
-_BLOCK_ELEMENTS = 1 << 21
+_BLOCK_ELEMENTS, _GRAM_ROWS = 1 << 21, 512
 _MANY_ROWS, _MOST_CELLS = 256, 1 << 25
 
 
@@ -78,9 +79,15 @@ class Index:
 
     def gram(self) -> np.ndarray:
         """Each indexed row against each, at half the cost of `products`."""
-        with parallel.threaded_blas(len(self) * self.dense.size / 2):
-            gram = self.dense @ self.dense.T
-        _add_pairs(self.offsets, self.holders, self.values, gram)
+        gram, rows = np.empty((len(self), len(self)), np.float32), self.dense
+        ends, spans = _by_row(self.offsets, self.holders, len(self))
+
+        def fill(first: int) -> None:
+            stop = min(first + _GRAM_ROWS, len(self))
+            np.matmul(rows[first:stop], rows[:stop].T, out=gram[first:stop, :stop])
+            _add_pairs(ends, spans, self.holders, self.values, gram, first, stop)
+
+        parallel.each(fill, range(0, len(self), _GRAM_ROWS)[::-1])
         return gram
 
 
@@ -173,12 +180,12 @@ def _walk(
 
 
 @kernel
-def _add_pairs(offsets: np.ndarray, holders: np.ndarray, held: np.ndarray, gram: np.ndarray) -> None:
+def _by_row(offsets: np.ndarray, holders: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     # Regrouped by row, so that the sums being added to stay in the nearest cache.
-    ends = zeros(len(gram) + 1, np.int64)
+    ends = zeros(size + 1, np.int64)
     for holder in holders:
         ends[holder + 1] += 1
-    for row in range(len(gram)):
+    for row in range(size):
         ends[row + 1] += ends[row]
     spans = empty((len(holders), 2), np.uint32)
     for column in range(len(offsets) - 1):
@@ -186,13 +193,30 @@ def _add_pairs(offsets: np.ndarray, holders: np.ndarray, held: np.ndarray, gram:
             at = ends[holders[posting]]
             spans[at, 0], spans[at, 1] = offsets[column], posting
             ends[holders[posting]] += 1
-    for row in range(len(gram)):
+    return ends, spans
+
+
+@kernel
+def _add_pairs(
+    ends: np.ndarray,
+    spans: np.ndarray,
+    holders: np.ndarray,
+    held: np.ndarray,
+    gram: np.ndarray,
+    first: int,
+    stop: int,
+) -> None:
+    """To the rows first..stop as far as the diagonal, which are then mirrored."""
+    for row in range(first, stop):
         sums = gram[row]
         for at in range(ends[row - 1] if row else 0, ends[row]):
+            ahead = spans[min(at + 4, len(spans) - 1)]
+            for line in range(np.int64(ahead[0]), np.int64(ahead[1]) + 16, 16):
+                prefetch(holders, line)
+                prefetch(held, line)
             value = held[spans[at, 1]]
             for posting in range(np.uint64(spans[at, 0]), np.uint64(spans[at, 1]) + np.uint64(1)):
                 sums[holders[posting]] += value * held[posting]
-    for first in range(0, len(gram), 32):
-        for column in range(min(first + 32, len(gram))):
-            for row in range(max(first, column + 1), min(first + 32, len(gram))):
-                gram[column, row] = gram[row, column]
+    for column in range(stop):
+        for row in range(max(first, column + 1), stop):
+            gram[column, row] = gram[row, column]
