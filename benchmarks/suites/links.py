@@ -65,7 +65,7 @@ def _planted(posts: pl.DataFrame) -> Iterator[Figure]:
         for own in (screened, found)
     )
     yield Figure(
-        "Links stated as over 50% that are right, with a tenth searched",
+        f"With a tenth searched: right, of the top {TOP} stated as over 50%",
         f"{sum(few)} of {len(few)}",
         f"all searched {sum(every)} of {len(every)}",
     )
