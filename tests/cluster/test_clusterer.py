@@ -8,11 +8,14 @@ import pytest
 from writers import known_texts, text_by
 
 import stylome
+from stylome.engine.sampling import Samples
 from stylome.engine.scoring import collection
 from stylome.features import catalogue
+from stylome.features.choice import FeatureChoice
 from stylome.features.family import Measures
 from stylome.tasks.cluster import clusterer, selection
 from stylome.tasks.paragraphs import paragraphs_of
+from stylome.text.analysis import analyse
 
 TEXTS, AUTHORS = known_texts(["Ann", "Ben", "Eve", "Fay", "Gus"], each=4)
 
@@ -97,6 +100,16 @@ def test_the_route_for_large_collections(monkeypatch):
     found = stylome.Clusterer(authors=5).cluster(TEXTS)
     assert partition(found.groups) == partition(AUTHORS)
     assert "only the first" in found.cautions[0]
+
+
+def test_one_product_of_all_families_is_the_sum_of_their_cosines(monkeypatch):
+    monkeypatch.setattr(collection, "_MOST_WHITENED", 15)
+    monkeypatch.setattr(collection, "_SAMPLE", len(TEXTS))
+    large = collection.Collection(Samples.of(analyse(TEXTS)), FeatureChoice().families())
+    plain = [large.sources.index(family) for family in large.sources]
+    weights = np.bincount(plain, large.weights, len(plain))
+    expected = [large.sampled(weights), large.sampled(weights * ~large.is_topical)]
+    assert np.allclose(large.likeness(), expected, atol=0.03)
 
 
 def test_an_appended_family_counts(monkeypatch, result):

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -29,6 +31,19 @@ def test_merges_agree_with_scipy(points):
     assert merges.spread(merges.heights) == pytest.approx(expected, rel=1e-5)
     for one, other in zip(*np.triu_indices(len(points), 1), strict=True):
         assert merges.heights[merges.joining(one, other)] == pytest.approx(expected[one, other])
+
+
+@pytest.mark.parametrize("levels", [1, 3, 10**6])
+def test_each_merge_is_of_the_nearest_clusters_even_among_ties(levels):
+    distances = squareform(np.random.default_rng(0).integers(1, 1 + levels, 60 * 59 // 2) / np.float32(7))
+    merges, clusters = Merges.of(distances.astype(np.float32)), {text: [text] for text in range(60)}
+    for node, (pair, height) in enumerate(zip(merges.pairs.tolist(), merges.heights, strict=True), 60):
+        means = {
+            (one, other): distances[np.ix_(clusters[one], clusters[other])].mean()
+            for one, other in combinations(clusters, 2)
+        }
+        assert [means[*pair], height] == pytest.approx([min(means.values())] * 2, rel=1e-5)
+        clusters[node] = clusters.pop(pair[0]) + clusters.pop(pair[1])
 
 
 @given(points, st.data())

@@ -15,12 +15,15 @@ from stylome.features.scaling import Commonest, Scaling
 from stylome.features.views.characters import Characters
 from stylome.features.views.shapes import Shapes
 from stylome.features.views.words import Words
+from stylome.jit import kernel
 from stylome.text.rows import Rows
 
 # Fewer texts than this say nothing of what is usual.
 FEWEST_TEXTS = 6
 _MOST_WHITENED, _SAMPLE, _PENALTY = 1500, 400, 0.3
 _FREQUENT_FROM = 200
+# Among many texts, a family with less of the weight is not worth its product.
+_LEAST_WEIGHT = 0.003
 _SALT = 0x9E3779B1
 _TINY = 1e-6
 
@@ -93,9 +96,12 @@ class Collection:
 
     def likeness(self) -> tuple[np.ndarray, np.ndarray]:
         """`(n, n)` in all families and in style alone. A large collection gives up its vectors to it."""
-        whole, style = parallel.each(
-            self._fused, [self.weights * self.is_topical, self.weights * ~self.is_topical]
-        )
+        parts = [self.weights * self.is_topical, self.weights * ~self.is_topical]
+        if self._large:
+            grams = [index.gram() for index in parallel.each(self._index, parts)]
+            whole, style = parallel.each(centred, grams)
+        else:
+            whole, style = map(self.sampled, parts)
         whole += style
         return whole, style
 
@@ -115,20 +121,23 @@ class Collection:
             fusion.score_name(family, kind): in_spreads(centred(matrix)) for kind, matrix in found.items()
         }
 
-    def _fused(self, weights: np.ndarray) -> np.ndarray:
-        if not self._large:
-            return self.sampled(weights)
-        # Whitening so many would cost too much, so the plain cosines take its weight.
+    def _index(self, weights: np.ndarray) -> Index:
+        """Whitening so many texts would cost too much, so the plain cosines take its weight."""
         names = np.array([family.name for family in self.sources])
         totals = {name: weights[names == name].sum() for name in names.tolist()}
-        scaled = [
-            _scaled(self._vectors.pop(name), number, weight / self._spreads[name])
+        parts = [
+            (self._vectors.pop(name), number, weight / self._spreads[name])
             for number, (name, weight) in enumerate(totals.items())
-            if weight > 0 and self._spreads[name] > _TINY
+            if weight > _LEAST_WEIGHT and self._spreads[name] > _TINY
         ]
-        if not scaled:
-            return np.zeros((len(self.words),) * 2, np.float32)
-        return centred(Index(_side_by_side(scaled)).gram())
+        # Each text's rows as one, so that one product serves all families. The salt keeps their keys apart.
+        offsets = sum((rows.offsets for rows, _, _ in parts), np.zeros(len(self.words) + 1, np.int64))
+        joined = Rows(offsets, np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], np.float32))
+        free = offsets.copy()
+        for rows, number, weight in parts:
+            salt, scale = np.uint32(number * _SALT % 2**32), np.float32(np.sqrt(weight))
+            _append(rows.offsets, rows.keys, rows.values, salt, scale, free, joined.keys, joined.values)
+        return Index(joined)
 
 
 def _lighter(family: Family) -> Family:
@@ -137,18 +146,20 @@ def _lighter(family: Family) -> Family:
     return lighter.get(type(family), family)
 
 
-def _scaled(rows: Rows, number: int, weight: float) -> Rows:
-    """Rows whose products are `weight` times as large, and whose keys no other family has."""
-    salt = np.uint32(number * _SALT % 2**32)
-    return Rows(rows.offsets, rows.keys + salt, rows.values * np.float32(np.sqrt(weight)))
-
-
-def _side_by_side(parts: list[Rows]) -> Rows:
-    """Each text's rows as one, so that one product serves all families."""
-    spans = [(part, part.offsets.tolist()) for part in parts]
-    pieces = [(part, slice(ends[row], ends[row + 1])) for row in range(len(parts[0])) for part, ends in spans]
-    return Rows(
-        np.sum([part.offsets for part in parts], axis=0),
-        np.concatenate([part.keys[span] for part, span in pieces]),
-        np.concatenate([part.values[span] for part, span in pieces]),
-    )
+@kernel
+def _append(
+    offsets: np.ndarray,
+    keys: np.ndarray,
+    values: np.ndarray,
+    salt: np.uint32,
+    scale: np.float32,
+    free: np.ndarray,
+    all_keys: np.ndarray,
+    all_values: np.ndarray,
+) -> None:
+    """Write each row from its place in `free`, which moves on."""
+    for row in range(len(offsets) - 1):
+        shift = free[row] - offsets[row]
+        for at in range(offsets[row], offsets[row + 1]):
+            all_keys[at + shift], all_values[at + shift] = keys[at] + salt, values[at] * scale
+        free[row] = offsets[row + 1] + shift

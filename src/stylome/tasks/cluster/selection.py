@@ -68,7 +68,9 @@ class Selection:
         places = np.zeros(self.size, np.int64)
         places[self.judged] = np.arange(len(self.judged))
         places[list(self.copies)] = places[list(self.copies.values())]
-        widened = distances.take(places, axis=0).take(places, axis=1)
+        widened = np.empty((self.size, self.size), distances.dtype)
+        for row, place in zip(widened, places, strict=True):
+            row[:] = distances[place].take(places)
         widened[self.short] = widened[:, self.short] = distances.mean()
         np.fill_diagonal(widened, 0)
         return widened
