@@ -64,6 +64,7 @@ def test_index_products_equal_a_dense_product():
     index, shares = Index(rows.part(0, 50)), random.random(50)
     assert index.gram() == pytest.approx(matrix[:50] @ matrix[:50].T, abs=1e-4)
     assert index.products(rows) == pytest.approx(matrix @ matrix[:50].T, abs=1e-4)
+    assert index.products(rows.part(48, 51)) == pytest.approx(matrix[48:51] @ matrix[:50].T, abs=1e-4)
     many, projection = rows.select(np.arange(280) % 70), random.random((50, 3)).astype(np.float32)
     tall = np.arange(1100) % 70
     assert np.allclose(Index(rows.select(tall)).gram(), matrix[tall] @ matrix[tall].T, atol=1e-4)
