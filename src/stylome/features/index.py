@@ -13,7 +13,7 @@ from stylome.text.vocabulary import Vocabulary
 
 # Where a matrix product, some 40 times faster a cell, starts to beat walking the postings.
 _DENSE_SHARE = 0.14
-_BLOCK_ELEMENTS, _GRAM_ROWS = 1 << 21, 512
+_BLOCK_ELEMENTS, _GRAM_ROWS, _PAIRS_AT_ONCE = 1 << 21, 512, 10_000
 _MANY_ROWS, _MOST_CELLS = 256, 1 << 25
 # Up to so many rows, reading only their own keys' values beats a matrix product, which copies them all.
 _FEW_ROWS = 8
@@ -105,9 +105,13 @@ def paired_products(left: Rows, right: Rows, pairs: np.ndarray) -> np.ndarray:
     """float32 `(n_pairs,)`: for each (row of `left`, row of `right`), their dot product."""
     order = np.argsort(pairs[:, 0], kind="stable")
     products = np.empty(len(pairs), np.float32)
-    products[order] = _paired(
-        left.offsets, left.keys, left.values, right.offsets, right.keys, right.values, pairs[order]
-    )
+    sides = left.offsets, left.keys, left.values, right.offsets, right.keys, right.values
+
+    def fill(first: int) -> None:
+        own = order[first : first + _PAIRS_AT_ONCE]
+        products[own] = _paired(*sides, pairs[own])
+
+    parallel.each(fill, range(0, len(pairs), _PAIRS_AT_ONCE))
     return products
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylome import parallel
 from stylome.engine.background import Background, Profiles, capped
 from stylome.engine.calibration import LENGTHS, built_in, entry, shortness
 from stylome.engine.population import standardised
@@ -15,7 +14,7 @@ from stylome.features.choice import FeatureChoice
 from stylome.tasks.cluster.merges import Merges
 from stylome.text.analysis import Analysis
 
-_PAIRS_A_FORK, _PAIRS_AT_ONCE, _AMPLE_TEXTS, _CHUNKS = 6, 2000, 2500, 12
+_PAIRS_A_FORK, _AMPLE_TEXTS, _CHUNKS = 6, 2500, 12
 # Among a few texts each merge is a finding, so it must be clearly likelier than not.
 _LIKELY = 0.6
 _QUANTILES = {"least": 0.0, "low": 0.15, "median": 0.5, "high": 0.85}
@@ -45,7 +44,7 @@ class Forks:
             "standard": likest - merges.heights,
             "plain": merges.means(whole) / (spread_of(whole) + 1e-6),
             # Texts on one subject are alike whoever wrote them, but not in style alone.
-            "style": merges.means(standardised(style, in_place=True)),
+            "style": merges.means(standardised(style)),
         }
         del whole, style
         profiles = background.profiles(samples)
@@ -116,9 +115,7 @@ def _across(merges: Merges, background: Background, profiles: Profiles) -> np.nd
         [cells // sizes[forks, 1], (cells + turns * (counts == _PAIRS_A_FORK)[forks]) % sizes[forks, 1]]
     )
     pairs = merges.order[merges.starts[merges.pairs[forks]] + places]
-    blocks = np.array_split(pairs, -(-len(pairs) // _PAIRS_AT_ONCE))
-    log_odds = parallel.each(lambda own: background.log_odds(profiles, profiles, own), blocks)
-    return np.bincount(forks, np.concatenate(log_odds)) / counts
+    return np.bincount(forks, background.log_odds(profiles, profiles, pairs)) / counts
 
 
 def _inputs(merges: Merges, likeness: dict[str, np.ndarray], collection: Collection) -> dict[str, np.ndarray]:
