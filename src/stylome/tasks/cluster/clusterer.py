@@ -249,7 +249,7 @@ def _is_count(value: Any) -> bool:
 
 def _links(solution: _Solution, ids: list[str]) -> list[Link]:
     rows = solution.selection.judged
-    strongest = sorted(solution.grouping.links.items(), key=lambda link: -link[1])[:_KEPT_LINKS]
+    strongest = sorted(solution.grouping.links().items(), key=lambda link: -link[1])[:_KEPT_LINKS]
     return [Link(ids[min(rows[[*pair]])], ids[max(rows[[*pair]])], share) for pair, share in strongest]
 
 

@@ -44,7 +44,7 @@ class Forks:
             "standard": likest - merges.heights,
             "plain": merges.means(whole) / (spread_of(whole) + 1e-6),
             # Texts on one subject are alike whoever wrote them, but not in style alone.
-            "style": merges.means(standardised(style)),
+            "style": merges.means(standardised(style, in_place=True)),
         }
         del whole, style
         profiles = background.profiles(samples)

@@ -20,27 +20,22 @@ class Grouping:
     distances: np.ndarray
     merges: Merges
     shares: np.ndarray
-    links: dict[Pair, float]
     least_share: float = 0.5
+    forks: Forks | None = None
 
     @classmethod
     def of(cls, forks: Forks) -> "Grouping":
-        log_odds = forks.log_odds()
-        pairs, inputs = link_inputs(forks, log_odds)
-        links = sigmoid(built_in("neighbours").log_odds(inputs))
-        return cls(
-            forks.distances,
-            forks.merges,
-            sigmoid(log_odds),
-            dict(zip(pairs, links.tolist(), strict=True)),
-            forks.least_share(),
-        )
+        return cls(forks.distances, forks.merges, sigmoid(forks.log_odds()), forks.least_share(), forks)
 
     @classmethod
     def of_one(cls) -> "Grouping":
-        return cls(
-            np.zeros((1, 1), np.float32), Merges(np.zeros((0, 2), np.int64), np.zeros(0)), np.zeros(0), {}
-        )
+        return cls(np.zeros((1, 1), np.float32), Merges(np.zeros((0, 2), np.int64), np.zeros(0)), np.zeros(0))
+
+    def links(self) -> dict[Pair, float]:
+        if self.forks is None:
+            return {}
+        pairs, inputs = link_inputs(self.forks, self.forks.log_odds())
+        return dict(zip(pairs, sigmoid(built_in("neighbours").log_odds(inputs)).tolist(), strict=True))
 
 
 def link_inputs(forks: Forks, log_odds: np.ndarray) -> tuple[list[Pair], dict[str, np.ndarray]]:
