@@ -156,7 +156,9 @@ def _placed(labels: list[str], points: np.ndarray, width: int, height: int) -> d
             ends = points[at] + reach * directions
             middles = ends + np.sign(directions) * halves[at]
             boxes = np.hstack([middles - halves[at], middles + halves[at]])
-            covers = ((taken[:, :2] < boxes[:, None, 2:]) & (taken[:, 2:] > boxes[:, None, :2])).all(axis=2)
+            left, top, right, bottom = boxes.T[..., None]
+            covers = (taken[:, 0] < right) & (taken[:, 2] > left)
+            covers &= (taken[:, 1] < bottom) & (taken[:, 3] > top)
             inside = np.all((boxes[:, :2] >= 0) & (boxes[:, 2:] <= (width, height)), axis=1)
             free = inside & ~np.any(covers, axis=1)
             if free.any():
