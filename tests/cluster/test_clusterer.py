@@ -13,6 +13,7 @@ from stylome.engine.scoring import collection
 from stylome.features import catalogue
 from stylome.features.choice import FeatureChoice
 from stylome.features.family import Measures
+from stylome.features.index import Index
 from stylome.tasks.cluster import clusterer, selection
 from stylome.tasks.paragraphs import paragraphs_of
 from stylome.text.analysis import analyse
@@ -105,11 +106,12 @@ def test_the_route_for_large_collections(monkeypatch):
 def test_one_product_of_all_families_is_the_sum_of_their_cosines(monkeypatch):
     monkeypatch.setattr(collection, "_MOST_WHITENED", 15)
     monkeypatch.setattr(collection, "_SAMPLE", len(TEXTS))
+    monkeypatch.setattr(collection, "_LEAST_WEIGHT", 0)
     large = collection.Collection(Samples.of(analyse(TEXTS)), FeatureChoice().families())
-    plain = [large.sources.index(family) for family in large.sources]
-    weights = np.bincount(plain, large.weights, len(plain))
-    expected = [large.sampled(weights), large.sampled(weights * ~large.is_topical)]
-    assert np.allclose(large.likeness(), expected, atol=0.03)
+    cosines = [Index(large._vectors[family.name]).gram() for family in large.sources]
+    cosines = np.array([collection.in_spreads(collection.centred(own)) for own in cosines])
+    expected = np.tensordot([large.weights, large.weights * ~large.is_topical], cosines, 1)
+    assert np.allclose(large.likeness(), expected, atol=1e-3)
 
 
 def test_an_appended_family_counts(monkeypatch, result):
