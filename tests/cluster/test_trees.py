@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -31,6 +33,19 @@ def test_merges_agree_with_scipy(points):
         assert merges.heights[merges.joining(one, other)] == pytest.approx(expected[one, other])
 
 
+@pytest.mark.parametrize("levels", [1, 3, 10**6])
+def test_each_merge_is_of_the_nearest_clusters_even_among_ties(levels):
+    distances = squareform(np.random.default_rng(0).integers(1, 1 + levels, 60 * 59 // 2) / np.float32(7))
+    merges, clusters = Merges.of(distances.astype(np.float32)), {text: [text] for text in range(60)}
+    for node, (pair, height) in enumerate(zip(merges.pairs.tolist(), merges.heights, strict=True), 60):
+        means = {
+            (one, other): distances[np.ix_(clusters[one], clusters[other])].mean()
+            for one, other in combinations(clusters, 2)
+        }
+        assert [means[*pair], height] == pytest.approx([min(means.values())] * 2, rel=1e-5)
+        clusters[node] = clusters.pop(pair[0]) + clusters.pop(pair[1])
+
+
 @given(points, st.data())
 def test_a_cut_gives_that_many_groups(points, data):
     merges, count = Merges.of(squareform(pdist(points))), data.draw(st.integers(1, len(points)))
@@ -45,7 +60,7 @@ def test_the_best_cut_accepts_a_poor_merge_for_the_sake_of_a_good_one():
 
 def test_ward_works_on_unsquared_distances():
     distances = np.array([[0, 1, 4], [1, 0, 7], [4, 7, 0.0]])
-    assert Merges.of(distances, "ward").heights == pytest.approx([1, (2 * 4 + 2 * 7 - 1) / 3])
+    assert Merges.by_ward(distances).heights == pytest.approx([1, (2 * 4 + 2 * 7 - 1) / 3])
 
 
 def test_newick_quotes_what_would_be_misread():

@@ -232,7 +232,7 @@ class Clusterer(Estimator):
                 # A count past the last word would only repeat a tree, and so its vote.
                 for count in sorted({min(count, percentages.shape[1]) for count in counts}):
                     solution.delta = distance_matrix(percentages[:, :count], distance)
-                    solution.runs += ((Merges.of(solution.delta, "ward"), layout.nearest(solution.delta)),)
+                    solution.runs += ((Merges.by_ward(solution.delta), layout.nearest(solution.delta)),)
                     advance(1)
         if self.distance and self.authors:
             tree = solution.runs[-1][0]
@@ -249,7 +249,7 @@ def _is_count(value: Any) -> bool:
 
 def _links(solution: _Solution, ids: list[str]) -> list[Link]:
     rows = solution.selection.judged
-    strongest = sorted(solution.grouping.links.items(), key=lambda link: -link[1])[:_KEPT_LINKS]
+    strongest = sorted(solution.grouping.links().items(), key=lambda link: -link[1])[:_KEPT_LINKS]
     return [Link(ids[min(rows[[*pair]])], ids[max(rows[[*pair]])], share) for pair, share in strongest]
 
 
