@@ -54,11 +54,12 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     samples = corpora.table("disguised").filter(kind="sample").with_columns(language=pl.lit("en"))
     writers["essays"] = sides(pools_of(samples, "essays", fewest=1)[0], 1500, 200)
     yield from line_ups(corpora, writers)
+    yield in_a_crowd(corpora, writers)
     yield from references(corpora, writers)
     yield from without_reference(corpora)
     yield disguised(corpora)
     yield federalist(corpora)
-    yield one_beat(corpora)
+    yield from one_beat(corpora)
 
 
 def _cells(what: str, values: dict[str, float], form: str = ".1%") -> Figure:
@@ -270,17 +271,38 @@ def federalist(corpora: Corpora) -> Figure:
     )
 
 
-def one_beat(corpora: Corpora) -> Figure:
-    """The outsiders are each suspect's two nearest colleagues by subject, and the rivals are drawn freely."""
+def one_beat(corpora: Corpora) -> Iterator[Figure]:
+    """The outsiders are each suspect's two nearest colleagues by subject; the rest are drawn freely."""
     train, test = (by_author(part) for part in corpora.split("news_en"))
     subjects = TfidfVectorizer(stop_words="english").fit_transform(map(joined, train))
-    nearest, named = np.argsort(-(subjects @ subjects.T).toarray(), axis=1)[:, 1:3], []
+    nearest, named, ratios = np.argsort(-(subjects @ subjects.T).toarray(), axis=1)[:, 1:3], [], []
     with unseen("news_en"):
-        for chosen in draws(len(train), 5, 20):
-            asked = [text for one in set(nearest[chosen[0]]) - set(chosen) for text in test[one][:10]]
-            answers = attributor([train[one][:10] for one in chosen]).attribute(asked, evidence=False)
-            named += [answer.author is not None for answer in answers]
-    return Figure("Five reporters; outsiders on one suspect's beat: named", f"{np.mean(named):.1%}")
+        for suspect, *others in draws(len(train), 16, 20):
+            rivals = others[:4]
+            asked = [text for one in set(nearest[suspect]) - set(rivals) for text in test[one][:10]]
+            model = attributor([train[one][:10] for one in (suspect, *rivals)])
+            named += [answer.author is not None for answer in model.attribute(asked, evidence=False)]
+            texts = [(text, one) for one in others if one not in nearest[suspect] for text in train[one][:6]]
+            verifier = stylome.Verifier().fit(*zip(*texts, strict=True))
+            ratios += [verdict.log10_lr for verdict in verifier.verify_each(train[suspect][:10], asked[::2])]
+    yield Figure("Five reporters; outsiders on one suspect's beat: named", f"{np.mean(named):.1%}")
+    yield Figure(
+        "The same, against a reference of 15 other reporters: LR 10 or more",
+        f"{np.mean(np.array(ratios) >= 1):.1%}",
+    )
+
+
+def in_a_crowd(corpora: Corpora, writers: dict[str, Sides]) -> Figure:
+    """One library, with a single writer of each other genre among the bloggers."""
+    crowd, named = by_author(corpora.split("blogs")[0])[:600], {}
+    others = {source: own for source, own in writers.items() if source != "blogs_prolific"}
+    models = [attributor(crowd + [own[at][0] for own in others.values()]) for at in range(4)]
+    for source, own in others.items():
+        with unseen(source):
+            asked = [text for _, text in own[len(models) :]]
+            answers = [answer for model in models for answer in model.attribute(asked, evidence=False)]
+        named[source] = np.mean([answer.author is not None for answer in answers])
+    return _cells("One suspect among 600 bloggers: outsiders of the suspect's genre named", named)
 
 
 def by_author(table: pl.DataFrame) -> list[list[str]]:

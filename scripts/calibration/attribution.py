@@ -59,12 +59,16 @@ def line_up(
     shape = random.choice(
         ["even", "uneven", "scraps", "two genres", "shuffled"], p=[0.6, 0.17, 0.06, 0.14, 0.03]
     )
+    if is_crowd and pool.genre != "blogs" and random.random() < 0.4:
+        shape = "two genres"
     amounts = (
         np.full(count, words)
         if shape != "uneven"
         else np.exp(random.uniform(np.log(60), np.log(most), count))
     )
     alike = max(1, round(count * random.uniform(0, 0.6))) if shape in ("scraps", "two genres") else count
+    if is_crowd and shape == "two genres":  # A few accounts of one kind, in a library of another.
+        alike = round(log_uniform(random, 1, 5))
     documents = [
         sides_of(pool, writer, size, most / 3, random)[0]
         for writer, size in zip(writers, amounts, strict=False)
@@ -74,13 +78,12 @@ def line_up(
         works = {one.work for one in own}
         later.append([one for one in pool.writers[writer] if one.work not in works])
     foreign = of_another_genre(pool, pools, random)
+    strangers = np.resize(foreign.drawn(count, words, random), count) if foreign else []
     for at in range(alike, count):
         if shape == "scraps":
             documents[at] = sides_of(pool, writers[at], log_uniform(random, 40, 200), most, random)[0]
         elif foreign:
-            documents[at] = sides_of(foreign, int(random.integers(len(foreign.writers))), words, 50, random)[
-                0
-            ]
+            documents[at] = sides_of(foreign, strangers[at], words, 50, random)[0]
     is_marked = random.random() < 0.7
     rows = [
         (one.text, label, f"{label} {one.work}" if is_marked else None)
@@ -192,7 +195,7 @@ def open_set_problems(
     # A problem counts as far as its answer would rest on the calibrations.
     share = 1
     if "coverage" in inputs:
-        share = trusted(inputs["coverage"], inputs["classes"]) * (1 - inputs["lone_subject"] / 2)
+        share = trusted(inputs) * (1 - inputs["lone_subject"] / 2)
     return Problems.of(inputs | {"right": best == truth}, truth >= 0, balanced(truth >= 0) * share, pool)
 
 

@@ -185,5 +185,6 @@ def library(workshop: Workshop) -> None:
         texts = map(case.questioned.alone, range(len(case.truth)))
         return _problems([(own.fused, own.inputs) for own in map(route.ranked, texts)], case.truth, pool)
 
-    found = Problems.joined(workshop.scored(library_problems, 150, _pools(workshop)))
-    calibrate_route(workshop, "library", found, _PRODUCTS, ["length", "known_length", "fewness"])
+    found = Problems.joined(workshop.scored(library_problems, 200, _pools(workshop)))
+    products = [*_PRODUCTS, "background*background", "background*fingerprint", "background*coverage"]
+    calibrate_route(workshop, "library", found, products, ["length", "known_length", "fewness"])

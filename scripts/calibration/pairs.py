@@ -186,17 +186,18 @@ def coverage(workshop: Workshop) -> None:
         foreign, third = (sources[at] for at in random.choice(len(sources), 2, p=chances(sources)))
         # Either kind may be the one that the encoder never saw.
         encoder = (pool, foreign)[random.integers(2)].encoder
-        model, theirs = (
-            Background(FeatureChoice(style_only, encoder=encoder)),
-            log_uniform(random, 200, 3000),
-        )
-        count = round(log_uniform(random, random.choice([1, 5]), 50))
+        model = Background(FeatureChoice(style_only, encoder=encoder))
+        # A line-up has a few writers with like amounts, and a reference many, beside texts of any length.
+        is_line_up = random.random() < 0.45
+        theirs = log_uniform(random, 400, 6000) if is_line_up else log_uniform(random, 200, 3000)
+        count = round(log_uniform(random, *((1, 8) if is_line_up else (random.choice([2, 5]), 50))))
         writers = [pool.writers[one] for one in pool.drawn(10 + count, theirs, random)]
         if third.source != foreign.source and count > 3 and random.random() < 0.15:  # Some are of two kinds.
             writers += [third.writers[one] for one in third.drawn(count // 2, theirs, random)]
         others = _profiles(model, [joined(taken(own, theirs, random)) for own in writers[10:]])
         asked = writers[:10] + [foreign.writers[one] for one in foreign.drawn(10, theirs, random)]
-        sizes = [log_uniform(random, random.choice([30, 300]), 3000) for _ in asked]
+        bounds = (theirs / 2, theirs * 2) if is_line_up else (30, 3000)
+        sizes = [log_uniform(random, max(bounds[0], random.choice([30, 300])), bounds[1]) for _ in asked]
         samples = _profiles(model, [joined(taken(*own, random)) for own in zip(asked, sizes, strict=True)])
         covered = np.arange(20) < 10
         measure = Coverage(others)
@@ -211,7 +212,10 @@ def coverage(workshop: Workshop) -> None:
         gaps = [score for score in found.inputs if score.endswith(("_gap", "_deviations"))]
         terms = [*gaps, *(f"{gap}*shortness" for gap in gaps), "kind_near", "register*alone", "kind*alone"]
         terms += ["shortness", "their_shortness", "fewness", "alone", "listed", "rates*alone"]
-        terms += [f"{name}*listed" for name in ("rates", *gaps)] + ["rates", "rates_gap*fewness"]
+        terms += [f"{name}*listed" for name in ("rates", *gaps)] + [
+            "rates",
+            *(f"{gap}*fewness" for gap in gaps),
+        ]
         about = "Other writers' texts are of a sample's kind."
         workshop.calibrate(name, about, found, terms, ["shortness", "fewness"], 1e-4)
 

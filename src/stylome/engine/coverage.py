@@ -5,6 +5,7 @@ they are like each other.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,12 +18,14 @@ from stylome.text.language import language_of
 
 # The calibration's own: most references and line-ups are chosen to fit.
 PRIOR = 0.85
-_NEAREST, _LEAST_SPREAD = 3, 0.04
+# A few writers may be alike by chance, so this much over their number is added to their spread.
+_NEAREST, _LEAST_SPREAD, _CHANCE_SPREAD = 3, 0.04, 0.4
 # A rival shows what is usual only with this many words, or with this share of the candidate's.
 _ENOUGH_WORDS, _ENOUGH_SHARE = 300, 0.25
 # A sample's wording this far from its nearest writers' is half way to a subject of its own.
-_LONE_DISTANCE, _LONE_WIDTH = 0.55, 0.08
+_LONE_DISTANCE, _LONE_WIDTH = 0.5, 0.08
 LONE = 0.5
+_MOST_DOUBT = 6.0
 # What is left of a log ratio for someone whose subject nobody else has.
 _LONE_WORTH = 0.45
 
@@ -59,15 +62,26 @@ class Coverage:
             sigmoid((distances - _LONE_DISTANCE) / _LONE_WIDTH),
         )
 
-    def of_each_by_the_rest(self) -> Cover:
-        """For each writer, by those of the others who have enough text."""
+    def by_rivals(self, asked: Profiles, best: np.ndarray) -> Cover:
+        """Of each text and its `best` writer together, by those of the others who have enough text."""
+        known, own = self._of_each.log_odds[best], self.of(asked, self._ample[best]).log_odds
+        # A text that is unlike every writer favours none of them, so it cannot undo sound line-ups.
+        return Cover((known + np.maximum(own, known - _MOST_DOUBT)) / 2, self._of_each.lone_subject[best])
+
+    @cached_property
+    def _ample(self) -> np.ndarray:
         words = self._writers.words
-        ample = words >= np.minimum(_ENOUGH_WORDS, _ENOUGH_SHARE * words[:, None])
-        return self.of(self._writers, ample & ~np.eye(len(words), dtype=bool))
+        is_ample = words >= np.minimum(_ENOUGH_WORDS, _ENOUGH_SHARE * words[:, None])
+        return is_ample & ~np.eye(len(words), dtype=bool)
+
+    @cached_property
+    def _of_each(self) -> Cover:
+        return self.of(self._writers, self._ample)
 
     def inputs(self, samples: Profiles, allowed: np.ndarray) -> dict[str, np.ndarray]:
         writers, counts = self._writers, allowed.sum(axis=1).clip(1)
         shares, several = allowed / counts[:, None], counts > 1
+        least = _LEAST_SPREAD + _CHANCE_SPREAD / counts
         inputs = {
             "shortness": shortness(samples.words),
             "their_shortness": shares @ shortness(writers.words),
@@ -79,7 +93,7 @@ class Coverage:
             "listed": np.full(len(samples), self.rates.listed),
             "rates": gain,
             "rates_gap": several * (usual - gain),
-            "rates_deviations": several * np.arcsinh((usual - gain) / (spread + _LEAST_SPREAD)),
+            "rates_deviations": several * np.arcsinh((usual - gain) / (spread + least)),
         }
         for name in ("familiarity", "known_features"):
             inputs[f"{name}_gap"] = np.abs(samples.measures[name] - shares @ writers.measures[name])
@@ -91,7 +105,7 @@ class Coverage:
                 name: mean,
                 f"{name}_near": near,
                 f"{name}_near_gap": several * (shares @ self._near[name] - near),
-                f"{name}_deviations": several * np.arcsinh((usual - mean) / (spread + _LEAST_SPREAD)),
+                f"{name}_deviations": several * np.arcsinh((usual - mean) / (spread + least)),
             }
         return inputs
 

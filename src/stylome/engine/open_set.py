@@ -6,7 +6,7 @@ import numpy as np
 
 from stylome.engine.background import capped
 from stylome.engine.calibration import LONGEST_LOG_ODDS, Inputs, built_in
-from stylome.engine.coverage import at_even_odds, discounted
+from stylome.engine.coverage import discounted
 from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.packing import TrainingSet
 from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
@@ -14,7 +14,7 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS, _FEW_CLASSES = 3, 5
+_STEEPNESS, _FEW_CLASSES, _HALF_TRUSTED, _EXCUSED_BY_SUBJECT = 1.5, 5, 2.2, 4
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -45,7 +45,7 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     right, known = sigmoid(log_right), sigmoid(discounted(log_known, inputs.get("lone_subject", 0)))
     best = right * known
     if "coverage" in inputs:
-        covered, count = trusted(inputs["coverage"], inputs["classes"]), fused.shape[1]
+        covered, count = trusted(inputs), fused.shape[1]
         ratio = np.exp(capped(inputs["background"], inputs["ceiling"]))
         best = covered * best + (1 - covered) * ratio / (ratio + 2 * count - 1)
         known = covered * known + (1 - covered) * (ratio + count - 1) / (ratio + 2 * count - 1)
@@ -53,13 +53,15 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
     return Probabilities(softmax(fused * scale[:, None]) + _NEVER_ZERO, np.log(known / (1 - known)), scale)
 
 
-def trusted(coverage: np.ndarray, log_classes: np.ndarray) -> np.ndarray:
+def trusted(inputs: Inputs) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in.
 
-    The more candidates there are, the less likely it is that only one writes this kind of text.
+    The more candidates there are, the less likely it is that only one writes this kind of text. A lone
+    subject also lowers coverage, but has a discount of its own.
     """
-    crowd = np.maximum(log_classes - np.log(_FEW_CLASSES), 0) / 2
-    return sigmoid(_STEEPNESS * (at_even_odds(coverage) + crowd))
+    crowd = np.maximum(inputs["classes"] - np.log(_FEW_CLASSES), 0) / 4
+    excused = _EXCUSED_BY_SUBJECT * inputs["lone_subject"]
+    return sigmoid(_STEEPNESS * (inputs["coverage"] + crowd + excused - _HALF_TRUSTED))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:

@@ -53,8 +53,8 @@ class WordRates:
         """
         counts, general = self._counted(samples)
         columns, found = self._vocabulary.columns(counts.keys), np.empty((3, len(samples)))
-        for row, mask in enumerate(allowed):
-            totals, words, own = self._measured(mask.tobytes())
+        for mask, row in sorted((own.tobytes(), row) for row, own in enumerate(allowed)):
+            totals, words, own = self._measured(mask)
             at = slice(*counts.offsets[row : row + 2])
             gain = counts.values[at] @ _log_ratios(totals[columns[at]], words, general[at])
             found[:, row] = gain / (samples.words[row] + 1), *own

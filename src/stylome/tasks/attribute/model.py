@@ -113,7 +113,8 @@ class AuthorModel:
         """What the calibrations judge each text's `best` label by."""
         numbers, profiles = self._numbers[best], self.background.profiles(Samples.of(batch.texts.rest))
         rivals = np.where(np.arange(len(self.words)) == best[:, None], -np.inf, batch.fused).argmax(axis=1)
-        own, second = (self._writers.standing(profiles, one) for one in (numbers, self._numbers[rivals]))
+        own = self._writers.standing(profiles, numbers)
+        second = self._writers.likeness(profiles, self._numbers[rivals])
         fused = batch.fused[:, np.argsort(self._numbers)]
         return {
             **batch.fit.out_of_fold.inputs(batch.base, fused, numbers),

@@ -10,7 +10,7 @@ from stylome.engine import open_set
 from stylome.engine.background import Background, Profiles
 from stylome.engine.concordance import Concordance
 from stylome.engine.copies import Uncopied
-from stylome.engine.coverage import LONE, Cover, Coverage
+from stylome.engine.coverage import LONE, Coverage
 from stylome.engine.sampling import Cutter, thinned
 from stylome.engine.screening import FEWEST_WORDS, agree, languages_of, objection
 from stylome.tasks.profile.built_in.machine import machine_warning, machine_written
@@ -52,15 +52,21 @@ class KnownWriters:
             self.cutter.samples([thinned(words, own, self._profiled) for own in self._rows])
         )
 
+    def likeness(self, asked: Profiles, numbers: np.ndarray) -> dict[str, np.ndarray]:
+        """Of each text to one writer, beside the built-in ones."""
+        own = self.background.scores(
+            self.profiles, asked, np.column_stack([numbers, np.arange(len(numbers))])
+        )
+        found = {f"pair_{name}": own[name] for name in (*PAIR_SCORES, *_PAIR_CONDITIONS)}
+        return found | {"background": self.background.calibration.log_odds(own)}
+
     def standing(self, asked: Profiles, best: np.ndarray) -> dict[str, np.ndarray]:
         """What the calibrations judge and hedge by, for each text and its `best` writer."""
-        own = self.background.scores(self.profiles, asked, np.column_stack([best, np.arange(len(best))]))
-        return {
-            **{f"pair_{name}": own[name] for name in (*PAIR_SCORES, *_PAIR_CONDITIONS)},
-            "background": self.background.calibration.log_odds(own),
+        cover = self._coverage.by_rivals(asked, best)
+        return self.likeness(asked, best) | {
             "ceiling": self.background.ceilings(asked),
-            "coverage": self._cover.log_odds[best],
-            "lone_subject": self._cover.lone_subject[best],
+            "coverage": cover.log_odds,
+            "lone_subject": cover.lone_subject,
         }
 
     def sole_speakers(self, languages: Sequence[str], best: int) -> np.ndarray | None:
@@ -92,8 +98,8 @@ class KnownWriters:
         return found
 
     @cached_property
-    def _cover(self) -> Cover:
-        return Coverage(self.profiles).of_each_by_the_rest()
+    def _coverage(self) -> Coverage:
+        return Coverage(self.profiles)
 
     def _texts_of(self, number: int) -> list[str]:
         return [self.cutter.analysis.texts[row] for row in self._rows[number]]
@@ -110,11 +116,11 @@ class KnownWriters:
 
 def unmatched(inputs: dict[str, np.ndarray], row: int, name: Any) -> str | None:
     """What the best candidate's rivals lack, if that lowered the answer, and what would help."""
-    if open_set.trusted(inputs["coverage"][row], inputs["classes"][row]) < 0.5:
+    if open_set.trusted(inputs)[row] < 0.5:
         return (
-            f"No other candidate has enough known text of the same kind as {name}'s, so the text was weighed "
-            "against built-in writers instead: known texts of one kind for everyone, or a reference of this "
-            "kind, would say more."
+            f"No other candidate has enough known text of the same kind as this one and {name}'s, so it was "
+            "weighed against built-in writers instead: known texts of its kind for everyone, or a reference "
+            "of its kind, would say more."
         )
     if inputs["lone_subject"][row] > LONE:
         return (
