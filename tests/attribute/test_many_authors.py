@@ -1,3 +1,4 @@
+import math
 import zlib
 
 import pytest
@@ -23,11 +24,33 @@ def library(known, tmp_path_factory):
     return library
 
 
-def test_a_library_shortlists_and_the_model_decides(library):
-    answers = library.attribute(ASKED)
+@pytest.mark.parametrize("options", [{}, {"file_habits": True}])
+def test_the_index_decides_or_for_other_features_a_model_of_its_best_matches(library, options):
+    answers = library.attribute(ASKED, **options)
     assert [answer.author for answer in answers] == [AUTHORS[3], AUTHORS[200], None]
     assert {"Fingerprint", "Words and word pairs"} <= answers[0].evidence.families.keys()
-    assert library.attribute(ASKED[1:2])[0].ranking == answers[1].ranking
+    assert library.attribute(ASKED[1:2], **options)[0].ranking == answers[1].ranking
+    evidence, (first, second) = answers[0].evidence, answers[0].ranking[:2]
+    assert sum(evidence.families.values()) == pytest.approx(math.log(first[1] / second[1]), abs=0.01)
+    assert evidence.habits[0].known_lines and evidence.searched.others == 11 and evidence.style_alone.agrees
+    assert sum(passage.weight for passage in evidence.passages) > 0
+
+
+def test_a_library_in_several_parts_answers_as_one(known, library, tmp_path):
+    grown = stylome.Library(tmp_path / "grown")
+    for rows in (slice(30, None), slice(0, 30)):
+        grown.add(known[0][rows], known[1][rows])
+    assert len(grown.snapshot().index.segments) == 2
+    for one, other in zip(grown.attribute(ASKED), library.attribute(ASKED), strict=True):
+        assert one.author == other.author and one.other == pytest.approx(other.other, abs=0.05)
+
+
+def test_the_only_writer_of_a_language_is_not_named_for_it(known):
+    czech = "Ten dopis jsem včera večer našla na stole, ale nevím, kdo ho tam nechal a proč právě u nás. "
+    other = "Když přišla zima, zůstávali jsme raději doma a četli si knihy, které nám půjčil soused odvedle. "
+    model = stylome.Attributor().fit([*known[0], czech + other], [*known[1], "Jana"])
+    [answer] = model.attribute([" ".join((czech + other).split()[::-1])])
+    assert answer.author is None and "a language is not a style" in answer.reason
 
 
 def test_a_corpus_takes_the_same_route_and_can_be_saved(known, library, tmp_path):

@@ -121,3 +121,34 @@ def test_long_samples_are_not_alike_for_their_length_alone(novels):
         for turn in (0, 1)
     )
     assert (own > 0).sum() >= 7 and (others < 0).sum() >= 6
+
+
+def test_a_beat_that_only_the_suspect_has_is_not_a_style(shared):
+    reports = by_writer(pl.read_parquet(shared / "corpora" / "news_en.parquet").filter(split="test"))
+    suspect, *colleagues = sorted(reports, key=lambda own: -" ".join(own).count("Beijing"))[:5]
+    rivals = [own[:10] for own in reports if "Beijing" not in " ".join(own)][:4]
+    asked = [text for own in colleagues[:2] for text in own[:15]]
+    answers = stylome.Attributor().fit(*flat([suspect[:10], *rivals])).attribute(asked)
+    assert np.mean([answer.author is not None for answer in answers]) <= 0.1
+    assert sum("0's subject" in " ".join(answer.cautions) for answer in answers) > 15
+    peers = [own[:10] for own in colleagues[2:]]
+    answers = stylome.Attributor().fit(*flat([suspect[:10], *peers, *rivals])).attribute(suspect[30:40])
+    assert not any("0's subject" in " ".join(answer.cautions) for answer in answers)
+
+
+def test_a_reference_of_another_kind_is_seen_in_a_language_that_the_encoder_hardly_knows(shared):
+    reviews = pl.read_parquet(shared / "population" / "game_reviews_abroad.parquet").filter(language="it")
+    stories = pl.read_parquet(shared / "corpora" / "fanfic_open.parquet").filter(language="it", split="train")
+    verifier, writers = stylome.Verifier().fit(*flat(by_writer(reviews)[:40])), by_writer(stories)
+    verdicts = [verifier.verify(writers[at][:2], writers[at - 1][-1]) for at in range(len(writers))]
+    assert not any(one.validated or one.log10_lr >= 1 for one in verdicts)
+
+
+def test_a_large_library_does_not_name_its_only_writer_of_a_kind(shared, essays, tmp_path):
+    reviews = pl.read_parquet(shared / "population" / "game_reviews.parquet").filter(split="test")
+    library = stylome.Library(tmp_path / "accounts")
+    texts, numbers = flat([essays[0], *by_writer(reviews)[:300]])
+    library.add(texts, map(str, numbers))
+    answers = library.attribute([own[0] for own in essays[1:]])
+    assert sum(answer.ranking[0][0] == "0" for answer in answers) > 10
+    assert not any(answer.author for answer in answers)

@@ -7,6 +7,7 @@ from writers import known_texts, text_by
 from stylome.fingerprint.postings import LEVEL_BITS, MOST_ROWS, VIEWS, Postings
 from stylome.fingerprint.scorer import Scorer
 from stylome.fingerprint.views import TEXT_VIEWS
+from stylome.fingerprint.weightiest import Gains
 from stylome.text.analysis import analyse
 
 AUTHORS = [f"Writer {number:02}" for number in range(30)]
@@ -33,7 +34,8 @@ def test_postings_act_as_the_matrix_of_levels(seed, rows, size):
     assert np.array_equal(holding, (levels > 0).sum(axis=1))
     for view in range(VIEWS):
         assert np.array_equal(sums[0, view, 5 : 5 + rows], (weights * (keys % VIEWS == view)) @ levels)
-    assert np.array_equal(postings.levels(rows - 1, keys), levels[:, -1])
+    some = draw.permutation(rows)[:24]
+    assert np.array_equal(postings.levels(some, postings.find(keys, holding)), levels[:, some])
     assert np.array_equal(
         np.sort(postings.unpacked(np.arange(rows) - 1)), packed[row > 0] - (1 << LEVEL_BITS)
     )
@@ -72,8 +74,9 @@ def test_the_weightiest_tokens_are_the_authors_own_and_stand_where_they_say():
     texts, authors = known_texts(AUTHORS[:3])
     scorer = Scorer.of([f"{texts[0]} Zounds, zounds.", *texts[1:]], authors)
     analysis = analyse(["Nothing.", "And then zounds the horse left."])
-    tokens = scorer.weightiest(analysis, 1, AUTHORS[0], AUTHORS[1], count=30)
+    gains = Gains(scorer, analysis.alone(1), np.array([scorer.number(name) for name in AUTHORS[:2]]))
+    tokens = gains.weightiest(count=30)
     [word] = [token for token in tokens if token.spelling == "“zounds”"][:1]
     assert [analysis.texts[1][start:end] for start, end in word.places] == ["zounds"]
     assert [token.weight for token in tokens] == sorted((token.weight for token in tokens), reverse=True)
-    assert all("zo" not in token.spelling for token in scorer.weightiest(analysis, 1, AUTHORS[1]))
+    assert all("zo" not in token.spelling for token in gains.weightiest(-1, count=30))
