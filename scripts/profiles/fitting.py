@@ -110,6 +110,7 @@ class Fit:
             analyse(self.table["text"].filter(typical).to_list()),
             self.labels[typical],
             self.groups[typical],
+            [language],
             load_encoder(),
             refused=self.recipe.refused,
             fewest_groups=3,

@@ -18,7 +18,7 @@ from stylome.text.rows import Rows
 from stylome.text.symbols import word_symbols
 from stylome.text.vocabulary import Vocabulary
 
-_LISTED_WORDS, _UNLISTED_RATE = 15_000, 1e-6
+_LISTED_WORDS, UNLISTED_RATE = 15_000, 1e-6
 # The writers' counts are smoothed with so many words of the language, and with this share of their own.
 _SMOOTHING_WORDS, _SMOOTHING_SHARE = 4000, 0.25
 _FURTHEST, _MOST_MEASURED = 3.0, 32
@@ -31,7 +31,7 @@ def _rates_in(language: str) -> tuple[Vocabulary, np.ndarray]:
     words = word_symbols(analyse(list(listed)))
     vocabulary, columns = Vocabulary.of(ngram_keys(words.ids, 1))
     rates = np.bincount(columns, np.repeat(list(listed.values()), np.diff(words.offsets)))
-    return vocabulary, np.append(rates, _UNLISTED_RATE).astype(np.float32)
+    return vocabulary, np.append(rates, UNLISTED_RATE).astype(np.float32)
 
 
 class WordRates:
@@ -44,7 +44,7 @@ class WordRates:
         self._words, self._owners = writers.words + 1, ragged.owners(self._counts.offsets)
         self._totals = np.bincount(self._columns, self._counts.values, len(self._vocabulary) + 1)
         self._measured = lru_cache(maxsize=8)(self._of_some)
-        self.listed = float(self._counts.values @ (self._general > _UNLISTED_RATE) / self._words.sum())
+        self.listed = float(self._counts.values @ (self._general > UNLISTED_RATE) / self._words.sum())
 
     def gains(self, samples: Samples, allowed: np.ndarray) -> np.ndarray:
         """`(3, n_samples)`, in nats a word: each sample's gain from the writers that it is `allowed`.
@@ -56,7 +56,7 @@ class WordRates:
         for row, mask in enumerate(allowed):
             totals, words, own = self._measured(mask.tobytes())
             at = slice(*counts.offsets[row : row + 2])
-            gain = counts.values[at] @ _log_ratios(totals[columns[at]], words, general[at])
+            gain = counts.values[at] @ log_ratios(totals[columns[at]], words, general[at])
             found[:, row] = gain / (samples.words[row] + 1), *own
         return found
 
@@ -68,7 +68,7 @@ class WordRates:
         rows = np.flatnonzero(allowed)
         rows = rows[:: len(rows) // _MOST_MEASURED + 1]
         offsets, at = self._entries(rows)
-        ratios = _log_ratios(
+        ratios = log_ratios(
             totals[self._columns[at]] - counts.values[at],
             words - self._words[self._owners[at]],
             self._general[at],
@@ -82,13 +82,24 @@ class WordRates:
     def _counted(self, samples: Samples) -> tuple[Rows, np.ndarray]:
         """Counts, with bursts damped, and the language's rate for each."""
         counts = count_ngrams(word_symbols(samples.pieces), 1, 1, samples.offsets)
-        vocabulary, rates = _rates_in(self._language)
-        general = rates[vocabulary.columns(counts.keys)]
-        usual = 2 * general * np.repeat(samples.words, np.diff(counts.offsets)) + 1
-        damped = np.minimum(counts.values, usual * (1 + np.log(np.maximum(counts.values / usual, 1))))
-        return counts.with_values(damped), general
+        general = listed_rates(counts.keys, self._language)
+        return damped(counts, general, samples.words), general
 
 
-def _log_ratios(counts: np.ndarray, words: np.ndarray | int, general: np.ndarray) -> np.ndarray:
+def listed_rates(keys: np.ndarray, language: str) -> np.ndarray:
+    """The language's rate for each word's key."""
+    vocabulary, rates = _rates_in(language)
+    return rates[vocabulary.columns(keys)]
+
+
+def damped(counts: Rows, general: np.ndarray, words: np.ndarray) -> Rows:
+    """Beyond what the `general` rates make usual in a text of its `words`, a count grows as its logarithm."""
+    usual = 2 * general * np.repeat(words, np.diff(counts.offsets)) + 1
+    limits = usual * (1 + np.log(np.maximum(counts.values / usual, 1)))
+    return counts.with_values(np.minimum(counts.values, limits))
+
+
+def log_ratios(counts: np.ndarray, words: np.ndarray | int, general: np.ndarray) -> np.ndarray:
+    """Of the smoothed rates of `counts` in so many `words` to the `general` ones."""
     smoothing = _SMOOTHING_WORDS + _SMOOTHING_SHARE * words
     return np.log((counts.clip(0) / general + smoothing) / (words + smoothing)).clip(-_FURTHEST, _FURTHEST)

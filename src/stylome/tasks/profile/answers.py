@@ -17,18 +17,21 @@ from stylome.text.analysis import Analysis
 if TYPE_CHECKING:
     from stylome.tasks.profile.profiler import Profiler
 
+_LOW_TRUST = 0.75
+
 
 def not_judged(id: str, why: str) -> Profile:
     return Profile(id, None, None, {}, f"Not judged: {why}.", {}, [])
 
 
-def estimate(model: "Profiler", id: str, log_probabilities: np.ndarray) -> Profile:
+def estimate(model: "Profiler", id: str, log_probabilities: np.ndarray, trust: float = 1) -> Profile:
     names, shares = model.classes_.tolist(), np.exp(log_probabilities).tolist()
     likeliest, probability = names[log_probabilities.argmax()], max(shares)
     if model.validation_.balanced_accuracy.low <= 1 / len(names):
         label, reason = None, "Unsure: this model did no better than guessing."
     elif probability < model.threshold:
         label, reason = None, f"Unsure: {likeliest} is the likeliest, at only {percent(probability)}."
+        reason += " The text is unusual for the kind that the model learnt from." * bool(trust < _LOW_TRUST)
     else:
         label, reason = likeliest, f"Reads as {likeliest} ({percent(probability)})."
     return Profile(id, label, likeliest, dict(zip(map(str, names), shares, strict=True)), reason, {}, [])

@@ -166,7 +166,13 @@ class Profiler(Classifier):
         self.stacker_ = Stacker().fit(base_scores, analysis.words, labels, ridge.sample_weights)
         self.needs_tags_, self.languages_ = analysis.tags is not None, _usual_languages(known.texts)
         self.scope_: Scope | None = Scope.fitted(
-            analysis, labels, ridge.groups, load_encoder(self.choice_.encoder), bool(self.style_only)
+            analysis,
+            labels,
+            ridge.groups,
+            self.languages_,
+            load_encoder(self.choice_.encoder),
+            bool(self.style_only),
+            log_probabilities=self.stacker_.log_probabilities(base_scores, analysis.words),
         )
         self._validate(base_scores, analysis.words, ridge)
 
@@ -174,7 +180,7 @@ class Profiler(Classifier):
         return self._with_prior(self._evidence(questioned))
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
-        """Probabilities `(n_texts, n_labels)`, in the order of `classes_`."""
+        """Probabilities `(n_texts, n_labels)`, in the order of `classes_`, if of the trained kind."""
         return np.exp(self.class_scores(texts))
 
     def profile(self, texts: Texts, claimed: str | Iterable[Any] | None = None) -> Profiles:
@@ -257,27 +263,30 @@ class Profiler(Classifier):
         return sums - log_sum_exp(sums)[:, None]
 
     def _judged(self, corpus: Corpus) -> tuple[list[Profile], np.ndarray, list[str]]:
-        """The profiles, their `_evidence`, and notes."""
+        """The profiles, their `_evidence` as far as it is trusted, and notes."""
         profiles, evidence, stacker = [], [np.zeros((0, len(self.classes_)))], self.stacker_
         for ids, analysis, base_scores in self._batches(corpus):
-            evidence.append(stacker.log_probabilities(base_scores, analysis.words))
-            parts = base_scores * stacker.weights * stacker.scale(analysis.words)[..., None]
-            rows = zip(ids, self._refusals(analysis), self._with_prior(evidence[-1]), parts, strict=True)
-            for (id, refusal, logs, own), statements in zip(rows, self_references(analysis), strict=True):
+            trust = self._trust(analysis)
+            evidence.append(stacker.log_probabilities(base_scores, analysis.words, trust))
+            parts = base_scores * stacker.weights * stacker.scale(analysis.words, trust)[..., None]
+            posteriors, statements = self._with_prior(evidence[-1]), self_references(analysis)
+            for row, refusal in enumerate(self._refusals(analysis, trust > 0)):
                 if refusal:
-                    profile = not_judged(id, refusal)
+                    profile = not_judged(ids[row], refusal)
                 else:
-                    best, second = np.argsort(-logs, kind="stable")[:2]
-                    profile = replace(estimate(self, id, logs), families=self._sums(own[best] - own[second]))
-                profiles.append(replace(profile, first_person=statements))
+                    best, second = np.argsort(-posteriors[row], kind="stable")[:2]
+                    profile = estimate(self, ids[row], posteriors[row], trust[row])
+                    profile = replace(profile, families=self._sums(parts[row, best] - parts[row, second]))
+                profiles.append(replace(profile, first_person=statements[row]))
         return profiles, np.vstack(evidence), []
 
-    def _refusals(self, analysis: Analysis) -> Iterator[str | None]:
-        least, covered = int(np.ceil(_SHORTEST_SHARE * self.stacker_.short)), np.ones(len(analysis), bool)
-        if self.scope_:
-            covered = self.scope_.covers(
-                analysis, load_encoder(self.choice_.encoder), bool(self.choice_.style_only)
-            )
+    def _trust(self, analysis: Analysis) -> np.ndarray:
+        if self.scope_ is None:
+            return np.ones(len(analysis))
+        return self.scope_.trust(analysis, load_encoder(self.choice_.encoder), bool(self.choice_.style_only))
+
+    def _refusals(self, analysis: Analysis, covered: np.ndarray) -> Iterator[str | None]:
+        least = int(np.ceil(_SHORTEST_SHARE * self.stacker_.short))
         for words, language, is_covered in zip(
             analysis.words.tolist(), languages(analysis.texts), covered, strict=True
         ):

@@ -1,5 +1,6 @@
 """Whether a text is of the kind that a profile learnt from. On any other, its record says nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
@@ -9,36 +10,35 @@ import numpy as np
 from stylome.encoder.model import DIMENSIONS, Encoder, register_of, style_of
 from stylome.learn.splits import grouped_folds
 from stylome.saving import State
-from stylome.text import ragged
+from stylome.tasks.profile.unigrams import Unigrams
 from stylome.text.analysis import Analysis
-from stylome.text.ngrams import count_ngrams
-from stylome.text.rows import Rows
-from stylome.text.symbols import token_symbols
-from stylome.text.vocabulary import Vocabulary
 
 UNLIKE = "it is another kind of text than the model learnt from"
 
 _MOST_TEXTS, _MOST_TOKENS, _FOLDS = 1500, 1500, 4
 _FEWEST_GROUPS, _FAR_TAIL = 20, 0.001
-_SHRINKAGE = 0.002
+# The edge is as wide as costs this share of the labels given at these odds, and ends by the median text.
+_LABELS_WITHHELD, _LABEL_ODDS = 0.07, 4
+_SHRINKAGE, _STIFFNESS = 0.002, 2.0
 _SHARES = (0.25, 0.35, 0.5, 0.7)
 
 
 @dataclass(eq=False, repr=False)
 class Scope:
-    """Two signs of a text's kind, each standardised for its length on held-out training texts, and summed.
+    """Three signs of a text's kind, each standardised for its length on held-out training texts, and summed.
 
-    One is Fisher's discriminant between the training texts and the encoder's writers. The other, which also
-    works in languages that the encoder hardly knows, is the share of words and pairs that training had.
+    One is Fisher's discriminant between the training texts and the encoder's writers. The other two, which
+    also work in languages that the encoder hardly knows, are those of `Unigrams`.
     """
 
     direction: np.ndarray  # (DIMENSIONS,)
-    wording: Vocabulary  # Empty for a model of style alone.
+    unigrams: Unigrams | None  # None for a model of style alone.
     lengths: np.ndarray  # (2,) the least and greatest log length fitted
-    trend: np.ndarray  # (3, 2) each sign's mean, as a polynomial in the log length
-    spreads: np.ndarray  # (2,)
+    trend: np.ndarray  # (3, 3) each sign's mean, as a polynomial in the log length
+    spreads: np.ndarray  # (3,)
     scatter: np.ndarray  # (2,) the logarithm of their sum's spread, as a line in the log length
     limit: float
+    edge: float  # How far above the `limit` trust is full.
 
     @classmethod
     def fitted(
@@ -46,12 +46,17 @@ class Scope:
         analysis: Analysis,
         labels: np.ndarray,
         groups: np.ndarray,
+        languages: Sequence[str],
         encoder: Encoder,
         style_only: bool = False,
-        refused: float = 0.04,
+        refused: float = 0.02,
         fewest_groups: int = 2,
+        log_probabilities: np.ndarray | None = None,
     ) -> Self:
-        """It leaves out about `refused` of its own kind. It keeps the wording that `fewest_groups` use."""
+        """It leaves out about `refused` of its own kind. It keeps the words that `fewest_groups` use.
+
+        Given the model's held-out `log_probabilities`, it trusts less near its edge. Otherwise it is sharp.
+        """
         from scipy.special import stdtrit
 
         own_rows = [np.flatnonzero(labels == label) for label in np.unique(labels)]
@@ -60,7 +65,7 @@ class Scope:
         # A part of each text follows the whole ones, since texts a quarter as long are judged too.
         shares = np.append(np.ones(count), np.resize(_SHARES, count))
         excerpts = _middles(analysis, np.tile(rows, 2), shares)
-        vectors, signs = _vectors(encoder.sums(excerpts, style_only)), np.zeros((2 * count, 2))
+        vectors, signs = _vectors(encoder.sums(excerpts, style_only)), np.zeros((2 * count, 3))
 
         mean, covariance = _population(encoder, style_only)
         folds, directions = np.tile(grouped_folds(labels[rows], groups[:count], _FOLDS), 2), []
@@ -69,62 +74,60 @@ class Scope:
             directions.append(np.linalg.solve(covariance + np.cov(own.T), own.mean(axis=0) - mean))
             signs[folds == fold, 0] = vectors[folds == fold] @ directions[-1]
 
-        keys = np.zeros(0, np.uint32)
+        unigrams = None
         if not style_only:
-            counts = _wording(excerpts)
-            seen, columns = Vocabulary.of(counts.keys)
-            held = np.sort(groups[ragged.owners(counts.offsets)] * len(seen) + columns)
-            frequencies = np.bincount(held[np.diff(held, prepend=-1) > 0] % len(seen), minlength=len(seen))
-            keys = np.sort(seen.keys[frequencies >= fewest_groups])
-            signs[:, 1] = _shares(frequencies[columns] > fewest_groups, counts)  # Its own group apart.
+            is_whole = np.arange(2 * count) < count
+            unigrams, signs[:, 1:] = Unigrams.fitted(excerpts, groups, is_whole, languages, fewest_groups)
 
         lengths = np.log(excerpts.words.clip(1))
         powers = np.vander(lengths, 3)
-        trend = np.linalg.lstsq(powers, signs)[0]
+        # The curve is held nearly straight unless lengths vary widely: a few long texts would bend its end.
+        straightening = [(_STIFFNESS * count) ** 0.5, 0, 0]
+        trend = np.linalg.lstsq(np.vstack([powers, straightening]), np.vstack([signs, np.zeros(3)]))[0]
         residuals = signs - powers @ trend
         spreads = residuals.std(axis=0) + 1e-3
         sums = (residuals / spreads).sum(axis=1)
         scatter = np.linalg.lstsq(powers[:, 1:], np.log(np.abs(sums) + 0.3))[0]
         sums, trials = (sums / np.exp(powers[:, 1:] @ scatter))[:count], int(groups.max()) + 1
         # Few groups show too little of the tail, so a normal one stands in; and very few, only its far end.
-        tail = refused if trials >= _FEWEST_GROUPS else _FAR_TAIL
-        reach = stdtrit(trials - 1, tail) * sums.std() * (1 + 1 / trials) ** 0.5
-        limit = float(min(np.quantile(sums, refused), sums.mean() + reach))
-        span = np.array([lengths.min(), lengths.max()])
-        return cls(np.mean(directions, axis=0), Vocabulary.of(keys)[0], span, trend, spreads, scatter, limit)
+        tails = (refused, 0.5) if trials >= _FEWEST_GROUPS else (_FAR_TAIL, refused)
+        reach = stdtrit(trials - 1, tails) * sums.std() * (1 + 1 / trials) ** 0.5
+        limit, inner = np.minimum(np.quantile(sums, (refused, 0.5)), sums.mean() + reach).tolist()
+        edge = 0.0 if log_probabilities is None else _widest_edge(sums - limit, log_probabilities[rows])
+        span, edge = np.array([lengths.min(), lengths.max()]), max(min(edge, inner - limit), 1e-6)
+        return cls(np.mean(directions, axis=0), unigrams, span, trend, spreads, scatter, limit, edge)
 
-    def covers(self, analysis: Analysis, encoder: Encoder, style_only: bool = False) -> np.ndarray:
-        """bool `(n_texts,)`."""
-        # No more is read than of the longest training text, since both signs change with the length.
+    def trust(self, analysis: Analysis, encoder: Encoder, style_only: bool = False) -> np.ndarray:
+        """`(n_texts,)`: 0 outside the scope, rising to 1 across its edge, where neighbouring kinds lie."""
+        # No more is read than of the longest training text, since the signs change with the length.
         sizes = np.diff(analysis.offsets).clip(1)
         wanted = sizes * np.exp(self.lengths[1]) / analysis.words.clip(1)
         if (sizes > np.minimum(wanted, _MOST_TOKENS)).any():
             shares = np.minimum(wanted / np.minimum(sizes, _MOST_TOKENS), 1)
             analysis = _middles(analysis, np.arange(len(analysis)), shares)
-        counts = _wording(analysis)
-        signs = np.column_stack(
-            [
-                _vectors(encoder.sums(analysis, style_only)) @ self.direction,
-                _shares(self.wording.columns(counts.keys) >= 0, counts),
-            ]
-        )
+        signs = np.zeros((len(analysis), 3))
+        signs[:, 0] = _vectors(encoder.sums(analysis, style_only)) @ self.direction
+        if self.unigrams:
+            signs[:, 1:] = self.unigrams.signs(analysis)
         powers = np.vander(np.log(analysis.words.clip(1)).clip(*self.lengths), 3)
         sums = ((signs - powers @ self.trend) / self.spreads).sum(axis=1)
-        return sums >= self.limit * np.exp(powers[:, 1:] @ self.scatter)
+        return ((sums / np.exp(powers[:, 1:] @ self.scatter) - self.limit) / self.edge).clip(0, 1)
 
     def state(self) -> dict[str, Any]:
-        return vars(self) | {"wording": self.wording.keys}
+        return vars(self) | {"unigrams": self.unigrams and self.unigrams.state()}
 
     @classmethod
     def restored(cls, state: State) -> Self:
+        state.require((edge := state.get("edge", float)) > 0, "edge")
         return cls(
             state.array("direction", float, DIMENSIONS),
-            Vocabulary.restored(state, "wording"),
+            Unigrams.restored(state.part("unigrams")) if state.has("unigrams") else None,
             state.array("lengths", float, 2),
-            state.array("trend", float, 3, 2),
-            state.array("spreads", float, 2, low=1e-6),
+            state.array("trend", float, 3, 3),
+            state.array("spreads", float, 3, low=1e-6),
             state.array("scatter", float, 2),
             state.get("limit", float),
+            edge,
         )
 
 
@@ -154,6 +157,14 @@ class Border:
         return cls(state.get("kind", str), direction, state.get("limit", float))
 
 
+def _widest_edge(heights: np.ndarray, log_probabilities: np.ndarray) -> float:
+    """`heights` are above the limit. A text keeps its label while height / edge * strength reaches 1."""
+    best = log_probabilities.max(axis=1).clip(max=-1e-12)
+    strengths = (best - np.log(-np.expm1(best))) / np.log(_LABEL_ODDS)
+    widths = (heights * strengths)[strengths >= 1]
+    return float(np.quantile(widths, _LABELS_WITHHELD)) if len(widths) else np.inf
+
+
 def _middles(analysis: Analysis, rows: np.ndarray, share: np.ndarray) -> Analysis:
     sizes = np.diff(analysis.offsets)[rows]
     kept = np.ceil(np.minimum(sizes, _MOST_TOKENS) * share).astype(np.int64)
@@ -169,11 +180,3 @@ def _vectors(sums: np.ndarray) -> np.ndarray:
 def _population(encoder: Encoder, style_only: bool) -> tuple[np.ndarray, np.ndarray]:
     vectors = _vectors(encoder.writers[int(style_only)].astype(np.float32))
     return vectors.mean(axis=0), np.cov(vectors.T) + _SHRINKAGE * np.eye(DIMENSIONS)
-
-
-def _wording(analysis: Analysis) -> Rows:
-    return count_ngrams(token_symbols(analysis), 1, 2)
-
-
-def _shares(is_known: np.ndarray, counts: Rows) -> np.ndarray:
-    return ragged.row_sums(is_known, counts.offsets) / np.diff(counts.offsets).clip(1)

@@ -61,17 +61,19 @@ class Stacker:
         stacker.short, stacker.usual, stacker.long = state.array("lengths", float, 3, low=1).tolist()
         return stacker
 
-    def log_probabilities(self, base_scores: np.ndarray, words: np.ndarray) -> np.ndarray:
+    def log_probabilities(
+        self, base_scores: np.ndarray, words: np.ndarray, trust: np.ndarray | float = 1
+    ) -> np.ndarray:
         """Log probabilities, if the labels were equally likely beforehand."""
-        sums = (base_scores @ self.weights + self.constants) * self.scale(words)
+        sums = (base_scores @ self.weights + self.constants) * self.scale(words, trust)
         return sums - log_sum_exp(sums)[:, None]
 
-    def scale(self, words: np.ndarray) -> np.ndarray:
+    def scale(self, words: np.ndarray, trust: np.ndarray | float) -> np.ndarray:
         """Inverse temperatures `(n_texts, 1)`: learnt within the training lengths, falling to 0 below."""
         learnt = np.maximum(
             self.inverse_temperature[0] + self.inverse_temperature[1] * self._length(words), 0.05
         )
-        return learnt * np.minimum(words / self.short, 1)[:, None]
+        return learnt * (trust * np.minimum(words / self.short, 1))[:, None]
 
     def _length(self, words: np.ndarray) -> np.ndarray:
         return np.log(words.clip(self.short, self.long) / self.usual)[:, None]

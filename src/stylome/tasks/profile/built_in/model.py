@@ -104,7 +104,7 @@ class LinearModel:
     def refusals(self, texts: Sequence[str], middles: Sequence[str]) -> list[str | None]:
         """Why each text cannot be judged, whatever its language."""
         analysis = analyse(middles)
-        covered = self.scope.covers(analysis, load_encoder())
+        covered = self.scope.trust(analysis, load_encoder()) > 0
         beyond = self.border.excludes(analysis, load_encoder()) if self.border else np.zeros_like(covered)
 
         def refusal(row: int) -> str | None:
