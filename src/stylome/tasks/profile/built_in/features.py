@@ -20,7 +20,8 @@ _SHORTEST_PIECE, _LONGEST_PIECE = 200, 1000  # In characters.
 _LIST_MARKS = re.compile(r"\n[ \t]*(?:[-+•>]|\d{1,2}[.)])[ \t]")
 # Markdown, and what the training corpora have in place of links and line breaks.
 _MARKUP = re.compile(r"[*#`_]+|\\n|<[/a-z]{1,6} ?/?>|urlLink")
-_DASHES, _GUILLEMETS = re.compile("[‐-―−]"), re.compile("[«»]")
+_MARKUP_STARTS = (*"#`_\\<", "urlLink")
+_PLAIN_MARKS = dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("«»", '"')
 _LONG_DASHES = re.compile(r" ?--+ ?")
 _SHORT_LINE, _FEWEST_LINES, _MOST_IN_SHORT_LINES = 55, 6, 0.7
 # Letters to a word, between which prose goes from plain to formal.
@@ -29,9 +30,14 @@ _PLAIN, _FORMAL = 4.6, 5.2
 
 def plain(text: str) -> str:
     """Without Markdown, line breaks or fine typography, which say how a text was copied, not who wrote it."""
+    # Looking for a string is many times faster than a pattern that opens with a choice, or `translate`.
     if not text.isascii():
-        text = _GUILLEMETS.sub('"', _DASHES.sub("-", unicodedata.normalize("NFKC", text)))
-    text = _MARKUP.sub(" ", _LIST_MARKS.sub(" ", "\n" + text).replace("*", ""))
+        text = unicodedata.normalize("NFKC", text)
+        for mark, plainer in _PLAIN_MARKS.items():
+            text = text.replace(mark, plainer)
+    text = _LIST_MARKS.sub(" ", "\n" + text).replace("*", "")
+    if any(start in text for start in _MARKUP_STARTS):
+        text = _MARKUP.sub(" ", text)
     return " ".join((_LONG_DASHES.sub("-", text) if "--" in text else text).split())
 
 

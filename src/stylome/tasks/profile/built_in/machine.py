@@ -48,25 +48,31 @@ def machine_written(texts: Analysis | Sequence[str]) -> np.ndarray:
     """
     texts = texts.texts if isinstance(texts, Analysis) else texts
     found = above_bar(texts)
-    rest = np.flatnonzero(~found).tolist()
-    for row, part in machine_parts([texts[row] for row in rest], _SAMPLED_PIECES).items():
-        found[rest[row]] = part.share >= _LARGE_SHARE
+    rows = [row for row, text in enumerate(texts) if not found[row] and len(text) >= _SHORTEST_DIVIDED]
+    divided = [pieces(texts[row], _SAMPLED_PIECES) for row in rows]
+    for row, own, clear in zip(rows, divided, clear_pieces(divided, _LARGE_SHARE), strict=True):
+        found[row] = _share(own, clear) >= _LARGE_SHARE
     return found
 
 
-def machine_parts(texts: Sequence[str], most_pieces: int | None = None) -> dict[int, Part]:
+def machine_parts(texts: Sequence[str]) -> dict[int, Part]:
     """By row, for the texts with a passage that is too strong for chance at their length."""
     rows = [row for row, text in enumerate(texts) if len(text) >= _SHORTEST_DIVIDED]
-    divided, model, parts = [pieces(texts[row], most_pieces) for row in rows], _model(), {}
+    divided, model, parts = [pieces(texts[row]) for row in rows], _model(), {}
     for row, own, clear in zip(rows, divided, clear_pieces(divided), strict=True):
         if passage := "".join(compress(own, clear)):
             [evidence] = model.log_probabilities(model.scored([passage]))
-            parts[row] = Part(len(passage) / sum(map(len, own)), evidence)
+            parts[row] = Part(_share(own, clear), evidence)
     return parts
 
 
-def clear_pieces(documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
-    """Which of each document's pieces lie in a passage that is too strong for chance at its length."""
+def clear_pieces(documents: Sequence[Sequence[str]], least_share: float = 0) -> list[np.ndarray]:
+    """Which of each document's pieces lie in a passage that is too strong for chance at its length.
+
+    None is marked where the passages worth judging could not make up `least_share` of the document.
+    """
+    if not documents:
+        return []
     scored = _model().scored([piece for own in documents for piece in own])
     marks, places, passages, needed = [], [], [], []
     for own, (start, end) in zip(
@@ -76,7 +82,10 @@ def clear_pieces(documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
         size = max(words.sum(), RUN_WORDS)
         margin = _TAIL * np.log(size / RUN_WORDS) + np.clip(scores @ words / size, 0, _MOST_FOR_GENRE)
         marks.append(np.zeros(len(own), bool))
-        for first, stop in _likely_spans(scores, words):
+        spans, likely = list(_likely_spans(scores, words)), np.zeros(len(own), bool)
+        for first, stop in spans:
+            likely[first:stop] = True
+        for first, stop in spans if spans and _share(own, likely) >= least_share else []:
             places.append(marks[-1][first:stop])
             passages.append("\n\n".join(own[first:stop]))
             needed.append(margin)
@@ -87,9 +96,12 @@ def clear_pieces(documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
 
 def above_bar(texts: Sequence[str], margin: np.ndarray | float = 0) -> np.ndarray:
     """Which texts, each taken whole, can be judged and are that far above the bar."""
+    if not len(texts):
+        return np.zeros(0, bool)
     model = _model()
     scored = model.scored(texts)
-    found = (model.margins(scored) > margin) & (model.log_probabilities(scored)[:, 1] >= np.log(THRESHOLD))
+    if (found := model.margins(scored) > margin).any():
+        found &= model.log_probabilities(scored)[:, 1] >= np.log(THRESHOLD)
     # The dearer checks are kept for the few texts that come this far.
     if rows := np.flatnonzero(found).tolist():
         refusals = model.refusals([texts[row] for row in rows], [scored.middles[row] for row in rows])
@@ -130,6 +142,10 @@ def beyond_chance(found: np.ndarray) -> bool:
 
 def _model() -> LinearModel:
     return models_of("machine-written")["en"]
+
+
+def _share(parts: Sequence[str], chosen: np.ndarray) -> float:
+    return sum(map(len, compress(parts, chosen))) / sum(map(len, parts))
 
 
 def _likely_spans(scores: np.ndarray, words: np.ndarray) -> Iterator[tuple[int, int]]:
