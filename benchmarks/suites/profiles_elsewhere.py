@@ -39,13 +39,13 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
     for language, asked in (("en", english.filter(label="human")), ("cs", czech_originals(corpora))):
         cases[f"translation_{language}"] = *map(plainly, corpora.split(f"translation_{language}")), asked
 
-    cells, judged = [], []
+    cells, at_home = [], []
     for name, (train, test, asked) in cases.items():
         model = stylome.Profiler().fit(train["text"], train["label"], train["group"])
-        judged.append(np.mean([one.likeliest is not None for one in model.profile(test["text"].head(500))]))
         asked = asked.group_by("genre", "label", maintain_order=True).head(_ASKED)
-        checked = _wrong(model, asked)
+        checked, own = _wrong(model, asked), _shares(model, test.head(500))
         model.scope_ = None
+        at_home.append([own, _shares(model, test.head(500))])
         asked = asked.with_columns(trained=pl.lit(name), checked=checked, unchecked=_wrong(model, asked))
         cells.append(asked.group_by("trained", "genre").agg(pl.col("checked", "unchecked").mean()))
     every = pl.concat(cells).sort("checked", "trained", "genre")
@@ -54,10 +54,15 @@ def measure(corpora: Corpora) -> Iterator[Figure]:
         values = (every.with_columns(own=name).select(value).item() for name in ("checked", "unchecked"))
         return Figure(title, *(format(one, form) for one in values))
 
-    wrong = pl.col("own")
+    (judged, labelled, mistaken), (_, *unchecked) = np.transpose(at_home, (1, 2, 0))
     yield Figure(
-        "Texts of the trained kind that are judged: mean; least", f"{np.mean(judged):.0%}; {min(judged):.0%}"
+        "Texts of the trained kind that are judged: mean; least", f"{judged.mean():.0%}; {judged.min():.0%}"
     )
+    yield Figure(
+        "The same, given a label; given a wrong one",
+        *(f"{given.mean():.0%}; {false.mean():.1%}" for given, false in ((labelled, mistaken), unchecked)),
+    )
+    wrong = pl.col("own")
     yield row(f"Wrong labels, mean of {len(every)} cells", wrong.mean())
     yield row("Cells over 2%", (wrong > 0.02).sum(), "d")
     yield row("The worst cell: {} asked about {}".format(*every.row(-1)), wrong.last())
@@ -85,6 +90,13 @@ def czech_originals(corpora: Corpora) -> pl.DataFrame:
         pl.DataFrame({"text": texts, "label": "human", "genre": name}) for name, texts in genres.items()
     ]
     return plainly(pl.concat(tables))
+
+
+def _shares(model: stylome.Profiler, test: pl.DataFrame) -> np.ndarray:
+    """Of the texts judged, labelled, and labelled wrongly."""
+    answers = zip(model.profile(test["text"]), test["label"], strict=True)
+    rows = [(bool(one.likeliest), bool(one.label), one.label not in (None, truth)) for one, truth in answers]
+    return np.mean(rows, axis=0)
 
 
 def _wrong(model: stylome.Profiler, asked: pl.DataFrame) -> pl.Series:

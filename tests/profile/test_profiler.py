@@ -12,6 +12,9 @@ import stylome
 from stylome import Corpus, Profiler, StylomeError
 from stylome.tasks.profile import claims
 from stylome.tasks.profile.ridge import FOLDS, CrossValidatedRidge
+from stylome.tasks.profile.unigrams import Unigrams
+from stylome.text.analysis import analyse
+from stylome.text.ngrams import ngram_keys
 
 MARKS = {"plain": "indeed thus hence", "lively": "wow gosh yay", "formal": "hereby whereas thereof"}
 
@@ -140,6 +143,34 @@ def test_another_kind_of_text_is_not_judged(model, tmp_path):
         profiles = one.profile([lease, *UNSEEN.texts], claimed=["plain", *UNSEEN.column("kind")])
         assert "another kind of text" in profiles[0].reason and profiles[0].flagged is None
         assert sum(profile.likeliest is None for profile in profiles) <= 4
+
+
+def test_evidence_counts_for_less_as_a_text_leaves_the_trained_kind(model):
+    foreign = [f"zq{letter}{other}" for letter in "abcdefghijkl" for other in "abcdefghij"]
+    own = [marked(f"w{at}", 0, "lively").split(" ") for at in range(200, 210)]
+    texts = [" ".join(words[count:] + foreign[:count]) for count in range(0, 40, 2) for words in own]
+    profiles, unchecked = model.profile(texts), model.predict_proba(texts).max(axis=1)
+    sureness = np.array([max(one.probabilities.values(), default=0.5) for one in profiles])
+    assert (sureness <= unchecked + 1e-9).all() and np.isclose(sureness, unchecked)[:10].any()
+    doubted = [at for at, one in enumerate(profiles) if "unusual for the kind" in one.reason]
+    assert (unchecked[doubted] > 0.8).any() and {profiles[at].label for at in doubted} == {None}
+    assert {one.likeliest for one in profiles[-10:]} == {None}
+
+
+@pytest.mark.parametrize("languages", [[], ["en", "cs"]])
+def test_held_out_signs_are_near_those_of_a_fit_without_the_group(languages):
+    groups = np.unique(KNOWN.authors, return_inverse=True)[1]
+    whole, signs = Unigrams.fitted(analyse(KNOWN.texts), groups, groups >= 0, languages, 2)
+    rest, asked = (analyse(np.array(KNOWN.texts)[rows].tolist()) for rows in (groups > 0, groups == 0))
+    without = Unigrams.fitted(rest, groups[groups > 0], np.ones(len(rest), bool), languages, 2)[0]
+    assert signs[groups == 0] == pytest.approx(without.signs(asked), abs=0.002)
+    assert (whole.signs(asked)[:, 1] > signs[groups == 0, 1]).all()
+
+
+def test_the_scope_keeps_no_word_of_one_group_nor_their_order():
+    texts = ["the secret plan", "a secret of the plan", "the open plan"]
+    unigrams = Unigrams.fitted(analyse(texts), np.array([0, 0, 1]), np.ones(3, bool), ["en"], 2)[0]
+    assert unigrams.vocabulary.keys.tolist() == sorted(ngram_keys(analyse(["the plan"]).hashes, 1))
 
 
 @pytest.mark.parametrize("words", [45, 80, 2000])
