@@ -90,11 +90,11 @@ class Scope:
         scatter = np.linalg.lstsq(powers[:, 1:], np.log(np.abs(sums) + 0.3))[0]
         sums, trials = (sums / np.exp(powers[:, 1:] @ scatter))[:count], int(groups.max()) + 1
         # Few groups show too little of the tail, so a normal one stands in; and very few, only its far end.
-        tails = (refused, 0.5) if trials >= _FEWEST_GROUPS else (_FAR_TAIL, refused)
-        reach = stdtrit(trials - 1, tails) * sums.std() * (1 + 1 / trials) ** 0.5
-        limit, inner = np.minimum(np.quantile(sums, (refused, 0.5)), sums.mean() + reach).tolist()
-        edge = 0.0 if log_probabilities is None else _widest_edge(sums - limit, log_probabilities[rows])
-        span, edge = np.array([lengths.min(), lengths.max()]), max(min(edge, inner - limit), 1e-6)
+        tail = refused if trials >= _FEWEST_GROUPS else _FAR_TAIL
+        reach = stdtrit(trials - 1, tail) * sums.std() * (1 + 1 / trials) ** 0.5
+        limit = float(min(np.quantile(sums, refused), sums.mean() + reach))
+        edge = 0.0 if log_probabilities is None else _edge(sums - limit, log_probabilities[rows])
+        span, edge = np.array([lengths.min(), lengths.max()]), max(edge, 1e-6)
         return cls(np.mean(directions, axis=0), unigrams, span, trend, spreads, scatter, limit, edge)
 
     def trust(self, analysis: Analysis, encoder: Encoder, style_only: bool = False) -> np.ndarray:
@@ -157,12 +157,12 @@ class Border:
         return cls(state.get("kind", str), direction, state.get("limit", float))
 
 
-def _widest_edge(heights: np.ndarray, log_probabilities: np.ndarray) -> float:
+def _edge(heights: np.ndarray, log_probabilities: np.ndarray) -> float:
     """`heights` are above the limit. A text keeps its label while height / edge * strength reaches 1."""
     best = log_probabilities.max(axis=1).clip(max=-1e-12)
     strengths = (best - np.log(-np.expm1(best))) / np.log(_LABEL_ODDS)
     widths = (heights * strengths)[strengths >= 1]
-    return float(np.quantile(widths, _LABELS_WITHHELD)) if len(widths) else np.inf
+    return float(min(np.median(heights), np.quantile(widths, _LABELS_WITHHELD) if len(widths) else np.inf))
 
 
 def _middles(analysis: Analysis, rows: np.ndarray, share: np.ndarray) -> Analysis:
