@@ -129,7 +129,7 @@ def test_a_prolific_author_is_still_named():
     model = stylome.Attributor().fit(
         [text_by(name, 0, 150_000 if name == "Ann" else 1500) for name in names], names
     )
-    answers = model.attribute([text_by(name, 100) for name in (*names, "Gus")])
+    answers = model.attribute([text_by(name, 100, 800) for name in (*names, "Gus")])
     assert [answer.ranking[0][0] for answer in answers[:-1]] == names
     assert (answers[0].author, answers[-1].author) == ("Ann", None)
 

@@ -52,7 +52,7 @@ def test_a_built_in_calibration_follows_its_entry(monkeypatch, tmp_path):
         return calibration.built_in("pair").log_odds(dict.fromkeys(calibration.entry("pair")["inputs"], 0))
 
     usual = constant()
-    with calibration.replaced({"pair": {"evidence": {"1": 7}}}):
+    with calibration.replaced({"pair": {"evidence": {"1": 7}, "trust": {}}}):
         assert constant() == 7
     assert constant() == usual
     monkeypatch.setattr(calibration, "FILE", tmp_path / "other.json")

@@ -27,7 +27,7 @@ _LONE_DISTANCE, _LONE_WIDTH = 0.5, 0.08
 LONE = 0.5
 _MOST_DOUBT = 6.0
 # What is left of a log ratio for someone whose subject nobody else has.
-_LONE_WORTH = 0.45
+_LONE_WORTH = 0.5
 
 
 @dataclass(eq=False, repr=False)

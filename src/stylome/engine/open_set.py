@@ -14,7 +14,7 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS, _FEW_CLASSES, _HALF_TRUSTED, _EXCUSED_BY_SUBJECT = 1.5, 5, 2.2, 4
+_STEEPNESS, _FEW_CLASSES, _HALF_TRUSTED, _EXCUSED_BY_SUBJECT = 1.5, 5, 2.2, 6
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.

@@ -149,5 +149,7 @@ class Ranking:
     def _writers(self, numbers: np.ndarray, words: int) -> KnownWriters:
         names = self.scorer.names(numbers)
         known = self._shelf.documents(names, words)
-        owners = np.array([names.index(author) for author in known.authors])
-        return KnownWriters(analyse(known.texts), known.ids, owners, self._background, words)
+        # In the order of their texts, so that neither names nor ids have a say.
+        rows = sorted(zip(map(names.index, known.authors), known.texts, known.ids, strict=True))
+        owners, texts, ids = zip(*rows, strict=True)
+        return KnownWriters(analyse(list(texts)), ids, np.array(owners), self._background, words)
