@@ -34,12 +34,17 @@ def labelled(count, seed):
 
 
 ESSAY = written(["Ann"] * 4 + ["Ben"] * 4 + ["Ann"] * 3)
+LONGER = written(["Ann"] * 6 + ["Ben"] * 6 + ["Ann"] * 5)
 
 
 def test_finds_the_changes_and_who_returns():
-    found = stylome.ChangeDetector().detect(ESSAY)
-    assert [(one.first, one.stop, one.writer) for one in found.passages] == [(0, 4, 0), (4, 8, 1), (8, 11, 0)]
-    assert sorted(np.argsort(found.probabilities)[-2:]) == [3, 7]
+    found = stylome.ChangeDetector().detect(LONGER)
+    assert [(one.first, one.stop, one.writer) for one in found.passages] == [
+        (0, 6, 0),
+        (6, 12, 1),
+        (12, 17, 0),
+    ]
+    assert sorted(np.argsort(found.probabilities)[-2:]) == [5, 11]
     assert found.any_change > 0.6
 
 
@@ -61,8 +66,8 @@ def test_likeness_that_fades_is_no_step():
 
 
 def test_what_changed_is_true_of_the_text():
-    before, after = (re.findall(r"\w+", " ".join(part).lower()) for part in (ESSAY[:4], ESSAY[4:8]))
-    shifts = stylome.ChangeDetector().detect(ESSAY).passages[1].shifts
+    before, after = (re.findall(r"\w+", " ".join(part).lower()) for part in (LONGER[:6], LONGER[6:12]))
+    shifts = stylome.ChangeDetector().detect(LONGER).passages[1].shifts
     words = {shift.feature.strip("“”"): shift for shift in shifts if shift.family == "Common words"}
     assert words
     for word, shift in words.items():

@@ -124,7 +124,7 @@ def unmatched(inputs: dict[str, np.ndarray], row: int, name: Any) -> str | None:
         )
     if inputs["lone_subject"][row] > LONE:
         return (
-            f"Few or none of the others write on {name}'s subject, and anyone who does would match in part, so "
-            "a match counts for less: texts on it by three more people, as a reference, would say more."
+            f"Few or none of the others write on {name}'s subject, and anyone who does would match in part, "
+            "so a match counts for less: texts on it by three more people, as a reference, would say more."
         )
     return None

@@ -64,8 +64,8 @@ _DOUBTFUL = (
     "ratio rests mostly on the built-in writers. Give other people's texts of the case's own kind."
 )
 _LONE_SUBJECT = (
-    "Few or none in the reference write on the suspect's subject, and anyone who does would match in part, so "
-    "a match counts for less. Add texts on that subject by three or more other people."
+    "Few or none in the reference write on the suspect's subject, and anyone who does would match in part, "
+    "so a match counts for less. Add texts on that subject by three or more other people."
 )
 _TOO_SHORT = "Not validated for this case: the reference gave too few problems as short as this one."
 
