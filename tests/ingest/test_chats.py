@@ -325,3 +325,58 @@ def test_entities_are_decoded_only_in_a_platforms_table(read):
 def test_a_chat_in_a_form_without_authors_is_refused(read, name, content):
     with pytest.raises(StylomeError, match=r"chat in a form.*as JSON"):
         read(name, content)
+
+
+def test_signal_exports_folder_gives_each_message_once(folder):
+    sent = [("Me", "one"), ("Ben", "two"), ("Ben", "Incoming call"), ("No-Sender", "three")]
+    page = '<div class="page"><div class="msg me"><span class="sender">Me</span><p>one</p></div></div>'
+    records = (
+        {"date": "2021-05-23T21:07:00", "sender": name, "body": f"{text}  ", "quote": "> no", "sticker": ""}
+        for name, text in sent
+    )
+    files = {
+        "Ben/chat.md": "".join(f"[2021-05-23 21:07:00] {name}: {text}  \n" for name, text in sent),
+        "Ben/data.json": lines(*records),
+        "Ben/index.html": page,
+        "Ben/media/a.txt": "Whose?",
+        "style.css": "p {}",
+    }
+    path = folder(files)
+    for source in (path, path / "Ben", path / "Ben/data.json"):
+        assert said(stylome.read(source, questioned=True)) == [("Me", "one"), ("Ben", "two"), (None, "three")]
+    with pytest.raises(StylomeError, match="a Signal chat"):
+        stylome.read(path / "Ben/index.html")
+
+
+def test_a_signal_contact_is_one_author_with_or_without_a_number(read):
+    record = {"conversationId": "c", "sent_at": 1, "type": "incoming", "body": "hi"}
+    senders = [{"sourceServiceId": "u"}, {"sourceUuid": "u", "source": "+1"}, {"source": "+1"}]
+    assert read("a.json", json.dumps([record | sender for sender in senders])).authors == ["+1"] * 3
+
+
+@pytest.mark.parametrize(
+    "odd", [b"&#27;", b"&#0;", b"&#55357;", b"&#xDE00;", b"&#9999999;", b"\x1b", b"\x92"]
+)
+def test_an_odd_character_in_an_sms_costs_only_itself(read, monkeypatch, odd):
+    monkeypatch.setattr(limits, "MB", 30)
+    backup = "<?xml version='1.0' encoding='UTF-8'?><smses><sms address='+1' type='1' body='{}'/></smses>"
+    corpus = read("a.xml", backup.format("é &#xD83D;&#xDE00;&#60;&amp;#0; @.").encode().replace(b"@", odd))
+    assert corpus.texts == ["é 😀<&#0; \ufffd."] and "could not be decoded" in told(corpus)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "mark", "left"),
+    [
+        ("23/05/2021 21:07 -", "<Se editó este mensaje.>", ""),
+        ("23/05/2021 21:07 -", "<此消息已编辑>", ""),
+        ("[23/05/2021 21:07:00]", "\u200e<Ujumbe huu umehaririwa>", ""),
+        ("23/05/2021 21:07 -", "<my credit card>", " <my credit card>"),
+    ],
+)
+def test_the_mark_of_an_edited_message_goes(read, stamp, mark, left):
+    assert read("a.txt", f"{stamp} Ann: hola {mark}\n").texts == [f"hola{left}"]
+
+
+def test_reddits_gifs_and_emotes_go(read):
+    row = {"author": "ann", "subreddit": "oars", "body": "![gif](giphy|a1)\n\nso ![img](emote|t5_1|2) true"}
+    assert read("a.jsonl", lines(row)).texts == ["so true"]

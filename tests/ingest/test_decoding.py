@@ -117,3 +117,60 @@ def test_a_damaged_file_costs_no_other_and_a_damaged_name_is_told(folder, read):
     assert corpus.authors == ["Ben"] and "0x92 on line 1, and 1 more" in corpus.notices[0].message
     row = damaged(json.dumps({"author": "O#Neil", "text": "One."}))
     assert "could not be decoded" in read("a.jsonl", row, encoding="utf-8").notices[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((TEXTS["ru"] * 2, name) for name in ("cp866", "cp855", "mac-cyrillic")),
+        (TEXTS["pt"] * 3, "cp850"),
+        ("오늘은 날씨가 좋아서 친구와 함께 공원까지 걸어갔다.", "iso2022_kr"),
+        ("I don’t know where it might be, the cons", "cp1252"),
+    ],
+)
+def test_a_rare_encoding_is_read_and_takes_nothing_from_a_common_one(read, text, encoding):
+    assert read("a.txt", text.encode(encoding)).texts == [text]
+
+
+def test_a_rare_encoding_needs_enough_to_go_on(read):
+    with pytest.raises(StylomeError, match="too few characters beyond ASCII to tell cp850"):
+        read("a.txt", TEXTS["pt"].encode("cp850"))
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json", "chat.txt"])
+@pytest.mark.parametrize(
+    ("language", "encoding", "stray", "cause"),
+    [
+        ("ru", "cp1251", b"\x98", "looks like cp1251 with a bad byte, 0x98 on line 2"),
+        ("cs", "cp1250", b"\x98", "looks like cp1250 with a bad byte"),
+        ("en", "cp1252", b"\x81", "looks like cp1252 with a bad byte"),
+        ("zh", "gbk", b"\xd6", "no encoding fits"),
+        ("ja", "euc_jp", b"\xa4", "no encoding fits"),
+        ("ja", "iso2022_jp", b"\x98", "looks like ISO-2022 with a bad byte"),
+    ],
+)
+def test_a_bad_byte_in_a_legacy_encoding_is_refused_and_the_remedy_works(
+    read, name, language, encoding, stray, cause
+):
+    half = " ".join([TEXTS[language]] * 3)
+    data = FILES[name].format(f"{half}# {half}").encode(encoding).replace(b"# ", stray + b" ")
+    with pytest.raises(StylomeError, match=f"{cause}.*--encoding"):
+        read(name, data)
+    assert read(name, data, encoding=encoding).texts[0].count(half) == 2
+
+
+@pytest.mark.parametrize("form", ["<meta charset={}><p>{}", "<?xml version='1.0' encoding='{}'?><p>{}</p>"])
+@pytest.mark.parametrize(
+    ("language", "label"), [("ru", "windows-1251"), ("zh", "gb2312"), ("ja", "EUC-JP"), ("ja", "iso-2022-jp")]
+)
+def test_any_declared_charset_is_honoured_unless_the_page_is_now_utf8(read, form, language, label):
+    name, text = "a.xml" if "xml" in form else "a.html", TEXTS[language]
+    data = form.format(label, f"{text} ## {text}").encode(label).replace(b"##", b"\x98")
+    corpus = read(name, data)
+    assert corpus.texts == [f"{text} \ufffd {text}"] and "could not be decoded" in corpus.notices[0].message
+    assert read(name, form.format(label, text)).texts == [text]
+
+
+def test_a_declaration_in_a_comment_is_none(read):
+    page = "<!-- <meta charset=koi8-r> --><meta charset=iso-8859-15><p>Un cœur à 5 €."
+    assert read("a.html", page.encode("iso8859-15")).texts == ["Un cœur à 5 €."]

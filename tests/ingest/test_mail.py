@@ -99,3 +99,71 @@ def test_a_mailbox_is_cut_only_before_headers(read, separator):
 def test_encrypted_mail_is_refused(read):
     with pytest.raises(StylomeError, match="encrypted"):
         read("a.eml", mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA"))
+
+
+NEXT = "-------------- next part --------------\n"
+
+
+@pytest.mark.parametrize("name", ["a.eml", "a.txt"])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        f"{NEXT}An HTML attachment was scrubbed...\nURL: <http://example.org/a.html>",
+        f"{NEXT}A non-text attachment was scrubbed...\nName: a\n b.c\nSize: 9 bytes\nUrl : \nhttp://example.org\n"
+        f"{NEXT}An embedded message was scrubbed...\nFrom: Ben <ben@example.org>\nSubject: Oars",
+        "-------------- section suivante --------------\nUne pièce jointe HTML a été nettoyée...\nURL: <a>",
+        "\t[[alternative HTML version deleted]]",
+        "[Non-text portions of this message have been removed]",
+    ],
+)
+def test_a_lists_notices_go_and_the_text_after_them_stays(read, name, notice):
+    assert read(name, mail(f"{OWN}\n{notice}\n{NEXT}\nAnd the map.")).texts == [f"{OWN}\n\nAnd the map."]
+
+
+FULL = "> We could take the small boat down to the weir on Monday and then carry"
+
+
+@pytest.mark.parametrize(
+    ("quoted", "own"),
+    [
+        (f"{FULL} \nit \n> round.", ""),
+        (f"{FULL} \nit round.", ""),
+        (f"{FULL}\nit\n> round.", ""),
+        (f"{FULL} \nNo.", "No."),
+        (f"{FULL}? \nno\n> Why?", "no"),
+        (f"{FULL}\nNo\n> Why?", "No"),
+        ("> Shall we \nno\n> go?", "no"),
+    ],
+)
+def test_the_wrapped_end_of_a_quoted_line_goes_and_a_short_answer_stays(read, quoted, own):
+    assert read("a.eml", mail(f"{quoted}\n\n{OWN}")).texts == [f"{own}\n\n{OWN}".strip()]
+
+
+@pytest.mark.parametrize(
+    ("sender", "author", "address"),
+    [
+        (
+            "Ann Lee via rowers <r@x.org>\nReply-To: r@x.org\nCc: b@x.org, Ann Lee <a@x.org>",
+            "Ann Lee",
+            "a@x.org",
+        ),
+        ("\"'Ann Lee' via Rowers\" <r@x.org>\nX-Original-From: Ann Lee <a@x.org>", "Ann Lee", "a@x.org"),
+        ("=?utf-8?q?=27Zo=C3=AB=27_via_Rowers?= <r@x.org>", "Zoë", None),
+        ('"Ann Lee" (via rowers Mailing List) <r@x.org>', "Ann Lee", None),
+        ('"Ann Lee a@x.org [rowers]" <r@x.org>', "Ann Lee", None),
+        ("ann--- via rowers <r@x.org>\nReply-To: ann@x.org", "ann@x.org", "ann@x.org"),
+        ("Olivia Via Lee <o@x.org>", "Olivia Via Lee", "o@x.org"),
+    ],
+)
+def test_a_sender_that_a_list_rewrote_is_still_that_person(read, sender, author, address):
+    corpus = read("a.eml", f"From: {sender}\n\n{OWN}")
+    assert corpus.authors == [author] and corpus.table["address"].to_list() == [address]
+
+
+@pytest.mark.parametrize("name", ["a.eml", "a.mhtml"])
+def test_a_multipart_that_is_cut_within_its_text_says_so(read, name):
+    page = "--b\nContent-Type: text/html\n\n<p>I will come on Monday."
+    picture = "\n--b\nContent-Type: image/png\n\nAAAA"
+    for rest, is_told in (("", True), (picture, False), ("\n--b--\n", False)):
+        corpus = read(name, mail(page + rest, "multipart/related; boundary=b"))
+        assert any("cut short" in notice.message for notice in corpus.notices) == is_told

@@ -57,3 +57,9 @@ def test_an_article_that_waits_for_a_script_is_read(read):
     data = json.dumps({"@type": "NewsArticle", "articleBody": TEXT})
     corpus = read("a.html", f"<script type=application/ld+json>{data}</script><body><nav>{MENU}</nav>")
     assert corpus.texts[0].split() == TEXT.split() and "script" in corpus.notices[0].message
+
+
+def test_an_article_without_spaces_is_not_thought_lost(read):
+    prose = "<p>今日は天気がとても良かったので、友達と一緒に公園まで歩いて行きました。</p>"
+    corpus = read("a.html", prose * 5)
+    assert corpus.texts[0].count("公園") == 5 and not corpus.notices

@@ -147,3 +147,8 @@ def test_a_row_of_data_is_not_taken_for_the_header(read):
 def test_a_table_of_empty_texts_is_named_with_a_remedy(read):
     with pytest.raises(StylomeError, match=r"(?s)1 in a\.csv: it is empty.*--text-column"):
         read("a.csv", "id,author,text\n1,Ann,\n")
+
+
+def test_a_csv_that_ends_inside_a_cell_may_be_cut_short(read):
+    corpus = read("a.csv", "author,text\n" + "Ann,One.\n" * 3000 + 'Ben,"Two, and')
+    assert "row at line 3002. It may be cut short" in corpus.notices[-1].message

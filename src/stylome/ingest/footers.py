@@ -1,4 +1,4 @@
-"""What servers and programs wrap round a message: lists' footers, adverts and PGP armour."""
+"""What servers and programs wrap round a message: lists' footers and notices, adverts and PGP armour."""
 
 import re
 
@@ -19,8 +19,26 @@ _LIST_CUE = re.compile(
 )
 _WEBMAIL_ADVERT = re.compile(r"\A_{40,}\s.*https?://[\w.-]*\b(?:msn|hotmail|live|yahoo)\.", re.DOTALL)
 _SLOGAN = "\ndo you yahoo!?"
+# Mailman's Scrubber leaves these in place of attachments, in the list's language.
+_NOTICE = re.compile(
+    r"^(?:(?:-{14} .{2,40} -{14}\n.{5,80}|An? [\w -]{5,50} was scrubbed)\.\.\. *"
+    r"(?:\n\w{2,15} ?:(?: .*|$)(?:\n(?:[ \t]+\S|<?https?://).*)?){1,6}"
+    r"|-{14} next part -{14}|HTML attachment scrubbed and removed|Skipped content of type \S+"
+    r"|[ \t]*\[\[(?:alternat\w+ (?:HTML|\w+/\w+) version deleted|elided \w+ spam)\]\]"
+    r"|\[Non-text portions of this message have been removed\]) *$\n?",
+    re.MULTILINE,
+)
+_NOTICE_CUES = ("-" * 14, " scrubbed", "]]", "[Non-text", "Skipped content")
 _SIGNED = "-----BEGIN PGP SIGNED MESSAGE-----"
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP (?:SIGNATURE|PUBLIC KEY BLOCK)-----")
+
+
+def without_notices(lines: list[str]) -> list[str]:
+    """Less what a list says of the attachments that it took off."""
+    text = "\n".join(lines)
+    if not any(cue in text for cue in _NOTICE_CUES):
+        return lines
+    return _NOTICE.sub("", text).rstrip().split("\n")
 
 
 def without_list_footer(lines: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ _SNIP = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_SNIP, _ATTRIBUTION_LINES = 100, 4
+_MARGIN, _LONGEST_WRAPPED, _LONGEST_REST = 72, 80, 20
 
 
 def with_arrows(lines: list[str], is_reply: bool) -> list[str]:
@@ -33,7 +34,7 @@ def with_arrows(lines: list[str], is_reply: bool) -> list[str]:
             headers_end = at + headers.size - 1
         mark = found[1] if (found := _MARK.match(line)) else None
         is_snip = len(text) < _LONGEST_SNIP and bool(_SNIP.fullmatch(text))
-        is_quoted = mark in marks or bool(_INDENTED.match(line))
+        is_quoted = mark in marks or bool(_INDENTED.match(line)) or (at > 0 and _is_wrapped_end(lines, at))
         if (mark or is_snip) and not is_quoted:
             above = lines[max(0, last + 1 - _ATTRIBUTION_LINES) : last + 1]
             is_introduced = bool(above) and (last <= headers_end < at or bool(attribution_ending(above)))
@@ -48,6 +49,25 @@ def with_arrows(lines: list[str], is_reply: bool) -> list[str]:
         marked.append(f"> {line}" if is_quoted else line)
         last = at
     return marked
+
+
+def _is_wrapped_end(lines: list[str], at: int) -> bool:
+    """Lotus Notes and Outlook wrap a line after quoting it, which leaves its last words with no mark.
+
+    Notes keeps the space at which it broke the line. A short answer under a full line must stay.
+    """
+    above, line, below = lines[at - 1], lines[at], "".join(lines[at + 1 : at + 2])
+    if not above.startswith(">") or line[0] in "> \t":
+        return False
+    word, _, rest = line.partition(" ")
+    if len(above) + len(word) <= _MARGIN or len(above) > _LONGEST_WRAPPED or len(rest) > _LONGEST_REST:
+        return False
+    is_amid = below.startswith(">")
+    if not above.endswith(" "):
+        return is_amid and above[-1].isalpha() and word[0].islower()
+    if above.rstrip().endswith(tuple(".?!:;{}")):
+        return is_amid and line.endswith(" ")
+    return is_amid or not (below.strip() or word[0].isupper())
 
 
 def _quotes_alone(mark: str, following: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from stylome.ingest.document import Document
-from stylome.ingest.footers import without_armour, without_list_footer
+from stylome.ingest.footers import without_armour, without_list_footer, without_notices
 from stylome.ingest.quote_marks import with_arrows
 from stylome.ingest.quoting import attribution_ending, headers_at
 from stylome.ingest.signatures import without_signature
@@ -19,20 +19,22 @@ _ONE_MESSAGE = 20_000
 def strip_mail(document: Document, quotes_are_gone: bool = False) -> None:
     """Leave only what the sender of a message wrote."""
     lines = _lines(document)
-    bare = without_armour(lines)
+    posted = without_notices(lines)
+    bare = without_armour(posted)
     body = without_list_footer(bare)
     subject = document.columns.get("title") or ""
     marked = with_arrows(body, is_reply=bool(_REPLY.search(subject)))
     own = _without_quotes(marked, is_mail=True, quotes_are_gone=quotes_are_gone, subject=subject)
     unsigned = without_signature(own, is_mail=True)
-    stages = {"PGP armour": bare, "list footers": body, "quoted replies": own, "signatures": unsigned}
-    _keep(document, lines, stages)
+    stages = {"list notices": posted, "PGP armour": bare, "list footers": body, "quoted replies": own}
+    _keep(document, lines, stages | {"signatures": unsigned})
 
 
 def strip_replies(document: Document) -> None:
     """As `strip_mail` for any text, by those marks alone that prose and verse do not have."""
     text, lines = document.text, _lines(document)
-    bare = ("-----BEGIN PGP" in text and without_armour(lines)) or lines
+    posted = without_notices(lines)
+    bare = ("-----BEGIN PGP" in text and without_armour(posted)) or posted
     own = body = _without_headers(bare)
     if ">" in text or ":" in text or "：" in text or "--" in text:
         has_arrows = ">" in text and any(map(_QUOTED.match, body))
@@ -45,8 +47,8 @@ def strip_replies(document: Document) -> None:
         if has_arrows and any(map(_QUOTED.match, own)):
             document.doubt = 'lines that start with ">" were kept as bullets. Remove any that quote someone.'
     unsigned = without_signature(own, is_mail=len(own) < len(bare))
-    stages = {"PGP armour": bare, "mail headers": body, "quoted replies": own, "signatures": unsigned}
-    _keep(document, lines, stages)
+    stages = {"list notices": posted, "PGP armour": bare, "mail headers": body, "quoted replies": own}
+    _keep(document, lines, stages | {"signatures": unsigned})
     if len(document.text) < len(text) / 2 and "quoted replies" in document.removed:
         document.doubt = "over half of it reads as quoted replies, which were left out."
 

@@ -53,8 +53,8 @@ class Export:
     def __post_init__(self) -> None:
         self._stream: IO[str] | None = None
 
-    def text(self) -> IO[str]:
-        self._stream = self._stream or text_stream(self.file, self.options.encoding)
+    def text(self, declared: str | None = None) -> IO[str]:
+        self._stream = self._stream or text_stream(self.file, self.options.encoding or declared)
         self._stream.seek(0)
         if self._stream.read(1) != "\ufeff":
             self._stream.seek(0)

@@ -23,6 +23,8 @@ _FOLDERS = [
         ("Slack", r"channels\.json", r"[^/]+\.json$|__uploads/"),
         ("Discord", r"messages/index\.json", r"(?!messages/\w+/messages\.)(?:[^/]+/|README)"),
         ("Signal", r"main\.jsonl", r"metadata\.json$|files/"),
+        ("Signal", r"chat\.md", r"data\.json$|index\.html$|media/"),  # The same messages, twice more.
+        ("Signal", r"[^/]+/chat\.md", r"style\.css$"),
         (
             "X",
             r"data/account\.js",

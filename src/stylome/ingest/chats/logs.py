@@ -21,9 +21,12 @@ _CLOCK_CHANGE = timedelta(hours=1)
 # Messages copied from another chat, as the app puts them on the clipboard.
 _PASTED = re.compile(r"^\[\d\d?[/.:]\d\d?[^\]\n]{3,30}\] [^:\n]{1,60}: (?s:.*)", re.MULTILINE)
 _EDITED = re.compile(
-    r"\s?<[^<>]{5,40}?(?:edit|bearbeitet|modifi|upraven|bewerkt|edytowan|düzenlendi|изменен)[^<>]{0,20}>$",
+    r"\s?<(?![a-z]+>)[^<>]{0,40}?(?:\b(?:di)?edit|bearbeitet|modifi|upraven|bewerkt|edytowan|düzenlendi|rediger"
+    r"|muokat|szerkeszt|изменен|редакт|змінен|редагов|επεξεργ|تعديل|נערכה|แก้ไข|chỉnh sửa|编辑|編輯|編集|수정)"
+    r"[^<>]{0,30}>$",
     re.IGNORECASE,
 )
+_APP_SUFFIX = re.compile(rf" {_MARK}<[^<>]{{2,60}}>\s*$")
 _ATTACHMENT = re.compile(
     r"<[^<>/=\d\s][^<>/=]*[ :][^<>/=]+>|<[\u0e00-\U0002ffff]+>|.{1,200}\.\w{2,5} \((?:[^\W\d]+ ?){2,3}\)"
     r"|(?:image|video|audio|sticker|GIF|document|Contact card) omitted|.{1,200}\.\w{2,5} • .*"
@@ -143,6 +146,8 @@ def _parts(text: str, is_ios: bool, is_marked: bool) -> Iterator[tuple[str, str 
     if is_ios and is_marked and _MARK in text:
         text, _, placeholder = text.rpartition(_MARK)  # It follows the caption.
         yield placeholder, MEDIA
+    if is_ios:
+        text = _APP_SUFFIX.sub("", text)
     text = _EDITED.sub("", _SIGNAL_EXTRAS.sub("", _DIRECTION.sub("", text)).rstrip())
     first, _, caption = text.partition("\n")
     if _NOTICE.fullmatch(text) or _POLL.match(text):

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 
-from stylome.ingest.chats.export import CODE, QUOTATIONS, RETWEETS, SYSTEM
+from stylome.ingest.chats.export import CODE, MEDIA, QUOTATIONS, RETWEETS, SYSTEM
 from stylome.ingest.document import Document
 
 _ENTITY = re.compile(r"&#?\w{2,8};")
@@ -12,6 +12,7 @@ _CODE = re.compile(r"```.+?```\n?", re.DOTALL)
 _QUOTATION = re.compile(r"^(?:>>> (?s:.*)|> .*\n?|>$\n?)", re.MULTILINE)
 # As in Markdown, a quotation runs to the next empty line. `>!` opens a spoiler, and `>_<` is a face.
 _REDDIT_QUOTATION = re.compile(r"^ {0,3}>(?!!|.?<)(?:.+\n?|\n)(?:.*\S.*\n?)*\n*", re.MULTILINE)
+_REDDIT_MEDIA = re.compile(r" ?!\[(?:gif|img|video)\]\([^()\n]{1,300}\)")
 _RETWEET = re.compile(r"RT @\w{1,20}:.*", re.DOTALL)
 _QUOTED_RETWEET = re.compile(r"\bRT @\w{1,20}:? .*", re.DOTALL)
 _DELETED = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
@@ -74,6 +75,7 @@ def clean_post(document: Document, platform: str | None) -> None:
         document.text = re.sub("&#x200B;|&nbsp;", "", unescaped(document.text).replace("\r\n", "\n"))
         _cut(document, _CODE, CODE)
         _cut(document, _REDDIT_QUOTATION, QUOTATIONS)
+        _cut(document, _REDDIT_MEDIA, MEDIA)
     elif platform == "discord":
         _cut(document, _DISCORD_NOTICE, SYSTEM)
         strip_quotations(document)

@@ -20,6 +20,7 @@ from stylome.ingest.chats.export import (
     Message,
     unix_time,
 )
+from stylome.ingest.chats.logs import log
 from stylome.ingest.chats.markup import unescaped
 from stylome.ingest.dates import iso_date
 
@@ -183,10 +184,11 @@ def _recipient_name(recipient: dict[str, Any]) -> str | None:
 
 
 def signal_database(export: Export) -> Iterator[Message]:
-    """The records of Signal Desktop's database, as sigtop exports them."""
+    """The records of Signal Desktop's database, as sigtop exports them. Only some have a phone number."""
+    numbers = {_service_id(item): item["source"] for item, _ in export.objects() if item.get("source")}
     for item, _ in export.objects():
-        is_sent = item.get("type") == "outgoing"
-        name = item.get("source") or item.get("sourceServiceId") or item.get("sourceUuid")
+        is_sent, id = item.get("type") == "outgoing", _service_id(item)
+        name = numbers.get(id, id) if id else item.get("source")
         yield Message(
             item.get("body"),
             None if is_sent else name,
@@ -195,6 +197,28 @@ def signal_database(export: Export) -> Iterator[Message]:
             foreign=None if is_sent or item.get("type") == "incoming" else SYSTEM,
             by_owner=is_sent,
         )
+
+
+def _service_id(item: dict[str, Any]) -> str | None:
+    return item.get("sourceServiceId") or item.get("sourceUuid")
+
+
+def signal_export(export: Export) -> Iterator[Message]:
+    """signal-export's chat.md or data.json, which write a call as a message and give nobody a name."""
+    records = (
+        (
+            Message(item.get("body"), item.get("sender"), iso_date(item.get("date")))
+            for item, _ in export.objects()
+        )
+        if export.start.startswith("{")
+        else log(export)
+    )
+    for message in records:
+        if (message.text or "").strip() in ("Incoming call", "Outgoing call"):
+            message.foreign = SYSTEM
+        if message.author in ("No-Sender", "None"):
+            message.author = None
+        yield message
 
 
 def x_archive(export: Export) -> Iterator[Message]:

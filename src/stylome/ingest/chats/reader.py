@@ -37,6 +37,18 @@ def _keys(*keys: str) -> Callable[[str], bool]:
 
 _JSON = ("json", "jsonl")
 _PLATFORMS = (
+    Platform(
+        ("md",),
+        _has(r"\A\[\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?\] [^:\n]{1,80}: "),
+        platforms.signal_export,
+        strip_quotations,
+    ),
+    Platform(
+        _JSON,
+        _has(r'\A\{"date": "[^"]*", "sender": ', '"quote": .*"sticker": '),
+        platforms.signal_export,
+        strip_quotations,
+    ),
     Platform(("txt", "md"), logs.style_of, logs.log, strip_quotations),
     Platform(("xml",), _has(r"<smses\b"), sms),
     Platform(

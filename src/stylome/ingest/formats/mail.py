@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
-from email.utils import parseaddr, parsedate_to_datetime
+from email.utils import getaddresses, parseaddr, parsedate_to_datetime
 from functools import partial
 from itertools import chain, pairwise
 from typing import IO, Any
@@ -15,7 +15,7 @@ from stylome.ingest import limits
 from stylome.ingest.decoding import whole
 from stylome.ingest.document import Document
 from stylome.ingest.files import cause_of
-from stylome.ingest.formats.mime import header_text, parse_message, part_text
+from stylome.ingest.formats.mime import cut_doubt, header_text, parse_message, part_text
 from stylome.ingest.options import Options
 from stylome.ingest.replies import strip_mail
 
@@ -28,6 +28,9 @@ _KNOWN_HEADER = re.compile(
 )
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+# How Mailman, Google Groups, Groups.io, Sympa and Yahoo Groups rewrite a sender's name for DMARC.
+_REWRITTEN = re.compile(r"['\"]?(.+?)(?:---)?['\"]* (?:(?:\((?:\S+@\S+ )?)?via \S.*|\S+@\S+ \[\S+\])")
+_ORIGINAL_SENDER = ("x-original-from", "reply-to", "cc")
 _QUOTED_PARTS = (
     "//*[contains(@class,'gmail_quote') or contains(@class,'gmail_attr') or contains(@class,'yahoo_quoted')"
     " or contains(@class,'signature')]"
@@ -98,28 +101,36 @@ def _document(data: bytes, options: Options) -> Document:
     if not any(header in message for header in ("from", "subject", "date", "to")):
         raise StylomeError("it has no mail headers. If it is plain text, give it the suffix .txt.")
     parts = list(_parts(message))
-    plain, rich = (
-        [part_text(part, options.encoding) for part in _body_parts(parts, kind)]
-        for kind in ("text/plain", "text/html")
-    )
+    bodies = [_body_parts(parts, kind) for kind in ("text/plain", "text/html")]
+    plain, rich = ([part_text(part, options.encoding) for part in body] for body in bodies)
     text = "\n".join(plain)
     if message.get_content_type() in _ENCRYPTED or text.lstrip().startswith("-----BEGIN PGP MESSAGE"):
         raise StylomeError(
             "it is encrypted or sealed with PGP or S/MIME. Save it from the mail program as txt."
         )
     document = _body(text, rich, header_text(message.get("subject", "")))
-    _sign(document, message.get("from", ""))
+    _sign(document, message.get("from", ""), *(message.get(header, "") for header in _ORIGINAL_SENDER))
+    if read := bodies[0] or bodies[1]:
+        document.doubt = cut_doubt(message, read[-1])
     with suppress(ValueError, OverflowError):
         document.columns["date"] = parsedate_to_datetime(message.get("date", "")).isoformat()
     return document
 
 
-def _sign(document: Document, sender: str) -> None:
+def _sign(document: Document, sender: str, *others: str) -> None:
     """`parseaddr` gives up on the unquoted `Lee, Ann <ann@example.org>` that Outlook writes."""
     name, bracket, address = sender.rpartition("<")
     name, address = (name.strip("\"' "), address.partition(">")[0]) if bracket else parseaddr(sender)
     name, address = (name, address.lower()) if "@" in address else (name or sender, "")
-    document.author = header_text(name) or address or None
+    name = header_text(name)
+    if rewritten := _REWRITTEN.fullmatch(
+        name
+    ):  # The address is the list's. One of `others` may have the sender's.
+        name, people = rewritten[1], (person for other in others for person in getaddresses([other]))
+        own = (box for who, box in people if name in (header_text(who), box.partition("@")[0]))
+        address = next(own, "").lower()
+        name = "" if address.startswith(f"{name}@") else name
+    document.author = name or address or None
     document.columns["address"] = address or None
 
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 from email import message_from_bytes
-from email.errors import HeaderParseError
+from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
@@ -22,7 +22,9 @@ class _Headers(Compat32):
     def header_fetch_parse(self, name: str, value: str) -> str:
         # A header's raw bytes arrive escaped.
         raw = value[:_LONGEST_HEADER].encode(errors="surrogateescape")
-        return " ".join(raw.decode("ascii" if raw.isascii() else guessed(raw), "replace").split())
+        return " ".join(
+            raw.decode("ascii" if raw.isascii() else guessed(raw, is_header=True), "replace").split()
+        )
 
 
 _POLICY: Any = _Headers()
@@ -30,6 +32,16 @@ _POLICY: Any = _Headers()
 
 def parse_message(data: bytes) -> Message:
     return message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_POLICY)
+
+
+def cut_doubt(message: Message, part: Message) -> str | None:
+    """A multipart ends with a closing boundary (RFC 2046). Without one, its last part may not be whole."""
+    is_open = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects)
+    return (
+        "it is cut short, so the end of its text may be lost."
+        if is_open and [*message.walk()][-1] is part
+        else None
+    )
 
 
 def header_text(header: str) -> str:
@@ -42,7 +54,9 @@ def _words(encoded: re.Match[str]) -> str:
         parts = decode_header(encoded[0])
     except HeaderParseError:
         return encoded[0]
-    return "".join(data.decode(meant_by(charset) or guessed(data), "replace") for data, charset in parts)
+    return "".join(
+        data.decode(meant_by(label) or guessed(data, is_header=True), "replace") for data, label in parts
+    )
 
 
 def part_text(part: Any, encoding: str | None) -> str:

@@ -6,7 +6,7 @@ from typing import IO
 from stylome.errors import StylomeError
 from stylome.ingest.decoding import decoded, markup_encoding, whole
 from stylome.ingest.document import Document
-from stylome.ingest.formats.mime import parse_message, part_text
+from stylome.ingest.formats.mime import cut_doubt, parse_message, part_text
 from stylome.ingest.formats.refusals import chat_in_another_form
 from stylome.ingest.options import Options
 from stylome.ingest.pages.tree import Tree
@@ -14,6 +14,7 @@ from stylome.ingest.pages.tree import Tree
 _CHATS = {
     "Telegram": "//div[@class='history']/div[starts-with(@class, 'message ')]",
     "Discord": "//div[@class='chatlog']/div[starts-with(@class, 'chatlog__')]",
+    "Signal": "//div[@class='page']/div[starts-with(@class, 'msg')]/span[@class='sender']",
     "Meta": "//*[@role='main']/*[contains(@class, '_a6-g') or starts-with(@class, 'pam _3-95')]",
 }
 
@@ -30,7 +31,10 @@ def read_mhtml(file: IO[bytes], options: Options) -> Iterator[Document]:
         raise StylomeError("it holds no web page. Save the page again, as HTML.")
     # The others are frames. RFC 2387 names the root, or puts it first.
     named = [page for page in pages if page.get("content-id", "") == archive.get_param("start")]
-    yield _document(part_text((named or pages)[0], options.encoding))
+    root = (named or pages)[0]
+    document = _document(part_text(root, options.encoding))
+    document.doubt = cut_doubt(archive, root) or document.doubt
+    yield document
 
 
 def _document(html: str) -> Document:

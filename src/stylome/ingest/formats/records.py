@@ -60,6 +60,11 @@ def csv_rows(file: IO[bytes], options: Options, delimiters: str = ",;\t|") -> It
             yield [cell[1:] if cell[:1] == "'" and inert_cell(cell[1:]) == cell else cell for cell in row]
             line = rows.line_num + 1
     except csv.Error as error:
+        if "end of data" in str(error):
+            raise StylomeError(
+                f"it ends inside a quoted cell of the row at line {line}. It may be cut short: "
+                "export it again, or close the quotation mark."
+            ) from error
         raise StylomeError(
             f"the row at line {line} has a quotation mark out of place ({error}). "
             "Put the cell in quotation marks and double those inside it."

@@ -5,7 +5,7 @@ from typing import IO
 
 from stylome.errors import StylomeError
 from stylome.ingest.columns import names_a_column
-from stylome.ingest.decoding import guessed
+from stylome.ingest.decoding import guessed, markup_encoding
 from stylome.ingest.files import Entry, open_archive
 from stylome.ingest.formats import FORMATS, TABLES, WORKBOOKS, split_name
 from stylome.ingest.formats.refusals import REFUSED, locked
@@ -124,7 +124,8 @@ def _by_start(start: bytes, options: Options) -> str:
 
 
 def _text(start: bytes, options: Options) -> str:
-    return start.decode(options.encoding or guessed(start), "ignore").lstrip("\ufeff \r\n")
+    declared = markup_encoding(start) if start.startswith(b"<") and not options.encoding else None
+    return start.decode(options.encoding or declared or guessed(start), "ignore").lstrip("\ufeff \r\n")
 
 
 def _table_or_text(text: str, options: Options) -> str:

@@ -18,7 +18,7 @@ from stylome.ingest.document import Document
 from stylome.ingest.html import is_unseen
 from stylome.ingest.pages import cues
 from stylome.ingest.pages.bylines import author_of
-from stylome.ingest.pages.lines import HEADINGS, Line, marks
+from stylome.ingest.pages.lines import HEADINGS, Line, marks, word_count
 from stylome.ingest.pages.tree import Tree
 
 with warnings.catch_warnings(action="ignore"):  # About proxies for its downloads, which are not used.
@@ -50,7 +50,7 @@ def article(page: Tree) -> Document:
     if len(extracted) > 2 * sum(len(line.text) for line in chosen) + 500:
         document.text = extracted.replace("\n", "\n\n")
         document.doubt = "its article is in a script, so it was read without the writer's own spacing."
-    elif len(document.text.split()) < sum(line.words for line in lines if line.is_sentence) / 5:
+    elif word_count(document.text) < sum(line.words for line in lines if line.is_sentence) / 5:
         document.doubt = "most of the page's prose was left out as not its article. Check what was kept."
     return document
 

@@ -58,9 +58,7 @@ class Line:
     @cached_property
     def words(self) -> int:
         """How many are outside links."""
-        text = " ".join(piece.text for piece in self.pieces if piece.link is None)
-        unspaced = 0 if text.isascii() else len(_UNSPACED.findall(text)) // 2
-        return sum(len(word) > 1 or word.isalnum() for word in text.split()) + unspaced
+        return word_count(" ".join(piece.text for piece in self.pieces if piece.link is None))
 
     @cached_property
     def is_dated(self) -> bool:
@@ -105,6 +103,12 @@ class Line:
     @cached_property
     def heads_comments(self) -> bool:
         return 0 < self.words < 20 and bool(cues.COMMENTS_HEADING.fullmatch(cues.plain(self.text)))
+
+
+def word_count(text: str) -> int:
+    """In scripts without spaces, two characters count as a word."""
+    unspaced = 0 if text.isascii() else len(_UNSPACED.findall(text)) // 2
+    return sum(len(word) > 1 or word.isalnum() for word in text.split()) + unspaced
 
 
 def marks(element: HtmlElement) -> str:
