@@ -122,9 +122,7 @@ def test_a_damaged_file_costs_no_other_and_a_damaged_name_is_told(folder, read):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((TEXTS["ru"] * 2, name) for name in ("cp866", "cp855", "mac-cyrillic")),
-        (TEXTS["pt"] * 3, "cp850"),
-        ("오늘은 날씨가 좋아서 친구와 함께 공원까지 걸어갔다.", "iso2022_kr"),
+        (TEXTS["ru"] * 2, "cp866"),
         ("I don’t know where it might be, the cons", "cp1252"),
     ],
 )
@@ -132,29 +130,17 @@ def test_a_rare_encoding_is_read_and_takes_nothing_from_a_common_one(read, text,
     assert read("a.txt", text.encode(encoding)).texts == [text]
 
 
-def test_a_rare_encoding_needs_enough_to_go_on(read):
-    with pytest.raises(StylomeError, match="too few characters beyond ASCII to tell cp850"):
-        read("a.txt", TEXTS["pt"].encode("cp850"))
-
-
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json", "chat.txt"])
 @pytest.mark.parametrize(
-    ("language", "encoding", "stray", "cause"),
-    [
-        ("ru", "cp1251", b"\x98", "looks like cp1251 with a bad byte, 0x98 on line 2"),
-        ("cs", "cp1250", b"\x98", "looks like cp1250 with a bad byte"),
-        ("en", "cp1252", b"\x81", "looks like cp1252 with a bad byte"),
-        ("zh", "gbk", b"\xd6", "no encoding fits"),
-        ("ja", "euc_jp", b"\xa4", "no encoding fits"),
-        ("ja", "iso2022_jp", b"\x98", "looks like ISO-2022 with a bad byte"),
-    ],
+    ("language", "encoding", "stray"),
+    [("ru", "cp1251", b"\x98"), ("zh", "gbk", b"\xd6"), ("ja", "euc_jp", b"\xa4")],
 )
 def test_a_bad_byte_in_a_legacy_encoding_is_refused_and_the_remedy_works(
-    read, name, language, encoding, stray, cause
+    read, name, language, encoding, stray
 ):
     half = " ".join([TEXTS[language]] * 3)
     data = FILES[name].format(f"{half}# {half}").encode(encoding).replace(b"# ", stray + b" ")
-    with pytest.raises(StylomeError, match=f"{cause}.*--encoding"):
+    with pytest.raises(StylomeError, match=r"no common encoding fits.*--encoding"):
         read(name, data)
     assert read(name, data, encoding=encoding).texts[0].count(half) == 2
 

@@ -11,109 +11,66 @@ from chardet import EncodingEra
 from stylome.errors import StylomeError
 from stylome.ingest import limits
 
-# ISO 8859-15 would take texts from cp1252 where ´ is an apostrophe, and the other two from ASCII.
-_EXCLUDED = ["iso8859-15", "utf-7", "hz"]
-_SETTINGS: dict[str, Any] = {"encoding_era": ~EncodingEra.MAINFRAME, "exclude_encodings": _EXCLUDED}
-# They would take a line of English with one curly apostrophe.
-_EXCLUDED_IF_FEW = ["mac-latin2", "mac-iceland", "mac-turkish"]
-# These win some short texts from cp1252 and cp1251 by chance.
-_RARE = re.compile(r"cp(?!866|874|737|857)[478]\d\d|mac-(?!roman)|hp-")
-# What chardet answers once a stray byte has ruled out a Windows code page.
-_WINDOWS = {
-    "iso8859-1": "cp1252",
-    "iso8859-2": "cp1250",
-    "iso8859-9": "cp1254",
-    "mac-cyrillic": "cp1251",
-    "mac-greek": "cp1253",
-}
+# The rest of chardet's rare encodings would take short texts from commoner ones, as ISO 8859-15 does from
+# cp1252 where ´ is an apostrophe.
+_RARE = """iso8859-15 utf-7 hz mac-cyrillic mac-greek mac-iceland mac-latin2 mac-turkish cp437 cp775 cp850
+cp852 cp855 cp858 cp860 cp861 cp862 cp863 cp864 cp865 cp869""".split()
+_ERAS = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC | EncodingEra.DOS
 _DECLARATION = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*[\"']?([a-z][\w:.-]*)",
     re.IGNORECASE | re.DOTALL,
 )
-_ISO_2022 = re.compile(rb"\x1b\$(?:[@B]|\)C)")
-_UNTELLING = bytes([*range(0x80), 0xA0])  # Runs of no-break spaces look like Cyrillic in DOS.
 _STRAY_BYTES, _STRAY_SHARE = 3, 0.005
-_FEW_BYTES, _MANY_BYTES, _LEAST_CONFIDENCE = 16, 100, 0.25
+_MANY_BYTES, _LEAST_CONFIDENCE = 100, 0.25
 
 
 class AmbiguousEncoding(StylomeError):
     """The bytes may be damaged text in one encoding, or sound text in another."""
 
 
-def _detect(data: bytes, **settings: Any) -> tuple[str, float]:
-    result = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False, **(_SETTINGS | settings))
-    found = result["encoding"] or settings.get("no_match_encoding")
-    if found is None and b"\0" not in data and _ISO_2022.search(data):
-        raise AmbiguousEncoding(
-            "it looks like ISO-2022 with a bad byte. Mend it, or give --encoding iso2022_jp or iso2022_kr."
-        )
-    if found is None:
+def guessed(data: bytes, **settings: Any) -> tuple[str, float]:
+    """chardet's encoding and confidence, unchecked: enough to tell a format, or to read a mail's header."""
+    settings = settings or {"encoding_era": _ERAS, "exclude_encodings": _RARE}
+    result = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False, **settings)
+    if (found := result["encoding"] or settings.get("no_match_encoding")) is None:
         raise StylomeError(
-            "it is not text. If it is encrypted, decrypt it; otherwise save it as txt or docx."
+            "it is not text. If it is encrypted, decrypt it; if damaged, give --encoding; otherwise save it "
+            "as txt or docx."
         )
     # What starts as ASCII may go on as UTF-8.
     return "utf-8" if found == "ascii" else found, result["confidence"]
-
-
-def guessed(data: bytes, is_header: bool = False) -> str:
-    """chardet's answer, unchecked: enough to tell a format, or to read a mail's header."""
-    common = {"encoding_era": EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO}
-    return _detect(data, **(common if is_header else {}))[0]
 
 
 def encoding_of(data: bytes, given: str | None) -> str:
     """chardet rules an encoding out for one bad byte, and its next guess would garble the whole text."""
     if given:
         return given
-    beyond = len(data.translate(None, _UNTELLING))
-    found, confidence = _detect(data, exclude_encodings=_EXCLUDED + _EXCLUDED_IF_FEW * (beyond < _FEW_BYTES))
+    found, confidence = guessed(data)
     if not found.startswith("utf"):
         _refuse_damaged_utf8(data, found)
-        _refuse_unlikely(found, confidence, beyond, len(data))
-        _refuse_damaged_windows(data, found)
+        # A sound text earns more confidence the more of its bytes are beyond ASCII.
+        beyond = len(data) - len(data.decode("ascii", "ignore"))
+        if beyond >= _MANY_BYTES and confidence < _LEAST_CONFIDENCE * beyond / len(data):
+            raise AmbiguousEncoding(
+                "no common encoding fits it, as happens when a byte is lost or stray. Mend it, or name its "
+                "encoding with --encoding, such as cp1251, gb18030 or cp932."
+            )
     return found
 
 
 def _refuse_damaged_utf8(data: bytes, found: str) -> None:
-    sound = data.decode(errors="ignore")
-    bad = len(data.decode(errors="replace")) - len(sound)
-    if sound.startswith("\ufeff") or len(sound) - len(sound.encode("ascii", "ignore")) >= bad:
-        _refuse_bad_bytes(data, "utf-8", bad, found)
-
-
-def _refuse_unlikely(found: str, confidence: float, beyond: int, size: int) -> None:
-    """A sound text earns more confidence the more of its bytes are beyond ASCII, and a garbled one less."""
-    if _RARE.match(found) and beyond < (_MANY_BYTES if found == "mac-cyrillic" else _FEW_BYTES):
-        raise AmbiguousEncoding(
-            f"it has too few characters beyond ASCII to tell {found} from a commoner encoding, "
-            "such as cp1252 or cp1251. Name the right one with --encoding."
-        )
-    least = _LEAST_CONFIDENCE * min(1, beyond / _MANY_BYTES)
-    if beyond >= _FEW_BYTES and confidence < least * beyond / size:
-        raise AmbiguousEncoding(
-            "no encoding fits it, as happens when a byte is lost or stray. Mend it, or name its encoding "
-            "with --encoding, such as gb18030, cp932 or cp949, to read past the damage."
-        )
-
-
-def _refuse_damaged_windows(data: bytes, found: str) -> None:
-    if windows := _WINDOWS.get(found):
-        bad, used = data.decode(windows, "replace").count("\ufffd"), bytes(set(data))
-        pairs = zip(used.decode(windows, "replace"), used.decode(found), strict=True)
-        if bad <= _STRAY_BYTES and any(one not in (other, "\ufffd") for one, other in pairs):
-            _refuse_bad_bytes(data, windows, bad, found)
-
-
-def _refuse_bad_bytes(data: bytes, encoding: str, bad: int, found: str) -> None:
     try:
-        data.decode(encoding)
+        data.decode()
     except UnicodeDecodeError as error:
-        line, name = data.count(b"\n", 0, error.start) + 1, encoding.replace("utf", "UTF")
-        raise AmbiguousEncoding(
-            f"it looks like {name} with a bad byte, 0x{data[error.start]:02X} on line {line:,}"
-            f"{f', and {bad - 1:,} more' * (bad > 1)}. Mend it, or give --encoding {encoding} to read "
-            f"past the damage. If it is not {name}, it may be {found}."
-        ) from error
+        sound = data.decode(errors="ignore")
+        bad = len(data.decode(errors="replace")) - len(sound)
+        if sound.startswith("\ufeff") or len(sound) - len(sound.encode("ascii", "ignore")) >= bad:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise AmbiguousEncoding(
+                f"it looks like UTF-8 with a bad byte, 0x{data[error.start]:02X} on line {line:,}"
+                f"{f', and {bad - 1:,} more' * (bad > 1)}. Mend it, or give --encoding utf-8 to read "
+                f"past the damage. If it is not UTF-8, it may be {found}."
+            ) from error
 
 
 def meant_by(charset: str | None) -> str | None:
@@ -146,7 +103,7 @@ def markup_encoding(data: bytes) -> str | None:
         return None
     # A page is often saved as UTF-8 with its old declaration.
     either = [declared, "utf-8", "utf-8-sig"]
-    found, _ = _detect(data, include_encodings=either, exclude_encodings=None, no_match_encoding=declared)
+    found, _ = guessed(data, include_encodings=either, no_match_encoding=declared)
     if not found.startswith("utf"):
         _refuse_damaged_utf8(data, found)
     return found

@@ -22,9 +22,7 @@ class _Headers(Compat32):
     def header_fetch_parse(self, name: str, value: str) -> str:
         # A header's raw bytes arrive escaped.
         raw = value[:_LONGEST_HEADER].encode(errors="surrogateescape")
-        return " ".join(
-            raw.decode("ascii" if raw.isascii() else guessed(raw, is_header=True), "replace").split()
-        )
+        return " ".join(raw.decode("ascii" if raw.isascii() else guessed(raw)[0], "replace").split())
 
 
 _POLICY: Any = _Headers()
@@ -54,9 +52,7 @@ def _words(encoded: re.Match[str]) -> str:
         parts = decode_header(encoded[0])
     except HeaderParseError:
         return encoded[0]
-    return "".join(
-        data.decode(meant_by(label) or guessed(data, is_header=True), "replace") for data, label in parts
-    )
+    return "".join(data.decode(meant_by(label) or guessed(data)[0], "replace") for data, label in parts)
 
 
 def part_text(part: Any, encoding: str | None) -> str:

@@ -125,7 +125,7 @@ def _by_start(start: bytes, options: Options) -> str:
 
 def _text(start: bytes, options: Options) -> str:
     declared = markup_encoding(start) if start.startswith(b"<") and not options.encoding else None
-    return start.decode(options.encoding or declared or guessed(start), "ignore").lstrip("\ufeff \r\n")
+    return start.decode(options.encoding or declared or guessed(start)[0], "ignore").lstrip("\ufeff \r\n")
 
 
 def _table_or_text(text: str, options: Options) -> str:
