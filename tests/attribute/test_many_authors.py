@@ -113,3 +113,20 @@ def test_renaming_the_authors_changes_no_answer(known, library, tmp_path):
             assert (one.ranking[0][1], one.other) == pytest.approx(
                 (other.ranking[0][1], other.other), abs=1e-3
             )
+
+
+@pytest.mark.parametrize("count", [6, len(AUTHORS)])
+def test_one_form_filled_in_by_two_people_is_not_weighed(known, count):
+    form = (
+        "Loading the required package now, which reads every table that the station keeps on its own disk. "
+        "Runtime version {} was released on {} by the maintainers. Shared files are under the folder {} and "
+        "belong to user {} on this host. Linking to projection library {} with network access {} for grids."
+    )
+    hers, his = (
+        form.format(*slots.split()) for slots in ("2.1 May opt ann 4.9 off", "3.0 June usr bo 6.2 on")
+    )
+    texts, authors = (own[: 3 * count] for own in known)
+    model = stylome.Attributor().fit([f"{texts[0]} {hers}", *texts[1:]], authors)
+    [answer] = model.attribute([f"{text_by(AUTHORS[0], 100)} {his}"])
+    [(start, end)] = answer.evidence.shared
+    assert answer.text[start:end].startswith("Loading") and "projection library" in answer.text[start:end]

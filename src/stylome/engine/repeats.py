@@ -1,10 +1,14 @@
 """Passages that repeat earlier wording, even lightly reworded. They are no evidence of style."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from stylome.engine.copies import SHORTEST_PASSAGE, Passage
 from stylome.text import ragged
-from stylome.text.analysis import Analysis
+from stylome.text.analysis import Analysis, analyse
 from stylome.text.ngrams import ngram_keys
 from stylome.text.symbols import word_symbols
 from stylome.text.vocabulary import Vocabulary
@@ -44,6 +48,28 @@ def repeats(analysis: Analysis) -> list[Passage]:
     origins = texts[sources[np.searchsorted(places, firsts)]]
     found = (texts[firsts], starts, _with_punctuation(analysis, stops), stops - firsts, origins)
     return [Passage(*row) for row in zip(*(column[kept].tolist() for column in found), strict=True)]
+
+
+def with_reworded(whole: Analysis, passages: list[Passage], sources: Sequence[str]) -> list[Passage]:
+    """Where a text has a passage of a source word for word, also what it has of that source with changes.
+
+    Two people who paste one form, or one program's output, differ only in the names and the numbers.
+    """
+    by_text, found = defaultdict(list), []
+    for passage in passages:
+        by_text[passage.text].append(passage)
+    for row, exact in by_text.items():
+        own = sorted({passage.source for passage in exact})
+        loose = [
+            replace(one, text=row, source=own[one.source])
+            for one in repeats(analyse([*(sources[source] for source in own), whole.texts[row]]))
+            if one.source < one.text == len(own)
+        ]
+        is_taken = np.zeros(len(whole.texts[row]), bool)
+        for one in loose:
+            is_taken[one.start : one.end] = True
+        found += loose + [one for one in exact if not is_taken[one.start : one.end].all()]
+    return sorted(found, key=lambda one: (one.text, one.start))
 
 
 def _cover(steps: np.ndarray, firsts: np.ndarray, stops: np.ndarray) -> None:

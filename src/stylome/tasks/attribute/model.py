@@ -17,6 +17,7 @@ from stylome.engine.ensemble import BaseScores, StackedEnsemble
 from stylome.engine.evidence import Evidence
 from stylome.engine.open_set import OutOfFold, Probabilities
 from stylome.engine.packing import MOST_SAMPLES, TrainingSet, packed
+from stylome.engine.repeats import with_reworded
 from stylome.engine.sampling import Samples
 from stylome.engine.screening import languages_of
 from stylome.engine.works import with_works_joined
@@ -93,7 +94,8 @@ class AuthorModel:
         return self._fits[size]
 
     def uncopied(self, whole: Analysis) -> Uncopied:
-        return Uncopied.of(whole, self.shingles.found_in(whole), self.known.ids)
+        passages = with_reworded(whole, self.shingles.found_in(whole), self.known.texts)
+        return Uncopied.of(whole, passages, self.known.ids)
 
     def scored(self, texts: Uncopied) -> Iterator[tuple[list[int], ScoredBatch]]:
         """The rows that each fit is for, and their scores."""

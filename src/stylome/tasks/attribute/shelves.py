@@ -9,6 +9,7 @@ import numpy as np
 
 from stylome.corpus import Corpus
 from stylome.engine.copies import Passage, ShingleIndex, Uncopied
+from stylome.engine.repeats import with_reworded
 from stylome.fingerprint.scorer import Match, Scorer, best_first
 from stylome.text.analysis import Analysis, analyse
 
@@ -45,9 +46,9 @@ class CopyFinder:
         self._scorer = scorer
 
         @lru_cache(_KEPT_AUTHORS)
-        def indexed(number: int) -> tuple[ShingleIndex, list[str]]:
+        def indexed(number: int) -> tuple[ShingleIndex, Corpus]:
             known = shelf.documents([scorer.authors[number]], _SEARCHED_WORDS)
-            return ShingleIndex(analyse(known.texts), np.zeros(len(known), np.int64)), known.ids
+            return ShingleIndex(analyse(known.texts), np.zeros(len(known), np.int64)), known
 
         self._indexed = indexed
 
@@ -61,10 +62,12 @@ class CopyFinder:
         """`scores` are the texts' fingerprint scores, if those are at hand."""
         passages: list[Passage] = []
         names: list[str] = []
+        texts: list[str] = []
         for row, own in enumerate(self._scorer.scores(whole) if scores is None else scores):
             text = whole.alone(row)
-            for shingles, ids in map(self._indexed, best_first(own, _SEARCHED_AUTHORS).tolist()):
+            for shingles, known in map(self._indexed, best_first(own, _SEARCHED_AUTHORS).tolist()):
                 if found := shingles.found_in(text):
                     passages += [replace(one, text=row, source=len(names) + one.source) for one in found]
-                    names += ids
-        return Uncopied.of(whole, passages, names)
+                    names += known.ids
+                    texts += known.texts
+        return Uncopied.of(whole, with_reworded(whole, passages, texts), names)
