@@ -79,6 +79,12 @@ def _speeds(known: tuple, asked: tuple, places: Iterator[Path]) -> Iterator[Figu
     theirs, _ = timed(lambda: [cosine.predict([text]) for text in texts], 2)
     ours, _ = timed(lambda: [library.rank([text]) for text in texts], 2)
     yield speed("`Library.rank`, a text, 4,000 authors", ours / ASKED, "scikit-learn cosine", theirs / ASKED)
+    library.attribute(texts[:1])[0].evidence  # noqa: B018
+    for title, ask in (("", lambda answer: answer), (", with its evidence", lambda answer: answer.evidence)):
+        ours, _ = timed(lambda ask=ask: [ask(library.attribute([text])[0]) for text in texts])
+        yield speed(
+            f"`Library.attribute`, a text{title}", ours / ASKED, "scikit-learn cosine", theirs / ASKED
+        )
     size = sum(path.stat().st_size for path in library.path.iterdir()) / len(library)
     yield Figure("Library on disk, an author of blogs", f"{size / 1000:.1f} KB")
 

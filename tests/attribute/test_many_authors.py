@@ -1,6 +1,7 @@
 import math
 import zlib
 
+import polars as pl
 import pytest
 from writers import known_texts, text_by
 
@@ -130,3 +131,15 @@ def test_one_form_filled_in_by_two_people_is_not_weighed(known, count):
     [answer] = model.attribute([f"{text_by(AUTHORS[0], 100)} {his}"])
     [(start, end)] = answer.evidence.shared
     assert answer.text[start:end].startswith("Loading") and "projection library" in answer.text[start:end]
+
+
+def test_a_library_of_sketches_finds_pasted_passages(shared, tmp_path):
+    posts = pl.read_parquet(shared / "population" / "blogs.parquet").filter(split="test").head(300)
+    library, texts = stylome.Library(tmp_path / "sketches", keep_texts=False), posts["text"].to_list()
+    library.add(texts[:250:2], posts["author"][:250:2].to_list())
+    long = [text for text in texts[:250:2] if len(text) > 1200][:10]
+    assert all("copy" in answer.reason for answer in library.attribute(long))
+    mixed = library.attribute([f"{own[:800]}\n\n{texts[-1 - at]}" for at, own in enumerate(long)])
+    assert not any(answer.author for answer in mixed)
+    others = library.attribute(texts[1:250:2])
+    assert sum(len(answer.cautions) > 1 for answer in others) <= 6

@@ -72,7 +72,7 @@ def test_what_changed_is_true_of_the_text():
     assert words
     for word, shift in words.items():
         assert (shift.before, shift.after) == pytest.approx(
-            (before.count(word) / 0.8, after.count(word) / 0.8)
+            (before.count(word) / 1.2, after.count(word) / 1.2)
         )
         assert not 2 / 3 < (shift.before + 1) / (shift.after + 1) < 3 / 2
 

@@ -51,12 +51,12 @@ class Coverage:
         others = ~np.eye(len(writers), dtype=bool)
         self._near = {name: _near(own, others) for name, own in self._among.items()}
         self._to_others = {name: own * others for name, own in self._among.items()}
-        self.name = "coverage" if "wording" in self._among else "coverage_of_style"
+        self.name = "coverage_of_style" if writers.style_only else "coverage"
 
     def of(self, samples: Profiles, allowed: np.ndarray) -> Cover:
         inputs = self.inputs(samples, allowed)
         log_odds = np.where(allowed.any(axis=1), built_in(self.name).log_odds(inputs), -np.inf)
-        distances = -inputs.get("wording_near", np.zeros(len(samples)))
+        distances = -inputs["wording_near"]
         return Cover(
             log_odds.clip(-LONGEST_LOG_ODDS, 2 * LONGEST_LOG_ODDS),
             sigmoid((distances - _LONE_DISTANCE) / _LONE_WIDTH),
@@ -116,7 +116,7 @@ class Coverage:
             name: -np.log(1.01 - getattr(samples, name) @ getattr(writers, name).T)
             for name in ("register", "kind", "style")
         }
-        for (name, slight), index, rows in zip(NGRAMS.items(), self._indexes, samples.ngrams, strict=False):
+        for (name, slight), index, rows in zip(NGRAMS.items(), self._indexes, samples.ngrams, strict=True):
             halves = index.products(rows).reshape(len(samples), 2, len(writers), 2).mean(axis=(1, 3))
             own = samples.measures[f"own_{name}"][:, None] + writers.measures[f"own_{name}"]
             found[name] = np.log(halves + slight) - own / 2

@@ -14,7 +14,7 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS, _FEW_CLASSES, _HALF_TRUSTED, _EXCUSED_BY_SUBJECT = 1.5, 5, 2.2, 6
+_STEEPNESS, _FEW_CLASSES, _HALF_TRUSTED, _EXCUSED_BY_SUBJECT = 1.5, 5, 2.5, 5
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -56,12 +56,12 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
 def trusted(inputs: Inputs) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in.
 
-    The more candidates there are, the less likely it is that only one writes this kind of text. A lone
-    subject also lowers coverage, but has a discount of its own.
+    Among a few, a subject of one's own is common: it lowers coverage, but has a discount of its own. Among
+    many it is the sign of another kind of text.
     """
-    crowd = np.maximum(inputs["classes"] - np.log(_FEW_CLASSES), 0) / 4
-    excused = _EXCUSED_BY_SUBJECT * inputs["lone_subject"]
-    return sigmoid(_STEEPNESS * (inputs["coverage"] + crowd + excused - _HALF_TRUSTED))
+    fewness = np.minimum(np.sqrt(_FEW_CLASSES / np.exp(inputs["classes"])), 1)
+    excused = _EXCUSED_BY_SUBJECT * fewness * inputs["lone_subject"]
+    return sigmoid(_STEEPNESS * (inputs["coverage"] + excused - _HALF_TRUSTED))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:

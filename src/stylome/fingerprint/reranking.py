@@ -62,6 +62,10 @@ class Final:
         signs = {f"{name} lead": np.arcsinh(column) for (name, _), column in zip(_PARTS, base.T, strict=True)}
         for view, row in zip(TEXT_VIEWS, np.arcsinh((sole - usual) / np.sqrt(usual + 1) / 2), strict=True):
             signs[f"{view.heading.lower()} alone"] = row
+        # A text of a kind or a language that one author alone has is strange to all the others.
+        by_others = in_view[0] @ (holders[:, None] > is_held).astype(np.float32)
+        signs["known to the rest"] = np.log((by_others + 1) / (in_view[0].sum() + 1))
+        signs["share of what is known"] = np.log((sole[0] + 1) / (by_others + 1))
         nearest = match.style[best_first(match.style, _NEAREST_IN_STYLE)].mean()
         signs |= {"encoder": style, "encoder margin": style - nearest}
         conditions = {"length": float(np.log1p(match.words)), "crowding": 1.0}

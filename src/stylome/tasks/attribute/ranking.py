@@ -16,6 +16,7 @@ from stylome.engine.sampling import Samples
 from stylome.engine.screening import languages_of, objection
 from stylome.engine.stretches import Sentences
 from stylome.features.choice import FeatureChoice
+from stylome.fingerprint.pasted import pasted_from
 from stylome.fingerprint.reranking import TITLES, Final, with_the_rest
 from stylome.fingerprint.scorer import Scorer, best_first
 from stylome.fingerprint.views import BLIND_VIEWS
@@ -24,13 +25,15 @@ from stylome.tasks.attribute.explanation import style_alone
 from stylome.tasks.attribute.policy import Prediction
 from stylome.tasks.attribute.routes import SHORTLISTED, WORDS_EACH, Shortlist, field_inputs
 from stylome.tasks.attribute.shelves import CopyFinder, Shelf
-from stylome.tasks.attribute.writers import KnownWriters, unmatched
+from stylome.tasks.attribute.writers import KnownWriters, copied, unmatched, unweighable
 from stylome.text.analysis import Analysis, analyse
 
 _LEADERS, _LEADERS_WORDS = 4, 1500
 _TAIL_SLOPE = 0.2  # About what a deviation of the fingerprint adds to a finalist's score.
 _IS_BLIND = np.isin(TITLES, [view.heading for view in BLIND_VIEWS])
-_NO_TEXTS = "The library keeps no texts, so copied passages, the language and the genre could not be checked."
+_NO_TEXTS = (
+    "The library keeps no texts, so copied passages, the language and the genre are checked only roughly."
+)
 
 
 def judged(final: Final, known_words: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
@@ -55,10 +58,18 @@ class Fingerprints:
     def _prediction(self, text: Analysis) -> Prediction:
         if why := objection(text, 0):
             return Prediction.refused(f"the text {why}.")
-        fused, inputs = judged(Final.of(self.scorer, self.scorer.match(text)), self.scorer.words)
-        found = open_set.calibrated("fingerprints", fused, inputs)
-        explain = partial(self._evidence, text, best_first(fused[0], 2), _TAIL_SLOPE * float(found.scale[0]))
-        return Prediction(self.scorer.authors, found.classes[0], found.known[0], None, [_NO_TEXTS], explain)
+        match = self.scorer.match(text)
+        best = int(match.scores.argmax())
+        source = f"a text by {self.scorer.authors[best]}"
+        texts = Uncopied.of(text, pasted_from(self.scorer, text, best), [source])
+        if why := unweighable(texts, 0):
+            return Prediction.refused(why)
+        match = match if texts.rest is text else self.scorer.match(texts.rest)
+        fused, inputs = judged(Final.of(self.scorer, match), self.scorer.words)
+        found, pair = open_set.calibrated("fingerprints", fused, inputs), best_first(fused[0], 2)
+        explain = partial(self._evidence, texts.rest, pair, _TAIL_SLOPE * float(found.scale[0]))
+        cautions = [_NO_TEXTS, *copied(texts, 0)]
+        return Prediction(self.scorer.authors, found.classes[0], found.known[0], None, cautions, explain)
 
     def _evidence(self, text: Analysis, pair: np.ndarray, scale: float) -> Evidence:
         gains = Gains(self.scorer, text, pair)

@@ -17,7 +17,7 @@ from stylome.tasks.profile.built_in.machine import machine_warning, machine_writ
 from stylome.text.analysis import Analysis
 from stylome.text.language import language_of
 
-_COMMON_LANGUAGE, _CHECKED_TEXTS = 0.8, 100
+_COMMON_LANGUAGE, _CHECKED_TEXTS, _DOUBTED = 0.8, 100, 0.8
 PAIR_SCORES = ("cosine", "manner", "style_ngrams")
 _PAIR_CONDITIONS = ("register", "familiarity", "known_features", "reliability", "cohort_cosine")
 
@@ -76,15 +76,10 @@ class KnownWriters:
 
     def refusal(self, texts: Uncopied, row: int, best: int, name: Any) -> str | None:
         """Why a text's `best` writer can be given no probability."""
-        if why := objection(texts.whole, row):
-            return f"the text {why}."
-        if row in texts.originals:
-            return f"most of it is a copy of {texts.originals[row]}, and a copy is no evidence of style."
-        if self.cutter.analysis.words[self._rows[best]].sum() < FEWEST_WORDS:
+        why = unweighable(texts, row)
+        if not why and self.cutter.analysis.words[self._rows[best]].sum() < FEWEST_WORDS:
             return f"the closest candidate, {name}, has too little known text."
-        if row in texts.shared and (why := objection(texts.rest, row, which=" that no known text has too")):
-            return f"the text {why}."
-        return None
+        return why
 
     def warnings(self, texts: Uncopied, row: int, best: int, name: Any) -> list[str]:
         """Of machine writing on either side, and of copied passages."""
@@ -92,10 +87,7 @@ class KnownWriters:
             known = machine_written(self._texts_of(best)[:_CHECKED_TEXTS])
             self._machine_warnings[best] = machine_warning(known, "known text", str(name))
         asked = machine_warning(machine_written(texts.whole.texts[row : row + 1]), "questioned text")
-        found = [warning for warning in (asked, self._machine_warnings[best]) if warning]
-        if copied := texts.whole.words[row] - texts.rest.words[row]:
-            found.append(f"{copied:,} of its words also stand in a known text, and were not weighed.")
-        return found
+        return [*filter(None, (asked, self._machine_warnings[best])), *copied(texts, row)]
 
     @cached_property
     def _coverage(self) -> Coverage:
@@ -114,17 +106,33 @@ class KnownWriters:
         return agree(found, languages)
 
 
+def unweighable(texts: Uncopied, row: int) -> str | None:
+    """Why a text can be given to nobody."""
+    if why := objection(texts.whole, row):
+        return f"the text {why}."
+    if row in texts.originals:
+        return f"most of it is a copy of {texts.originals[row]}, and a copy is no evidence of style."
+    if row in texts.shared and (why := objection(texts.rest, row, which=" that no known text has too")):
+        return f"the text {why}."
+    return None
+
+
+def copied(texts: Uncopied, row: int) -> list[str]:
+    count = texts.whole.words[row] - texts.rest.words[row]
+    return [f"{count:,} of its words also stand in a known text, and were not weighed."] if count else []
+
+
 def unmatched(inputs: dict[str, np.ndarray], row: int, name: Any) -> str | None:
     """What the best candidate's rivals lack, if that lowered the answer, and what would help."""
-    if open_set.trusted(inputs)[row] < 0.5:
+    if open_set.trusted(inputs)[row] < _DOUBTED:
         return (
-            f"No other candidate has enough known text of the same kind as this one and {name}'s, so it was "
-            "weighed against built-in writers instead: known texts of its kind for everyone, or a reference "
-            "of its kind, would say more."
+            f"The other candidates' known texts are too short, or of another kind than this one and "
+            f"{name}'s, so it was weighed partly or wholly against built-in writers: as much text of this "
+            "kind and period by three more candidates would say more."
         )
     if inputs["lone_subject"][row] > LONE:
         return (
-            f"Few or none of the others write on {name}'s subject, and anyone who does would match in part, "
-            "so a match counts for less: texts on it by three more people, as a reference, would say more."
+            f"Few or none of the others share {name}'s subject or kind of text, and anyone who does would "
+            "match in part, so a match counts for less: such texts by three more candidates would say more."
         )
     return None
