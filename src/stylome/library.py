@@ -16,7 +16,7 @@ from stylome.fingerprint.tally import runs
 from stylome.store import adding, merging, repairing
 from stylome.store.contents import Kind
 from stylome.store.snapshot import Snapshot
-from stylome.store.summaries import Addition, Checkup, Listing, Removal
+from stylome.store.summaries import Addition, Checkup, Listing, Removal, Upgrade
 from stylome.store.transaction import Transaction, writing
 from stylome.store.workers import Workers, connected
 from stylome.text.analysis import analyse
@@ -144,21 +144,21 @@ class Library:
             write.remove([roster.number(name) or 0 for name in remaining])
         return Removal(names, len(write.contents.roster))
 
-    def upgrade(self) -> Listing:
+    def upgrade(self) -> Upgrade:
         """Store what a library from an earlier release lacks, as any other write would."""
         self._filled()
-        with writing(self.path, self.snapshot):
+        with writing(self.path, self.snapshot) as write:
             pass
-        return self.listing()
+        return Upgrade(write.contents.stamp != write.base.stamp, len(write.contents.roster))
 
     def check(self: "Library | Place") -> Checkup:
-        """Read every byte, and tell which files are damaged and whether they can be rebuilt.
+        """Read every byte, and tell which files are damaged and whether they can be rebuilt. It writes none.
 
         Args:
             self: A library or, since a damaged one does not open, its path.
 
         Returns:
-            `is_sound`, `is_repairable`, and the `faults` of each damaged file. Nothing is written.
+            `is_sound`, `is_repairable`, each damaged file's `faults`, and `unfinished_removal`.
 
         Example:
             >>> stylome.Library.check("authors.stylome").is_sound

@@ -1,8 +1,12 @@
 import csv
 import io
+import re
+from pathlib import Path
 
 import pytest
 from writers import text_by
+
+from stylome.tasks.attribute.answer import Answer, Answers
 
 
 @pytest.fixture
@@ -90,3 +94,33 @@ def test_the_demo_names_a_candidate_and_declines_an_outsider(cli):
     run = cli("demo", "--format", "json")
     assert [answer["author"] for answer in run.json] == ["Barack Obama", None]
     assert "ghostwriters" in run.err
+
+
+def test_people_see_the_named_first_and_data_keeps_its_order(case, cli):
+    posts = [(f"new{at}", "Hello." if at < 14 else text_by("Ann", 100 + at)) for at in range(28)]
+    with Path("posts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("account", "text"), *posts])
+    asked, accounts = ("attribute", "known", "posts.csv", "--per", "account"), list(dict(posts))
+    assert re.findall(r"new\d+", cli(*asked, "--report", "r.html").out) == accounts[14:] + accounts[:14]
+    cases = Path("r.html").read_text().split('<div id="case-')[1:]
+    assert [re.search(r"new\d+", one)[0] for one in cases] == accounts[14:]
+    assert [one["id"] for one in cli(*asked, "--format", "json", "--no-evidence").json] == accounts
+
+
+def test_variants_follow_their_text_and_hidden_candidates_are_counted():
+    kinds = [(None, False), ("Ann", True), ("Ann", False), (None, True)]
+    answers = Answers(
+        Answer(str(at), "", name, "", 0, [("Ann", 0.1)] * 8, is_variant=is_variant)
+        for at, (name, is_variant) in enumerate(kinds)
+    )
+    assert [one.id for one in answers.in_order()] == ["2", "3", "0", "1"]
+    assert "and 3 more" in answers[0].summary()[-1]
+
+
+@pytest.mark.parametrize(("header", "options"), [("account", ()), ("nom", ("--author-column", "nom"))])
+def test_the_hint_to_join_posts_gives_an_option_that_works(case, cli, header, options):
+    with Path("posts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([(header, "text"), *(("new", text_by("Ann", at, 40)) for at in (7, 8, 9))])
+    asked = ("attribute", "known", "posts.csv", "--format", "json", "--no-evidence", *options)
+    assert f"add --per {header}." in cli(*asked).err
+    assert [one["id"] for one in cli(*asked, "--per", header).json] == ["new"]

@@ -189,3 +189,12 @@ def test_a_consensus_tree_leaves_the_groups_as_they_were(authors):
 def test_only_copies_join_at_no_distance():
     heights = [fork.height for fork in stylome.Clusterer().cluster([*TEXTS, TEXTS[0]]).tree.forks]
     assert heights.count(0) == 1
+
+
+def test_the_terminal_shows_stated_authors_and_one_form_of_label(tmp_path, cli):
+    rows = [(name, text_by(name, seed)) for name in ("Ann", "Ben") for seed in range(4)]
+    with (tmp_path / "posts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("account", "text"), *rows, ("Cat", "Hello.")])
+    out = cli("cluster", tmp_path / "posts.csv").out
+    assert "Ann (4)" in out and "posts.csv:" not in out
+    assert out.count("Cat_posts:10") == 2  # In a caution, and in its group.

@@ -264,7 +264,8 @@ def test_a_library_of_format_1_gains_vectors_and_keeps_its_fingerprints(tmp_path
     path = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
     before, manifest = scores(Library(path)), (path / "library.json").read_bytes()
     assert (path / "library.json").read_bytes() == manifest
-    assert cli("library", "upgrade", path).code == 0
+    assert "stored the style vectors of 2 authors" in cli("library", "upgrade", path).out
+    assert cli("library", "upgrade", path).out == "The library is up to date: there was nothing to upgrade.\n"
     store = Library(path).snapshot()
     assert json.loads(store.manifest)["format"] == 2 and scores(Library(path)) == pytest.approx(before)
     fresh = Scorer.of(*known_texts(["Ann", "Ben"], each=2, words=16))

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
@@ -197,3 +198,40 @@ def test_a_folder_that_is_no_library_is_left_alone(cli, tmp_path, command):
     for folder in (tmp_path, tmp_path / "nowhere"):
         assert "There is no library at" in cli("library", command, folder).err
     assert contents_of(tmp_path) == {}
+
+
+def flip_in_place(file):
+    before = file.stat()
+    with file.open("r+b") as opened:
+        opened.write(bytes(byte ^ 0x55 for byte in file.read_bytes()[:4096]))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize("suffix", [".index", ".authors", ".cohort", ".texts"])
+@pytest.mark.parametrize("damage", [flip_in_place, lambda file: os.truncate(file, 10), Path.unlink])
+def test_damage_under_an_open_library_stops_its_answers_until_it_is_mended(original, path, suffix, damage):
+    library, file = Library(path), named(path, suffix)[0]
+    before, store = library.rank(QUESTIONS), library.snapshot()
+    assert library.snapshot() is store
+    time.sleep(0.02)  # A tick of the file system's clock.
+    damage(file)
+    for ask in (library.rank, library.attribute):
+        with pytest.raises(StylomeError, match=f"damaged: {file.name}"):
+            ask(QUESTIONS)
+    Path(shutil.copy2(original / file.name, path / "restored")).replace(file)
+    assert library.rank(QUESTIONS) == before
+
+
+def test_a_failed_check_stops_answers_where_damage_moved_no_time(path, monkeypatch):
+    file, status = named(path, ".index")[0], files._status
+    monkeypatch.setattr(files, "_status", lambda path: ())
+    library = Library(path)
+    flip_in_place(file)
+    unnoticed = status(file)
+    time.sleep(0.02)
+    assert not library.check().is_sound
+    assert status(file) != unnoticed  # Which is how other processes learn of it.
+    with pytest.raises(StylomeError, match=f"damaged: {file.name}"):
+        library.rank(QUESTIONS)
+    library.repair()
+    assert [ranking[0][0] for ranking in library.rank(QUESTIONS)] == AUTHORS

@@ -195,7 +195,9 @@ def test_a_removal_killed_before_its_sweep_can_be_run_again(path, monkeypatch, c
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(transaction, "sweep", killed)
         Library(path).remove("Ann")
+    assert "removal is unfinished" in cli("library", "check", path).out
     assert "Removed Ann" in cli("library", "remove", path, "Ann").out
+    assert cli("library", "check", path, "--format", "json").json["unfinished_removal"] is False
     assert not any(b'"Ann"' in content for content in contents_of(path).values())
 
 

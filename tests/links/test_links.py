@@ -4,6 +4,7 @@ from writers import text_by
 import stylome
 from stylome.corpus import as_corpus
 from stylome.tasks import links
+from stylome.tasks.accounts.result import Identical
 from stylome.tasks.links import find_links
 
 ACCOUNTS = {f"user {number:02}": text_by(f"writer {number}", words=600) for number in range(40)}
@@ -118,3 +119,11 @@ def test_style_alone_does_not_see_a_shared_subject():
     assert [link.probability for link in alike.links[:20]] == pytest.approx(
         [link.probability for link in unlike.links[:20]], abs=0.005
     )
+
+
+def test_the_terminal_lists_every_link_asked_for_and_counts_the_identical_posts_left_out():
+    found = find_links(corpus_of(ACCOUNTS), top=30)
+    found.identical += [Identical(["a", "b"], 1, "Hello", ["1", "2"])] * 27
+    links, identical = (part for part in found.summary() if not isinstance(part, str))
+    assert (len(links.rows), len(identical.rows)) == (30, 25)
+    assert "and 2 more" in found.summary()[-1]

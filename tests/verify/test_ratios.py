@@ -57,3 +57,9 @@ def test_bounds_widen_with_data_and_close_on_ratios_that_mislead():
 )
 def test_wording(log10_lr, wording):
     assert conclusion_for(log10_lr) == wording
+
+
+@pytest.mark.parametrize("ratio", [-2.0, 2.0])
+def test_an_error_rate_of_zero_has_no_sign(ratio):
+    ratios = np.repeat([-2.0, 2.0], 100) + np.linspace(-0.2, 0.2, 200)
+    assert repr(Validation.of(ratios, ratios > 0).misleading_near(ratio)[0]) == "0.0"

@@ -98,7 +98,7 @@ class Validation:
         for reach in (0.5, 1, np.inf):
             edges = np.sort(side * np.array([max(abs(log10_lr) - reach, 1e-9), abs(log10_lr) + reach]))
             same, different = (
-                -np.diff(np.interp(edges, grid, own))[0]
+                np.diff(np.interp(edges[::-1], grid, own))[0]
                 for own in (self.tippett.same, self.tippett.different)
             )
             count = round(same * self.same_problems + different * self.different_problems)

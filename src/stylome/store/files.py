@@ -18,6 +18,7 @@ DRAFT = ".draft"
 _ALIGNMENT = 64
 _WORD = 8
 _CHECKED_AT_ONCE = 1 << 22
+_failed: set[Path] = set()
 
 
 class DamageError(StylomeError):
@@ -43,6 +44,7 @@ class ArrayFile:
     modified: int
     arrays: dict[str, np.ndarray]
     mapping: mmap.mmap
+    status: tuple[int, ...]
 
     @classmethod
     def written(cls, path: Path, arrays: Mapping[str, np.ndarray]) -> "ArrayFile":
@@ -66,6 +68,7 @@ class ArrayFile:
     @classmethod
     def opened(cls, path: Path, size: int | None = None) -> "ArrayFile":
         """`size` is the manifest's. Every byte is checked: damage can leave a file's time as it was."""
+        status = _status(path)  # Taken first, so that a write during the check shows later.
         with path.open("rb") as file:
             found = os.fstat(file.fileno())
             if found.st_size < 2 * _WORD or size not in (None, found.st_size):
@@ -79,7 +82,7 @@ class ArrayFile:
             arrays = {name: np.ndarray(shape, dtype, mapping, at) for name, (dtype, shape, at) in contents}
         except (ValueError, TypeError, AttributeError) as error:
             raise damaged(path, "has no table of contents") from error
-        return cls(path, found.st_size, found.st_mtime_ns, arrays, mapping)
+        return cls(path, found.st_size, found.st_mtime_ns, arrays, mapping, status)
 
     @classmethod
     def left_at(cls, path: Path) -> "ArrayFile | None":
@@ -90,6 +93,13 @@ class ArrayFile:
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self.arrays[name]
+
+    def is_untouched(self) -> bool:
+        """Whether the check at its opening still holds, at the cost of one `stat`."""
+        try:
+            return _status(self.path) == self.status and not (_failed and self.path in _failed)
+        except OSError:
+            return False
 
     def checked(self) -> "ArrayFile":
         """Before its content is copied to a new file, whose checksum would hide any damage."""
@@ -105,6 +115,12 @@ class ArrayFile:
         _release(self.mapping, 0, self.size)
 
 
+def _status(path: Path) -> tuple[int, ...]:
+    """Any write moves the ctime, which unlike the mtime cannot be put back."""
+    found = path.stat()
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
 def _release(mapping: mmap.mmap, start: int, length: int) -> None:
     if hasattr(mmap, "MADV_DONTNEED"):
         mapping.madvise(mmap.MADV_DONTNEED, start, length)
@@ -117,7 +133,12 @@ def _check(path: Path, mapping: mmap.mmap) -> None:
         checksum.update(content[start : start + _CHECKED_AT_ONCE])
         _release(mapping, start, _CHECKED_AT_ONCE)
     if checksum.digest() != mapping[-_WORD:]:
+        # A failing disk moves no time, so tell those who have the file open: here, and in other processes.
+        _failed.add(path)
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode)
         raise damaged(path)
+    _failed.discard(path)
 
 
 def json_array(value: Any) -> np.ndarray:

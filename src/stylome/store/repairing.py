@@ -17,7 +17,7 @@ from stylome.store.contents import Contents, Kind, Roster, blaming_manifest
 from stylome.store.files import ArrayFile, DamageError
 from stylome.store.folder import is_library, manifest_of, sweep, unreadable
 from stylome.store.summaries import Checkup, Fault
-from stylome.store.transaction import Transaction, sole_writer
+from stylome.store.transaction import REMOVAL_JOURNAL, Transaction, sole_writer
 from stylome.store.workers import Workers
 
 # Looks ahead from every quote, since damage can swap which quotes open a string and which close one.
@@ -50,7 +50,7 @@ def repair(folder: Path) -> Checkup:
             with suppress(OSError, StylomeError):
                 sweep(folder, Contents.stated(folder, manifest_of(folder))[1])
             raise
-    return replace(survey.checkup, repaired=True)
+    return replace(survey.checkup, repaired=True, unfinished_removal=False)
 
 
 def _require_library(folder: Path) -> None:
@@ -89,7 +89,9 @@ class _Survey:
             )
             for name, fault in self._faults.items()
         ]
-        self.checkup = Checkup(len(self._sizes) + 1, faults)
+        self.checkup = Checkup(
+            len(self._sizes) + 1, faults, unfinished_removal=(folder / REMOVAL_JOURNAL).exists()
+        )
 
     def _examine(self, folder: Path, manifest: bytes) -> None:
         self.contents, self._sizes = Contents.stated(folder, manifest)

@@ -39,11 +39,12 @@ class Snapshot(Scorer):
 
     @staticmethod
     def current(folder: Path, earlier: "Snapshot | None" = None) -> "Snapshot":
-        """The library as it stands, sharing whatever an earlier snapshot has open."""
+        """The library as it stands, sharing whatever an earlier snapshot has open and can still trust."""
         manifest = manifest_of(folder)
-        if earlier is not None and earlier.manifest == manifest:
+        files = [] if earlier is None else list(earlier.contents.files())
+        mapped = {file.path.name: file for file in files if file.is_untouched()}
+        if earlier is not None and earlier.manifest == manifest and len(mapped) == len(files):
             return earlier
-        mapped = {} if earlier is None else {file.path.name: file for file in earlier.contents.files()}
         while True:
             try:
                 return Snapshot(Contents.read(folder, manifest, mapped), manifest)

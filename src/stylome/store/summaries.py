@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 from stylome.results import Result, Table, counted
 
 _SHOWN = 200
+_UNFINISHED = (
+    "A removal is unfinished, so its authors' texts may still be on the disk. To finish it, run the same "
+    "`stylome library remove` again. For authors who are already off the list, any other write will do."
+)
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,18 @@ class Listing(Result):
         ]
 
 
+class _Outcome(Result):
+    """Of a write: its fields are its data."""
+
+    def data(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def table(self) -> Table:
+        return Table("", list(vars(self)), [list(vars(self).values())])
+
+
 @dataclass(frozen=True)
-class Addition(Result):
+class Addition(_Outcome):
     """`added` documents or events went to `authors` authors, and the library now holds `total` authors."""
 
     added: int
@@ -53,12 +67,6 @@ class Addition(Result):
     authors: int
     total: int
     unit: str
-
-    def data(self) -> dict[str, Any]:
-        return dict(vars(self))
-
-    def table(self) -> Table:
-        return Table("", list(vars(self)), [list(vars(self).values())])
 
     def summary(self) -> Sequence[str | Table]:
         person = "actor" if self.unit == "event" else "author"
@@ -73,18 +81,28 @@ class Addition(Result):
 
 
 @dataclass(frozen=True)
-class Removal(Result):
+class Removal(_Outcome):
     removed: list[str]
     total: int
-
-    def data(self) -> dict[str, Any]:
-        return dict(vars(self))
 
     def table(self) -> Table:
         return Table("", ["removed"], [[name] for name in self.removed])
 
     def summary(self) -> Sequence[str | Table]:
         return [f"Removed {', '.join(self.removed)}. The library holds {counted(self.total, 'author')}."]
+
+
+@dataclass(frozen=True)
+class Upgrade(_Outcome):
+    """Whether anything had to be `upgraded`, in a library of `total` authors."""
+
+    upgraded: bool
+    total: int
+
+    def summary(self) -> Sequence[str | Table]:
+        if self.upgraded:
+            return [f"Upgraded the library: stored the style vectors of {counted(self.total, 'author')}."]
+        return ["The library is up to date: there was nothing to upgrade."]
 
 
 class Fault(NamedTuple):
@@ -102,6 +120,7 @@ class Checkup(Result):
     files: int
     faults: list[Fault]
     repaired: bool = False
+    unfinished_removal: bool = False
 
     @property
     def is_sound(self) -> bool:
@@ -122,15 +141,17 @@ class Checkup(Result):
 
     def data(self) -> dict[str, Any]:
         state = {"sound": self.is_sound, "repairable": self.is_repairable, "repaired": self.repaired}
+        state["unfinished_removal"] = self.unfinished_removal
         return state | {"files": self.files, "faults": [fault._asdict() for fault in self.faults]}
 
     def table(self) -> Table:
         return Table("", Fault._fields, self.faults)
 
     def summary(self) -> Sequence[str | Table]:
+        unfinished = [_UNFINISHED] * self.unfinished_removal
         if not self.faults:
-            return [f"The library is sound: {counted(self.files, 'file')} checked."]
+            return [" ".join([f"The library is sound: {counted(self.files, 'file')} checked.", *unfinished])]
         faults = Table("", ["file", "fault"], [fault[:2] for fault in self.faults])
         if self.repaired:
             return [f"Rebuilt {counted(len(self.faults), 'damaged file')}. Nothing was lost.", faults]
-        return [f"The library is damaged. {self.remedy}", faults]
+        return [f"The library is damaged. {self.remedy}", faults, *unfinished]

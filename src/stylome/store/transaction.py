@@ -30,7 +30,7 @@ _STEP = 6
 _FULL_PACK, _FULL_SEGMENT = 1 << 23, 1 << 28
 _NOBODY = np.zeros(0, np.uint64)
 # The hashes of the authors being removed, from before the manifest drops them until their files are gone.
-_REMOVAL_JOURNAL = ".removing"
+REMOVAL_JOURNAL = ".removing"
 
 
 @contextmanager
@@ -70,7 +70,7 @@ class Transaction:
         self.base, self._workers = base, workers
         self.contents = replace(base, packs=list(base.packs), segments=list(base.segments))
         self._trail = xxhash.xxh3_128(f"{VERSION} {base.stamp}".encode())
-        self._journal = base.folder / _REMOVAL_JOURNAL
+        self._journal = base.folder / REMOVAL_JOURNAL
         self._removed = self._recovered = _NOBODY
 
     def recover(self) -> None:

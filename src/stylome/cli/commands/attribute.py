@@ -70,7 +70,7 @@ def attribute(
 ) -> None:
     """Name the author of each questioned text, or say that it is none of the candidates."""
     from stylome.store.folder import is_library
-    from stylome.tasks.attribute.batches import answers_per, column_to_join
+    from stylome.tasks.attribute.batches import WHY_JOIN, answers_per, column_to_join
     from stylome.tasks.classic.methods import check_reads
     from stylome.tasks.classic.ranges import is_range
     from stylome.tasks.names import values_of
@@ -108,11 +108,10 @@ def attribute(
         raise StylomeError("--per gives one answer an account. Leave out --sample and ranges.")
     if tabled and per:
         raise StylomeError("A frequency table has no texts to join. Leave out --per, or give the texts.")
-    if not per and column_to_join(first):
-        progress.note(
-            "The questioned rows are too short to name one by one, but they have a column of accounts. "
-            "Add --per author, or that column's name, to join each account's posts into one question."
-        )
+    if not per and (column := column_to_join(first)):
+        progress.note(f"{WHY_JOIN} To join them, add --per {reading.author_column or column}.")
+    if per and per.strip().casefold() == (reading.author_column or "").strip().casefold():
+        per = "author"  # As reading has renamed it.
     # An account's posts may lie anywhere in the stream, and a report shows the whole.
     is_whole = per or output.is_kept
     head = [first, *islice(batches, None if is_whole else len(first) <= _FEW)]

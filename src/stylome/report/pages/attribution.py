@@ -12,14 +12,15 @@ from stylome.report.pages.casework import family_chart as family_chart
 from stylome.results import percent
 from stylome.tasks.attribute.answer import Answer, Answers, Evidence, percent_against
 
-_CANDIDATES, _UNSHADED = 8, 1000
+_CANDIDATES, _UNSHADED, _MOST_NAMED = 8, 1000, 50
 
 
 def context(result: Answer | Answers) -> dict[str, Any]:
     answers = Answers([result]) if isinstance(result, Answer) else result
     settings = answers[0].settings if answers else {}
     method = settings.get("method", "default")
-    shown, cases = answers[: casework.MOST_CASES], []
+    named = sum(answer.author is not None and not answer.is_variant for answer in answers)
+    shown, cases = answers.in_order()[: max(casework.MOST_CASES, min(named, _MOST_NAMED))], []
     with progress.stage("Drawing the evidence", len(shown)) as advance:
         for answer in shown:
             cases.append(_case(answer, highlight.SHOWN_CHARACTERS // len(shown)))

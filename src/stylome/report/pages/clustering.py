@@ -1,7 +1,6 @@
 """Which texts belong together."""
 
 from bisect import bisect_right
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -13,7 +12,7 @@ from stylome.report.charts.drawing import NARROW, WIDE, Chart, chart
 from stylome.report.charts.scatter import Point, scatter
 from stylome.report.highlight import SHOWN_CHARACTERS
 from stylome.report.pages import pca
-from stylome.results import Table, percent
+from stylome.results import percent
 from stylome.tasks.cluster.result import Clustering
 from stylome.tasks.cluster.tree import Tree
 
@@ -24,24 +23,19 @@ def context(result: Clustering) -> dict[str, Any]:
     groups = [group if result.confidence[group] is not None else None for group in result.groups]
     known = sorted(sure for sure in result.confidence if sure is not None)
     ends = list(dict.fromkeys(map(percent, known[:1] + known[-1:])))
-    labels = dict(zip(result.ids, result.labels, strict=True))
-    links = [
-        (labels[one.first], labels[one.second], percent(one.probability))
-        for one in result.links[:_MOST_LINKS]
-    ]
     leaves, keys, what = _leaves(result, groups)
     points = list(map(Point, *result.points.T.tolist(), result.labels, [leaf.kind for leaf in leaves]))
     axes, caption = ("First dimension", "Second dimension"), f"Each mark is a text, styled by its {what}."
     return {
         "result": result,
         "surest": f"between {ends[0]} and {ends[1]}" if len(ends) == 2 else "".join(ends),
-        "groups": _groups(result),
+        "groups": result.overview(_MOST_MEMBERS),
         "dendrogram": _tree("dendrogram", result.tree, leaves, what),
         "consensus": result.consensus and _tree("consensus", result.consensus, leaves, what),
         "map": scatter("map", caption, points, axes, keys, has_scale=False),
         "pca": result.pca and pca.figures(result.pca, keys if what == "stated author" else None),
         "heat_map": _heat_map(result, leaves, what),
-        "links": Table("", ["Text", "Text", "Same author"], links),
+        "links": result.strongest(_MOST_LINKS),
         "settings": result.settings,
     } | _paragraphs(result.paragraphs or [], groups)
 
@@ -74,15 +68,6 @@ def _paragraphs(texts: list[str], groups: list[int | None]) -> dict[str, Any]:
         "paragraphs": list(zip(shown, groups, colours, strict=False)),
         "omitted": sum(ends[-1:]) - sum(map(len, shown)),
     }
-
-
-def _groups(result: Clustering) -> Table:
-    rows, labelled = [], replace(result, ids=result.labels).members
-    for at, (members, sure) in enumerate(zip(labelled, result.confidence, strict=True), 1):
-        more = f" and {len(members) - _MOST_MEMBERS:,} more" * (len(members) > _MOST_MEMBERS)
-        listed = ", ".join(members[:_MOST_MEMBERS]) + more
-        rows.append((at, len(members), "" if sure is None else percent(sure), listed))
-    return Table("", ["Group", "Size", "One author", "Texts"], rows)
 
 
 def _tree(name: str, tree: Tree, leaves: list[trees.Leaf], what: str) -> Chart:

@@ -75,7 +75,9 @@ class IdenticalPosts(list[Identical], Result):
 
     def summary(self) -> Sequence[str | Table]:
         meaning = "That may be one writer, a campaign or a quotation. It is not weighed as style."
-        return [f"{self.headline()} {meaning}", self.overview(_SHOWN)] if self else [self.headline()]
+        more = [f"... and {len(self) - _SHOWN:,} more: see them with --identical --format csv."]
+        shown = [f"{self.headline()} {meaning}", self.overview(_SHOWN), *more * (len(self) > _SHOWN)]
+        return shown if self else [self.headline()]
 
 
 @dataclass(repr=False)
@@ -124,20 +126,21 @@ class Links(Result):
         rows = [(link.first, link.second, link.probability, link.identical_posts) for link in self.links]
         return Table("", ["first", "second", "probability", "identical_posts"], rows)
 
-    def overview(self, most: int | None = None) -> Table:
+    def overview(self) -> Table:
         rows = [
-            (link.first, link.second, percent(link.probability), _shared_by(link) if at < _SHOWN else "")
-            for at, link in enumerate(self.links[:most])
+            (link.first, link.second, percent(link.probability), _shared_by(link, at < _SHOWN))
+            for at, link in enumerate(self.links)
         ]
-        return Table("Strongest links", ["Account", "Account", "Same writer", "Both use"], rows)
+        habits = "Both use" + f" (for the first {_SHOWN})" * (len(rows) > _SHOWN)
+        return Table("Strongest links", ["Account", "Account", "Same writer", habits], rows)
 
     def summary(self) -> Sequence[str | Table]:
         identical = self.identical.summary() if self.identical else []
-        return [self.headline, *self.cautions, self.overview(_SHOWN), ASSUMED, *identical]
+        return [self.headline, *self.cautions, self.overview(), ASSUMED, *identical]
 
 
-def _shared_by(link: AccountLink) -> str:
-    habits = link.evidence.weightiest(_HABITS, in_favour=True) if link.evidence else []
+def _shared_by(link: AccountLink, with_habits: bool) -> str:
+    habits = link.evidence.weightiest(_HABITS, in_favour=True) if with_habits and link.evidence else []
     return " ".join(
         ["; ".join(habit.feature for habit in habits) + "." * bool(habits), *link.remarks()]
     ).strip()

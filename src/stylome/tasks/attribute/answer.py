@@ -11,6 +11,7 @@ from stylome.results import Result, Table, counted, percent
 from stylome.tasks.materials import Materials
 
 SHOWN_IN_FULL = 3
+_CANDIDATES = 5
 
 
 def percent_against(probability: float, threshold: float) -> str:
@@ -73,7 +74,7 @@ class Answer(Result):
         parts: list[str | Table] = [f"{self.id}: {self.reason}", *self.cautions]
         if self.ranking:
             shares = [
-                *self.ranking[:5],
+                *self.ranking[:_CANDIDATES],
                 *([] if self.settings.get("closed") else [("(someone else)", self.other or 0)]),
             ]
             shares.sort(key=lambda row: -row[1])
@@ -81,6 +82,8 @@ class Answer(Result):
                 (name, percent_against(share, self.settings.get("threshold", 0))) for name, share in shares
             ]
             parts.append(Table("", ["Candidate", "Probability"], rows))
+            if (hidden := len(self.ranking) - _CANDIDATES) > 0:
+                parts.append(f"... and {hidden:,} more: see them with --format json.")
         if self.evidence and not self.author:
             parts.append(f"{self.evidence.candidate} is only the closest: any two writers share some habits.")
         return parts + (self.evidence.summary(self.author is not None) if self.evidence else [])
@@ -104,9 +107,22 @@ class Answers(list[Answer], Result):
         ]
         return Table("", ["id", "author", "likeliest", "probability", "other", "reason", "cautions"], rows)
 
+    def in_order(self) -> list[Answer]:
+        """For a person: the named first. A text's variants stay after it."""
+        named: list[Answer] = []
+        unnamed = place = list[Answer]()
+        for answer in self:
+            if not answer.is_variant:
+                place = unnamed if answer.author is None else named
+            place.append(answer)
+        return named + unnamed
+
     def overview(self) -> Table:
         """A row for each answer, for a person."""
-        rows = [(one.id, one.author or "(no name)", " ".join([one.reason, *one.cautions])) for one in self]
+        rows = [
+            (one.id, one.author or "(no name)", " ".join([one.reason, *one.cautions]))
+            for one in self.in_order()
+        ]
         return Table("", ["Account" if self and self[0].parts else "Text", "Author", "Why"], rows)
 
     def headline(self, named: int = 0, asked: int = 0) -> str:
@@ -126,4 +142,4 @@ class Answers(list[Answer], Result):
     def summary(self) -> Sequence[str | Table]:
         if len(self) > SHOWN_IN_FULL:
             return [self.headline(), self.overview(), *self.assumption()]
-        return [*(part for answer in self for part in (*answer.summary(), "")), *self.assumption()]
+        return [*(part for answer in self.in_order() for part in (*answer.summary(), "")), *self.assumption()]

@@ -13,6 +13,7 @@ from stylome.text.normal import normalized
 
 Ask = Callable[[Corpus], Answers]
 
+WHY_JOIN = "Most questioned texts are short, and an account's posts say more together than one by one."
 _JOINT = "\n\n"
 _PART_TEXTS = 1000
 _SHORT_POST, _FEWEST_POSTS = 100, 3
@@ -45,8 +46,10 @@ def streamed(ask: Ask, corpora: Iterable[Texts]) -> Iterator[Answers]:
 
 
 def column_to_join(questioned: Corpus) -> str | None:
-    """The column of accounts, where rows are too short to name and each account has several."""
+    """A name for the column of accounts, where rows are short and each account has several."""
     accounts = [author for author in questioned.authors if author is not None]
     is_repeated = len(accounts) >= max(_FEWEST_POSTS, 2 * len(set(accounts)))
     is_short = is_repeated and median(len(text.split()) for text in questioned.texts) < _SHORT_POST
-    return "author" if is_short else None
+    # Reading renames that column, and then any usual name finds it, unless another column bears the name.
+    name = "author" if "account" in map(str.casefold, questioned.columns) else "account"
+    return name if is_short else None

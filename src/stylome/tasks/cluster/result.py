@@ -1,7 +1,8 @@
 """What clustering returns."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from stylome.tasks.cluster.layout import Edge
 from stylome.tasks.cluster.tree import Tree
 from stylome.tasks.headlined import Headlined
 
-_SHOWN_GROUPS, _SHOWN_MEMBERS, _SHOWN_LINKS = 30, 12, 10
+_SHOWN_GROUPS, _SHOWN_MEMBERS, _SHOWN_LINKS, _SHOWN_AUTHORS = 30, 6, 10, 3
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Clustering(Headlined):
     `confidence` is, for each group, the mean probability that two of its texts share an author; None for one
     text. `points` is the map, a row a text. `distances` is kept for up to 2,000 texts. `consensus` needs
     several word counts. `authors` are the names that the texts came with, which the grouping never sees.
-    `labels` are their short names in figures.
+    `labels` are their short names, for a person.
     """
 
     ids: list[str]
@@ -52,9 +53,12 @@ class Clustering(Headlined):
 
     @property
     def members(self) -> list[list[str]]:
-        members: list[list[str]] = [[] for _ in self.confidence]
-        for name, group in zip(self.ids, self.groups, strict=True):
-            members[group].append(name)
+        return self._grouped(self.ids)
+
+    def _grouped(self, values: Sequence[Any]) -> list[list[Any]]:
+        members: list[list[Any]] = [[] for _ in self.confidence]
+        for value, group in zip(values, self.groups, strict=True):
+            members[group].append(value)
         return members
 
     @property
@@ -95,15 +99,32 @@ class Clustering(Headlined):
         rows = [(names[one], names[other], weight, "undirected") for one, other, weight in self.edges]
         return Table("", ["Source", "Target", "Weight", "Type"], rows)
 
-    def summary(self) -> Sequence[str | Table]:
+    def overview(self, most_members: int) -> Table:
+        """A row for each group, for a person."""
+        members = self._grouped(self.labels)
+        columns: dict[str, Sequence[Any]] = {
+            "Group": range(1, len(members) + 1),
+            "Size": list(map(len, members)),
+            "One author": ["" if sure is None else percent(sure) for sure in self.confidence],
+            "Stated authors": list(map(_tallied, self._grouped(self.authors))),
+            "Texts": [listed(own, most_members) for own in members],
+        }
+        if not any(columns["Stated authors"]):
+            del columns["Stated authors"]
+        return Table("", list(columns), list(zip(*columns.values(), strict=True)))
+
+    def strongest(self, most: int) -> Table:
+        labels = dict(zip(self.ids, self.labels, strict=True))
         rows = [
-            (number, len(members), "" if sure is None else percent(sure), listed(members, _SHOWN_MEMBERS))
-            for number, (members, sure) in enumerate(zip(self.members, self.confidence, strict=True), 1)
+            (labels[one.first], labels[one.second], percent(one.probability)) for one in self.links[:most]
         ]
-        title = f"The largest {_SHOWN_GROUPS} groups" if len(rows) > _SHOWN_GROUPS else ""
-        groups = Table(title, ["Group", "Size", "One author", "Texts"], rows[:_SHOWN_GROUPS])
-        links = [(link.first, link.second, percent(link.probability)) for link in self.links[:_SHOWN_LINKS]]
-        strongest = [Table("Strongest links", ["Text", "Text", "Same author"], links)] if links else []
+        return Table("", ["Text", "Text", "Same author"], rows)
+
+    def summary(self) -> Sequence[str | Table]:
+        whole = self.overview(_SHOWN_MEMBERS)
+        title = f"The largest {_SHOWN_GROUPS} groups" if len(whole.rows) > _SHOWN_GROUPS else ""
+        groups = Table(title, whole.columns, whole.rows[:_SHOWN_GROUPS])
+        strongest = [replace(self.strongest(_SHOWN_LINKS), title="Strongest links")] if self.links else []
         return [
             self.headline,
             *self.cautions,
@@ -111,6 +132,11 @@ class Clustering(Headlined):
             *strongest,
             *(self.pca.summary()[:2] if self.pca else []),
         ]
+
+
+def _tallied(authors: list[str | None]) -> str:
+    counts = Counter(author for author in authors if author is not None).most_common()
+    return listed([f"{author} ({count:,})" for author, count in counts], _SHOWN_AUTHORS)
 
 
 def listed(names: list[str], most: int) -> str:

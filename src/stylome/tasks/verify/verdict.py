@@ -58,7 +58,7 @@ class ErrorRate:
     measured_on: str
 
     def __str__(self) -> str:
-        share = f"{abs(self.rate):.{0 if self.rate >= 0.095 else 1}%}"
+        share = f"{self.rate:.{0 if self.rate >= 0.095 else 1}%}"
         return (
             f"Ratios of about this strength pointed the wrong way in {share} of {self.problems:,} tests, "
             f"on {self.measured_on}."

@@ -10,7 +10,7 @@ from stylome import progress
 from stylome.corpus import Corpus
 from stylome.results import Result
 from stylome.tasks.attribute.answer import Answers
-from stylome.tasks.attribute.batches import answers_per, column_to_join
+from stylome.tasks.attribute.batches import WHY_JOIN, answers_per, column_to_join
 from stylome.tasks.classic.methods import METHODS
 from stylome.tasks.names import values_of
 from stylome.tasks.verify.claims import MOST_SUSPECTS
@@ -43,7 +43,7 @@ class Attribute(Featured):
         "Questioned texts", "Each gets an answer.", "questioned", "questioned", demo=True
     )
     reference: Source | None = reference("Texts by people who are not candidates.")
-    per: Name | None = option(None, "Join per", "A column such as author, to ask once about each account.")
+    per: Name | None = option(None, "Join per", "A column such as account, to ask once about each account.")
     closed: bool = option(False, "Closed", "Assert that the author is one of the candidates.")
     prior_other: Probability = option(0.5, "Prior for someone else", "The chance before reading.", ge=0, lt=1)
     threshold: Probability = option(0.8, "Threshold", "The probability that a name needs.", ge=0, le=1)
@@ -60,10 +60,7 @@ class Attribute(Featured):
     def run(self, held: Holdings) -> Result:
         questioned = held.corpus(self.questioned, "questioned")
         if not self.per and (column := column_to_join(questioned)):
-            progress.note(
-                "The questioned texts are too short to name one by one, but they name their accounts. "
-                f"To ask once about each account, set the option “Join per” to {column}."
-            )
+            progress.note(f"{WHY_JOIN} To join them, set the option “Join per” to {column}.")
         ask = partial(self._asker(held), top=self.top, evidence=self.evidence)
         return answers_per(ask, questioned, self.per) if self.per else ask(questioned)
 
