@@ -150,8 +150,8 @@ def test_a_long_text_and_many_candidates_make_a_small_report(result):
 
 
 def test_many_answers_are_all_listed_and_the_first_explained(result):
-    page = document_fromstring(Answers([result("answer")] * 40).to_html())
-    assert (len(page.find(".//tbody")), len(page.find_class("case"))) == (40, 12)
+    page = document_fromstring(Answers([result("answer")] * 60).to_html())
+    assert (len(page.find(".//tbody")), len(page.find_class("case"))) == (60, 50)
     assert {link.get("href")[1:] for link in page.findall(".//td/a")} == set(page.xpath("//div/@id"))
 
 

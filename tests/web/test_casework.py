@@ -27,7 +27,7 @@ def test_the_accounts_of_one_chat_are_found_in_another(api, upload):
     questioned = upload(named=telegram(messages("Ben again", "Ann 2", seed=50)))
     request = {"known": known, "questioned": questioned, "evidence": False}
     assert (
-        "“Join per” to account"
+        "“Join per” to author"
         in json.loads(api.post("/api/attribute", json=request).headers["stylome-notes"])[0]
     )
     answers = api.post("/api/attribute", json=request | {"per": "author"}).json()

@@ -10,7 +10,7 @@ import numpy as np
 
 from stylome.engine.evidence import Habit, Stretch
 
-SHOWN_CHARACTERS = 1_500_000  # In a whole report, which keeps it under 5 MB in most scripts.
+SHOWN_CHARACTERS = 1_500_000  # In a whole report, however many texts it shows.
 _SHADES = (0.2, 0.45, 0.75)
 _CONTEXT = 40
 _BREAK = re.compile(r"\n\s*\n")

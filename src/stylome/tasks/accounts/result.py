@@ -75,8 +75,9 @@ class IdenticalPosts(list[Identical], Result):
 
     def summary(self) -> Sequence[str | Table]:
         meaning = "That may be one writer, a campaign or a quotation. It is not weighed as style."
-        more = [f"... and {len(self) - _SHOWN:,} more: see them with --identical --format csv."]
-        shown = [f"{self.headline()} {meaning}", self.overview(_SHOWN), *more * (len(self) > _SHOWN)]
+        shown: list[str | Table] = [f"{self.headline()} {meaning}", self.overview(_SHOWN)]
+        if (hidden := len(self) - _SHOWN) > 0:
+            shown.append(f"... and {hidden:,} more: see them with --identical --format csv.")
         return shown if self else [self.headline()]
 
 
