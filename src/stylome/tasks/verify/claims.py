@@ -1,10 +1,12 @@
 """Verification as it is asked for: one suspect, several, claimed authors, or problems."""
 
 import difflib
+import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from stylome import progress
 from stylome.corpus import Corpus, Texts, as_corpus, author_name
@@ -29,6 +31,8 @@ _CHARACTERS_A_WORD = 5
 _MOST_KNOWN_WORDS = 320_000
 # Up to so many suspects each get a reference of all the others. Past that they are held out in folds.
 _MOST_ALONE, _FOLDS, _AMPLE_REFERENCE = 10, 5, 100
+_verifiers: "WeakKeyDictionary[Snapshot, tuple[Any, Verifier]]" = WeakKeyDictionary()
+_fitting = threading.Lock()
 
 
 def verify_claim(
@@ -154,6 +158,20 @@ def prepared(reference: Corpus | None, labelled: Sequence[Problem], **options: A
     return verifier
 
 
+def _prepared_without(
+    pool: "Corpus | Snapshot", absent: set[Any], labelled: Sequence[Problem], options: dict[str, Any]
+) -> Verifier:
+    """The latest verifier of a library is kept until that library changes."""
+    if isinstance(pool, Corpus) or labelled:
+        return prepared(_others(pool, absent), labelled, **options)
+    learning = absent.intersection(pool.authors), options
+    with _fitting:
+        if pool not in _verifiers or _verifiers[pool][0] != learning:
+            _verifiers.clear()  # Each takes hundreds of megabytes.
+            _verifiers[pool] = learning, prepared(_others(pool, absent), (), **options)
+        return _verifiers[pool][1]
+
+
 def _weighed(
     source: "Corpus | Snapshot",
     rows: Mapping[Any, Sequence[int]],
@@ -180,7 +198,7 @@ def _weighed(
         for fold in folds:
             # A text with no author among the known ones may well be a suspect's.
             absent = {*fold, None} if reference is None else set(fold) - {None}
-            verifier = prepared(_others(pool, absent), labelled, **options)
+            verifier = _prepared_without(pool, absent, labelled, options)
             for name in fold:
                 verdicts = verifier.verify_each(known.select(by_author[name]), asked.select(rows[name]))
                 for row, verdict in zip(rows[name], verdicts, strict=True):
