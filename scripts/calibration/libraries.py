@@ -175,7 +175,11 @@ def reranking(workshop: Workshop) -> None:
         0.3,
     )
     found = Problems.joined(one.problems() for one in crowds + few)
-    calibrate_route(workshop, "fingerprints", found, _PRODUCTS, ["length", "known_length", "fewness"])
+    # With no texts, only these can show that the best match is the one writer of a kind.
+    strange = ["share of what is known", "known to the rest"]
+    products = [f"{sign}*{factor}" for sign in strange for factor in (sign, "classes", "fingerprint_margin")]
+    trust = ["length", "known_length", "fewness", *strange, f"{strange[0]}*classes"]
+    calibrate_route(workshop, "fingerprints", found, _PRODUCTS + products, trust)
 
 
 def library(workshop: Workshop) -> None:

@@ -173,7 +173,7 @@ def background(workshop: Workshop) -> None:
 
 
 def coverage(workshop: Workshop) -> None:
-    def problems(style_only: bool, pool: Pool, random: np.random.Generator) -> Problems | None:
+    def problems(pool: Pool, random: np.random.Generator) -> Problems | None:
         sources = [
             one
             for one in workshop.pools
@@ -186,7 +186,7 @@ def coverage(workshop: Workshop) -> None:
         foreign, third = (sources[at] for at in random.choice(len(sources), 2, p=chances(sources)))
         # Either kind may be the one that the encoder never saw.
         encoder = (pool, foreign)[random.integers(2)].encoder
-        model = Background(FeatureChoice(style_only, encoder=encoder))
+        model = Background(FeatureChoice(encoder=encoder))
         # A line-up has a few writers with like amounts, and a reference many, beside texts of any length.
         is_line_up = random.random() < 0.45
         theirs = log_uniform(random, 400, 6000) if is_line_up else log_uniform(random, 200, 3000)
@@ -200,24 +200,23 @@ def coverage(workshop: Workshop) -> None:
         sizes = [log_uniform(random, max(bounds[0], random.choice([30, 300])), bounds[1]) for _ in asked]
         samples = _profiles(model, [joined(taken(*own, random)) for own in zip(asked, sizes, strict=True)])
         covered = np.arange(20) < 10
-        measure = Coverage(others)
+        measure = Coverage(model, others)
         if random.random() < _UNLISTED_SHARE:
             measure.rates = WordRates(others.samples, "")
         inputs = measure.inputs(samples, np.ones((20, len(others)), bool))
         return Problems.of(inputs, covered, np.where(covered, PRIOR, 1 - PRIOR), pool)
 
-    for name, count in (("coverage", 1800), ("coverage_of_style", 600)):
-        found = Problems.joined(workshop.scored(partial(problems, name != "coverage"), count, name=name))
-        # Gaps travel to other genres and languages, where a plain likeness would not.
-        gaps = [score for score in found.inputs if score.endswith(("_gap", "_deviations"))]
-        terms = [*gaps, *(f"{gap}*shortness" for gap in gaps), "kind_near", "register*alone", "kind*alone"]
-        terms += ["shortness", "their_shortness", "fewness", "alone", "listed", "rates*alone"]
-        terms += [f"{name}*listed" for name in ("rates", *gaps)] + [
-            "rates",
-            *(f"{gap}*fewness" for gap in gaps),
-        ]
-        about = "Other writers' texts are of a sample's kind."
-        workshop.calibrate(name, about, found, terms, ["shortness", "fewness"], 1e-4)
+    found = Problems.joined(workshop.scored(problems, 1800, name="coverage"))
+    # Gaps travel to other genres and languages, where a plain likeness would not.
+    gaps = [score for score in found.inputs if score.endswith(("_gap", "_deviations"))]
+    terms = [*gaps, *(f"{gap}*shortness" for gap in gaps), "kind_near", "register*alone", "kind*alone"]
+    terms += ["shortness", "their_shortness", "fewness", "alone", "listed", "rates*alone"]
+    terms += [f"{name}*listed" for name in ("rates", *gaps)] + [
+        "rates",
+        *(f"{gap}*fewness" for gap in gaps),
+    ]
+    about = "Other writers' texts are of a sample's kind."
+    workshop.calibrate("coverage", about, found, terms, ["shortness", "fewness"], 1e-4)
 
 
 def reference(workshop: Workshop) -> None:

@@ -36,8 +36,7 @@ class Profiles:
 
     `manner` is the style without wording. `cohort` is the mean style of the built-in writers who are nearest
     in register, `kind` their mean register, and `sources` the share of them from each of the encoder's
-    kinds of text. `ngrams` has two rows for a sample, one for each half. With `style_only`, wording serves
-    only to judge coverage.
+    kinds of text. `ngrams` has two rows for a sample, one for each half.
     """
 
     samples: Samples
@@ -49,7 +48,6 @@ class Profiles:
     sources: np.ndarray
     ngrams: list[Rows]
     measures: dict[str, np.ndarray]
-    style_only: bool
 
     def __len__(self) -> int:
         return len(self.style)
@@ -85,8 +83,9 @@ def _writers_of(encoder: Encoder, style_only: bool) -> _Writers:
 
 class Background:
     def __init__(self, choice: FeatureChoice) -> None:
-        self._encoder, self.style_only = load_encoder(choice.encoder), bool(choice.style_only)
-        self._writers = _writers_of(self._encoder, self.style_only)
+        self._encoder, self._style_only = load_encoder(choice.encoder), bool(choice.style_only)
+        self._writers = _writers_of(self._encoder, self._style_only)
+        self._whole = Background(replace(choice, style_only=False)) if choice.style_only else None
 
     def profiles(self, samples: Samples) -> Profiles:
         blocks = parallel.blocks(samples.pieces.offsets[samples.offsets], BLOCK_TOKENS)
@@ -95,13 +94,16 @@ class Background:
         )
         return Profiles(
             samples=samples,
-            style_only=self.style_only,
             ngrams=[Rows.stacked(own) for own in zip(*(part.ngrams for part in parts), strict=True)],
             measures={
                 name: np.concatenate([part.measures[name] for part in parts]) for name in parts[0].measures
             },
             **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _VECTORS},
         )
+
+    def with_wording(self, profiles: Profiles) -> Profiles:
+        """Style alone may weigh a case, but it takes all features to tell what kind of text it has."""
+        return self._whole.profiles(profiles.samples) if self._whole else profiles
 
     def scores(self, left: Profiles, right: Profiles, pairs: np.ndarray) -> dict[str, np.ndarray]:
         """Named scores for `pairs` `(n_pairs, 2)` of a left and a right sample. None depends on the order."""
@@ -114,10 +116,8 @@ class Background:
             name: (left.measures[name][ours] + right.measures[name][theirs]) / 2 for name in left.measures
         }
         halves = (2 * pairs[:, None] + _HALVES).reshape(-1, 2)
-        for (name, slight), one, other in zip(NGRAMS.items(), left.ngrams, right.ngrams, strict=True):
+        for (name, slight), one, other in zip(NGRAMS.items(), left.ngrams, right.ngrams, strict=False):
             scores[name] = np.log(paired_products(one, other, halves).reshape(-1, 4).mean(axis=1) + slight)
-        if self.style_only:
-            del scores["wording"], scores["own_wording"]
         return scores | {
             "cosine": cosines(left.style, right.style),
             "manner": cosines(left.manner, right.manner),
@@ -146,25 +146,25 @@ class Background:
 
     @property
     def calibration(self) -> Calibration:
-        return built_in("background_of_style" if self.style_only else "background")
+        return built_in("background_of_style" if self._style_only else "background")
 
     def _profiles(self, samples: Samples, first: int, stop: int) -> Profiles:
         pieces, count, writers = samples.offsets[first : stop + 1], stop - first, self._writers
         sums, ngrams, measures = np.zeros((2 * count, DIMENSIONS), np.float32), [], {}
-        styles: list[np.ndarray] = []
-        parts = feature_symbols(samples.pieces, self._encoder.common_words, pieces[0], pieces[-1])
-        for (name, slight), symbols, scaling in zip(NGRAMS.items(), parts, writers.scalings, strict=True):
+        parts = feature_symbols(samples.pieces, self._encoder.common_words, pieces[0], pieces[-1])[
+            : 2 - self._style_only
+        ]
+        styles = []
+        for (name, slight), symbols, scaling in zip(NGRAMS.items(), parts, writers.scalings, strict=False):
             halves = regrouped(
                 replace(symbols, offsets=symbols.offsets[pieces - pieces[0]]), np.full(count, 2)
             )
+            self._encoder.add(halves, sums)
+            styles.append(style_of(sums[::2] + sums[1::2]))
             ngrams.append(rows := scaling.scaled(count_ngrams(halves, 1, 1)))
             measures[f"own_{name}"] = np.log(
                 paired_products(rows, rows, np.arange(2 * count).reshape(-1, 2)) + slight
             )
-            if not (self.style_only and styles):
-                self._encoder.add(halves, sums)
-                styles.append(style_of(sums[::2] + sums[1::2]))
-        rows = ngrams[len(styles) - 1]
         known = ragged.row_sums(self._encoder.vocabulary.columns(rows.keys) >= 0, rows.offsets[::2])
         style, register = styles[-1], unit(register_of(sums[::2] + sums[1::2]) @ writers.whitening)
         halves_cosine = np.einsum("ij,ij->i", style_of(sums[::2]), style_of(sums[1::2])).clip(0.02)
@@ -191,7 +191,6 @@ class Background:
             ),
             ngrams,
             measures,
-            self.style_only,
         )
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from stylome.engine.background import NGRAMS, Profiles
+from stylome.engine.background import NGRAMS, Background, Profiles
 from stylome.engine.calibration import LONGEST_LOG_ODDS, built_in, shortness
 from stylome.engine.word_rates import WordRates
 from stylome.features.index import Index
@@ -44,18 +44,18 @@ class Cover:
 class Coverage:
     """Of samples by some `writers`. A mask `allowed` `(n_samples, n_writers)` says which of them count."""
 
-    def __init__(self, writers: Profiles) -> None:
+    def __init__(self, background: Background, writers: Profiles) -> None:
+        self._background, writers = background, background.with_wording(writers)
         self.rates = WordRates(writers.samples, language_of(" ".join(writers.samples.pieces.texts)) or "")
         self._writers, self._indexes = writers, [Index(rows) for rows in writers.ngrams]
         self._among = self._likeness(writers)
         others = ~np.eye(len(writers), dtype=bool)
         self._near = {name: _near(own, others) for name, own in self._among.items()}
         self._to_others = {name: own * others for name, own in self._among.items()}
-        self.name = "coverage_of_style" if writers.style_only else "coverage"
 
     def of(self, samples: Profiles, allowed: np.ndarray) -> Cover:
         inputs = self.inputs(samples, allowed)
-        log_odds = np.where(allowed.any(axis=1), built_in(self.name).log_odds(inputs), -np.inf)
+        log_odds = np.where(allowed.any(axis=1), built_in("coverage").log_odds(inputs), -np.inf)
         distances = -inputs["wording_near"]
         return Cover(
             log_odds.clip(-LONGEST_LOG_ODDS, 2 * LONGEST_LOG_ODDS),
@@ -80,6 +80,7 @@ class Coverage:
 
     def inputs(self, samples: Profiles, allowed: np.ndarray) -> dict[str, np.ndarray]:
         writers, counts = self._writers, allowed.sum(axis=1).clip(1)
+        samples = samples if samples is writers else self._background.with_wording(samples)
         shares, several = allowed / counts[:, None], counts > 1
         least = _LEAST_SPREAD + _CHANCE_SPREAD / counts
         inputs = {

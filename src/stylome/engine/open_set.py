@@ -14,7 +14,9 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS, _FEW_CLASSES, _HALF_TRUSTED, _EXCUSED_BY_SUBJECT = 1.5, 5, 2.5, 5
+_STEEPNESS, _FEW_CLASSES = 1.5, 5
+# In log-odds of coverage, among very many candidates and among a few.
+_HALF_TRUSTED, _BY_LONE_SUBJECT = (3.0, 2.5), (-1.5, 5.0)
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -57,11 +59,11 @@ def trusted(inputs: Inputs) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in.
 
     Among a few, a subject of one's own is common: it lowers coverage, but has a discount of its own. Among
-    many it is the sign of another kind of text.
+    many it is the sign of another kind of text, and the nearest rivals flatter the coverage.
     """
     fewness = np.minimum(np.sqrt(_FEW_CLASSES / np.exp(inputs["classes"])), 1)
-    excused = _EXCUSED_BY_SUBJECT * fewness * inputs["lone_subject"]
-    return sigmoid(_STEEPNESS * (inputs["coverage"] + excused - _HALF_TRUSTED))
+    needed, by_subject = (np.interp(fewness, [0, 1], own) for own in (_HALF_TRUSTED, _BY_LONE_SUBJECT))
+    return sigmoid(_STEEPNESS * (inputs["coverage"] + by_subject * inputs["lone_subject"] - needed))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:

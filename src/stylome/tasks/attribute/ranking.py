@@ -10,6 +10,7 @@ from stylome.engine import open_set
 from stylome.engine.background import Background
 from stylome.engine.concordance import Concordance, Side
 from stylome.engine.copies import Uncopied
+from stylome.engine.coverage import LONE
 from stylome.engine.evidence import Evidence, Habit, by_family
 from stylome.engine.habits import cited
 from stylome.engine.sampling import Samples
@@ -21,15 +22,18 @@ from stylome.fingerprint.reranking import TITLES, Final, with_the_rest
 from stylome.fingerprint.scorer import Scorer, best_first
 from stylome.fingerprint.views import BLIND_VIEWS
 from stylome.fingerprint.weightiest import Gains
+from stylome.learn.logistic import sigmoid
 from stylome.tasks.attribute.explanation import style_alone
 from stylome.tasks.attribute.policy import Prediction
 from stylome.tasks.attribute.routes import SHORTLISTED, WORDS_EACH, Shortlist, field_inputs
 from stylome.tasks.attribute.shelves import CopyFinder, Shelf
-from stylome.tasks.attribute.writers import KnownWriters, copied, unmatched, unweighable
+from stylome.tasks.attribute.writers import KnownWriters, copied, lone_caution, unmatched, unweighable
 from stylome.text.analysis import Analysis, analyse
 
 _LEADERS, _LEADERS_WORDS = 4, 1500
 _TAIL_SLOPE = 0.2  # About what a deviation of the fingerprint adds to a finalist's score.
+# The log share of a text that its true author alone has is seldom over this, and a little more among few.
+_USUAL_SHARE, _MORE_AMONG_FEW, _SHARE_WIDTH = -0.7, 5.0, 0.2
 _IS_BLIND = np.isin(TITLES, [view.heading for view in BLIND_VIEWS])
 _NO_TEXTS = (
     "The library keeps no texts, so copied passages, the language and the genre are checked only roughly."
@@ -66,9 +70,15 @@ class Fingerprints:
             return Prediction.refused(why)
         match = match if texts.rest is text else self.scorer.match(texts.rest)
         fused, inputs = judged(Final.of(self.scorer, match), self.scorer.words)
+        usual = _USUAL_SHARE + _MORE_AMONG_FEW * inputs["fewness"]
+        inputs["lone_subject"] = lone = sigmoid((inputs["share of what is known"] - usual) / _SHARE_WIDTH)
         found, pair = open_set.calibrated("fingerprints", fused, inputs), best_first(fused[0], 2)
         explain = partial(self._evidence, texts.rest, pair, _TAIL_SLOPE * float(found.scale[0]))
-        cautions = [_NO_TEXTS, *copied(texts, 0)]
+        cautions = [
+            _NO_TEXTS,
+            *copied(texts, 0),
+            *[lone_caution(self.scorer.authors[pair[0]])] * int(lone[0] > LONE),
+        ]
         return Prediction(self.scorer.authors, found.classes[0], found.known[0], None, cautions, explain)
 
     def _evidence(self, text: Analysis, pair: np.ndarray, scale: float) -> Evidence:

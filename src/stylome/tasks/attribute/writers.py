@@ -91,7 +91,7 @@ class KnownWriters:
 
     @cached_property
     def _coverage(self) -> Coverage:
-        return Coverage(self.profiles)
+        return Coverage(self.background, self.profiles)
 
     def _texts_of(self, number: int) -> list[str]:
         return [self.cutter.analysis.texts[row] for row in self._rows[number]]
@@ -130,9 +130,11 @@ def unmatched(inputs: dict[str, np.ndarray], row: int, name: Any) -> str | None:
             f"{name}'s, so it was weighed partly or wholly against built-in writers: as much text of this "
             "kind and period by three more candidates would say more."
         )
-    if inputs["lone_subject"][row] > LONE:
-        return (
-            f"Few or none of the others share {name}'s subject or kind of text, and anyone who does would "
-            "match in part, so a match counts for less: such texts by three more candidates would say more."
-        )
-    return None
+    return lone_caution(name) if inputs["lone_subject"][row] > LONE else None
+
+
+def lone_caution(name: Any) -> str:
+    return (
+        f"Few or none of the others share {name}'s subject or kind of text, and anyone who does would match "
+        "in part, so a match counts for less: such texts by three more candidates would say more."
+    )

@@ -127,7 +127,9 @@ class Comparison:
         profiled = [
             thinned(reference.words, own, _PROFILED_EACH) for own in reference.rows[:_PROFILED_WRITERS]
         ]
-        self._coverage = Coverage(self._background.profiles(reference.cutter.samples(profiled)))
+        self._coverage = Coverage(
+            self._background, self._background.profiles(reference.cutter.samples(profiled))
+        )
         self._against = _Against(
             PairScorer(self._population, np.arange(len(rows))), np.ones(len(profiled), bool)
         )
