@@ -14,9 +14,9 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS, _FEW_CLASSES = 1.5, 5
-# In log-odds of coverage, among very many candidates and among a few.
-_HALF_TRUSTED, _BY_LONE_SUBJECT = (3.0, 2.5), (-1.5, 5.0)
+_STEEPNESS = 1.5
+# The log-odds of coverage that earn half the trust, and what a lone subject adds to a case's own.
+_BY_ALL_RIVALS, _BY_NEAREST_RIVALS = (2.5, 5.0), (3.0, -1.0)
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -58,11 +58,10 @@ def calibrated(route: str, fused: np.ndarray, inputs: Inputs) -> Probabilities:
 def trusted(inputs: Inputs) -> np.ndarray:
     """The calibrations' share of an answer. They were fitted with the milder doubts about coverage in.
 
-    Among a few, a subject of one's own is common: it lowers coverage, but has a discount of its own. Among
-    many it is the sign of another kind of text, and the nearest rivals flatter the coverage.
+    A subject of one's own is common: it lowers coverage, but has a discount of its own. Where the rivals are
+    the nearest of thousands, though, they flatter coverage, and a lone subject means another kind of text.
     """
-    fewness = np.minimum(np.sqrt(_FEW_CLASSES / np.exp(inputs["classes"])), 1)
-    needed, by_subject = (np.interp(fewness, [0, 1], own) for own in (_HALF_TRUSTED, _BY_LONE_SUBJECT))
+    needed, by_subject = _BY_NEAREST_RIVALS if "fingerprint" in inputs else _BY_ALL_RIVALS
     return sigmoid(_STEEPNESS * (inputs["coverage"] + by_subject * inputs["lone_subject"] - needed))
 
 
