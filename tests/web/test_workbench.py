@@ -15,7 +15,7 @@ RUNS = {
     "cluster": ({"texts": "known"}, "The 16 texts fall into"),
     "changes": ({"document": "essay.txt"}, "The writer seems to change"),
     "links": ({"texts": "posts.csv"}, "Among 24 accounts"),
-    "estimate": ({"texts": "letter.txt"}, "another kind of text"),
+    "estimate": ({"texts": "letter.txt"}, "No sign of a machine"),
     "profile": ({"texts": "posts.csv"}, "The model recognises label"),
     "describe": ({"texts": "known"}, "4 of 4 authors"),
     "compare": ({"a": "diary.txt", "b": "letter.txt"}, "The texts are most alike"),

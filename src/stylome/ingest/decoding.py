@@ -34,8 +34,7 @@ def guessed(data: bytes, **settings: Any) -> tuple[str, float]:
     result = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False, **settings)
     if (found := result["encoding"] or settings.get("no_match_encoding")) is None:
         raise StylomeError(
-            "it is not text. If it is encrypted, decrypt it; if damaged, give --encoding; otherwise save it "
-            "as txt or docx."
+            "it is not text. If it is encrypted, decrypt it; otherwise save it as txt or docx."
         )
     # What starts as ASCII may go on as UTF-8.
     return "utf-8" if found == "ascii" else found, result["confidence"]
