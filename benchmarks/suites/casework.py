@@ -2,8 +2,8 @@
 
 Default settings, on the population's test writers. A class has 20 prolific bloggers with 2,500 known words
 each, and 4 of its 500-word essays are by outsiders. Only blogs have writers with so many words, so classes of
-other genres have up to 1,000 and 200. A genre's classes are drawn from 140 writers. The rule for flags
-was revised after runs on these writers, and sized on training writers.
+other genres have up to 1,000 and 200. A genre's classes are drawn from 140 writers. These writers
+influenced the rule for flags.
 Accounts have up to 1,300 words if banned and 700 if new, from the two ends of a blogger's time, and half of
 the new are banned people. Classes and accounts are scored with calibrations that lack their genre; the
 encoder knows the genre but not the writers. The baselines flag every ratio under 0.1, and ask about

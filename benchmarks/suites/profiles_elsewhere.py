@@ -3,7 +3,8 @@
 A `Profiler` is trained on one kind of text: machine-written against human in each of five genres, and machine
 against human translations. It is then asked about up to 150 texts of each label in every other kind. A cell
 is one pair of kinds, and its figure the share of texts given a wrong label. The baseline is the same model
-with no check of the kind. Czech fiction is the FicTree test set, in pieces of 200 words.
+with no check of the kind. Czech fiction is the FicTree test set, in pieces of 200 words. These cells
+influenced the check's design.
 """
 
 import gzip

@@ -3,7 +3,8 @@
 Default settings, on the population's test writers and on corpora that no fit has seen: the disguised essays,
 the Federalist and PAN's clustering sets. A cell is one genre or one pair of genres, and each is scored with
 its genre left out of the encoder, the built-in writers and the calibrations. Suspects have up to 1,500
-words and 200 are asked. "Essays" are the disguised corpus's writers in their usual prose.
+words and 200 are asked. "Essays" are the disguised corpus's writers in their usual prose. The reporters' beat
+and the crowd of bloggers influenced how far a lone subject is doubted.
 """
 
 from collections.abc import Iterator

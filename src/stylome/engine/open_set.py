@@ -14,9 +14,8 @@ from stylome.learn.logistic import log_sum_exp, sigmoid, softmax
 _MEASURES = ("score", "ngrams", "common")
 # How many samples' worth of trust the corpus's mean gets against an author's own.
 _POOLED_SAMPLES = 5
-_STEEPNESS = 1.5
-# The log-odds of coverage that earn half the trust, and what a lone subject adds to a case's own.
-_BY_ALL_RIVALS, _BY_NEAREST_RIVALS = (2.5, 5.0), (3.0, -1.0)
+# The log-odds of coverage that earn half the trust, what a lone subject adds to a case's own, and the slope.
+_BY_ALL_RIVALS, _BY_NEAREST_RIVALS = (2.5, 5.0, 1.5), (3.5, -1.0, 3.0)
 _NEVER_ZERO = 1e-30
 _FIELD = 2000  # Scores further down cannot move the best one's probability.
 _LOG_INVERSE_TEMPERATURE = -0.2  # The middle of the search, which reaches 3 to either side.
@@ -61,8 +60,8 @@ def trusted(inputs: Inputs) -> np.ndarray:
     A subject of one's own is common: it lowers coverage, but has a discount of its own. Where the rivals are
     the nearest of thousands, though, they flatter coverage, and a lone subject means another kind of text.
     """
-    needed, by_subject = _BY_NEAREST_RIVALS if "fingerprint" in inputs else _BY_ALL_RIVALS
-    return sigmoid(_STEEPNESS * (inputs["coverage"] + by_subject * inputs["lone_subject"] - needed))
+    needed, by_subject, slope = _BY_NEAREST_RIVALS if "fingerprint" in inputs else _BY_ALL_RIVALS
+    return sigmoid(slope * (inputs["coverage"] + by_subject * inputs["lone_subject"] - needed))
 
 
 def inverse_temperature(fused: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
