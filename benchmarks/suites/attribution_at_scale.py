@@ -1,8 +1,8 @@
 """Attribution among thousands.
 
 `Library.attribute` on blogs, with 1,500 of the test texts asked, at the default prior and threshold. The
-weights and calibration of this route were fitted on the `train` posts of blogs and on smaller sets: no other corpus has
-so many authors. A text that is declined outright (a copy, another language) counts as a miss.
+weights and calibration of this route were fitted on the `train` posts of blogs and on smaller sets: no other
+corpus has so many authors. A text that is declined outright (a copy, another language) counts as a miss.
 """
 
 import tempfile
