@@ -88,10 +88,7 @@ class Cohort:
         def match(first: int) -> np.ndarray:
             stop = min(first + _BLOCK, len(samples))
             part = samples.part(first, stop)
-            found = [
-                segment.find(part.keys, np.zeros(len(part.keys), np.int32)) for segment in index.segments
-            ]
-            sums = index.sums(part, part.values, found)[:, :, index.slots]
+            sums = index.sums(part, part.values, index.find(part.keys)[1])[:, :, index.slots]
             return _moments(sums.astype(np.float32) / self.means[first:stop, :, None])
 
         moments: Any = np.sum(parallel.each(match, range(0, len(samples), _BLOCK)), axis=0, dtype=np.float64)

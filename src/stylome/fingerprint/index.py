@@ -28,11 +28,10 @@ class Index:
     def __len__(self) -> int:
         return len(self.slots)
 
-    def weighed(self, keys: np.ndarray, held: int = 0) -> tuple[np.ndarray, list[np.ndarray]]:
-        """The uint8 weight of each key, and where each segment has it. `held` holders are discounted."""
-        holding = np.full(len(keys), -held, np.int32)
-        found = [segment.find(keys, holding) for segment in self.segments]
-        return self._weights.take(holding, mode="clip"), found
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+        """How many rows hold each key, and where each segment has it."""
+        holding = np.zeros(len(keys), np.int32)
+        return holding, [segment.find(keys, holding) for segment in self.segments]
 
     def sums(self, queries: Rows, weights: np.ndarray, found: Sequence[np.ndarray]) -> np.ndarray:
         """Weight times level over the shared tokens, by query, view and slot."""
@@ -48,7 +47,8 @@ class Index:
 
         Queries drawn from authors in the index name their `writers`, who are then left out of both.
         """
-        weights, found = self.weighed(queries.keys, writers is not None)
+        holding, found = self.find(queries.keys)
+        weights = self._weights.take(holding - (writers is not None), mode="clip")
         if words is not None:
             weights = as_if_sampled(weights, queries, words)
         sums = self.sums(queries, weights, found)
@@ -58,7 +58,7 @@ class Index:
         return *_relative(sums, self.slots, queries.offsets, queries.keys, weights, authors), weights
 
     def levels(self, authors: np.ndarray, found: Sequence[np.ndarray]) -> np.ndarray:
-        """uint8 `(n_keys, n_authors)`, for keys that `weighed` has found; 0 where an author lacks one."""
+        """uint8 `(n_keys, n_authors)`, for keys that `find` has placed; 0 where an author lacks one."""
         slots, levels = self.slots[authors], np.empty((len(found[0]), len(authors)), np.uint8)
         homes = np.searchsorted(self.firsts, slots, side="right") - 1
         for home in np.unique(homes).tolist():

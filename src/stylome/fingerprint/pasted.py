@@ -14,8 +14,7 @@ _MOST_HOLDERS = 0.01
 
 def pasted_from(scorer: Scorer, text: Analysis, author: int) -> list[Passage]:
     """Runs in which the author has every pair of neighbouring tokens, and several that hardly anyone has."""
-    keys, holders = view_keys(ngram_keys(text.hashes, 2), 0), np.zeros(max(0, len(text.hashes) - 1), np.int32)
-    found = [segment.find(keys, holders) for segment in scorer.index.segments]
+    holders, found = scorer.index.find(view_keys(ngram_keys(text.hashes, 2), 0))
     is_held = scorer.index.levels(np.array([author]), found)[:, 0] > 0
     firsts, stops = np.flatnonzero(np.diff(is_held, prepend=False, append=False)).reshape(-1, 2).T
     rare = np.append(0, np.cumsum(holders <= max(1, _MOST_HOLDERS * len(scorer.authors))))

@@ -42,7 +42,7 @@ class Final:
     @classmethod
     def of(cls, scorer: Scorer, match: Match) -> "Final":
         chosen = best_first(match.scores, FINALISTS)
-        is_held = scorer.index.levels(chosen, scorer.index.weighed(match.keys)[1]) > 0
+        is_held = scorer.index.levels(chosen, scorer.index.find(match.keys)[1]) > 0
         holders, weights = is_held.sum(axis=1), match.weights / np.float32(_USUAL_WEIGHT)
         in_view = weights * (match.keys % VIEWS == np.arange(VIEWS)[:, None])
         credits = np.vstack([in_view / (holders + 0.5), in_view * (holders == 1)], dtype=np.float32)

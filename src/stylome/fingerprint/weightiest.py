@@ -35,7 +35,7 @@ class Gains:
         query = Rows(np.array([0, len(self._keys)]), self._keys, self._counts)
         _, means, weights = scorer.index.matches(query, text.words)
         scales = at_length(scorer.scales[:, :, pair], text.words[0]) / means[0][:, None]
-        levels = scorer.index.levels(pair, scorer.index.weighed(self._keys)[1])
+        levels = scorer.index.levels(pair, scorer.index.find(self._keys)[1])
         self._gains = weights * ((levels * scales[self._keys % VIEWS]) @ [1, -1])
 
     def of_each_use(self) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from stylome import parallel, progress
 from stylome.engine.background import Background, Profiles
 from stylome.engine.calibration import LENGTHS, built_in_record, shortness
 from stylome.engine.coverage import LONE, Cover, Coverage, at_even_odds
-from stylome.engine.sampling import Cutter, Samples, Span, divided, spaced, thinned
+from stylome.engine.sampling import Cutter, Span, divided, spaced, thinned
 from stylome.engine.scoring.norm import LengthNorm, Scored
 from stylome.engine.scoring.pairs import LAMBDAG, PairScorer, PairScores, Representation
 from stylome.engine.trials import (
@@ -88,7 +88,6 @@ class Profiled:
     """Samples cut at `spans`, with their profiles and how the population covers each."""
 
     spans: list[list[Span]]
-    samples: Samples
     profiles: Profiles
     cover: Cover
 
@@ -330,9 +329,9 @@ class Comparison:
         return tried[1].centred(scored)
 
     def _profiled(self, against: _Against, cutter: Cutter, spans: list[list[Span]]) -> Profiled:
-        profiles = self._background.profiles(samples := cutter.samples(spans))
+        profiles = self._background.profiles(cutter.samples(spans))
         cover = self._coverage.of(profiles, np.tile(against.profiled, (len(spans), 1)))
-        return Profiled(spans, samples, profiles, cover)
+        return Profiled(spans, profiles, cover)
 
     def _scored(
         self, against: _Against, method: str, sides: Profiled, known: int, pairs: np.ndarray
@@ -349,8 +348,8 @@ class Comparison:
             "crowding": np.full(len(pairs), against.scorer.crowding),
             "style_only": np.full(len(pairs), float(self._choice.style_only)),
         }
-        with parallel.threads_if(sides.samples.words.sum() > _THREADED_WORDS):
-            return Scored(against.scorer.scores(sides.samples, known, pairs, METHODS[method]), inputs)
+        with parallel.threads_if(profiles.words.sum() > _THREADED_WORDS):
+            return Scored(against.scorer.scores(profiles.samples, known, pairs, METHODS[method]), inputs)
 
     def _without(self, writers: np.ndarray) -> _Against:
         kept, profiled = (
